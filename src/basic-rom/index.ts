@@ -1,0 +1,1 @@
+export { loadRoms } from "./roms.ts";

@@ -1,0 +1,31 @@
+import type { ModelId } from "../ula/index.ts";
+
+type Image = Promise<{ default: string }>;
+
+// One module for each image, so that a page fetches only the ROMs of the machine that it runs.
+const IMAGES: Readonly<Record<ModelId, () => Image[]>> = {
+  "16": () => [import("./images/48.ts")],
+  "48": () => [import("./images/48.ts")],
+  "128": () => [import("./images/128-0.ts"), import("./images/128-1.ts")],
+  plus2: () => [import("./images/plus2-0.ts"), import("./images/plus2-1.ts")],
+  plus2a: () => [
+    import("./images/plus2a-0.ts"),
+    import("./images/plus2a-1.ts"),
+    import("./images/plus2a-2.ts"),
+    import("./images/plus2a-3.ts"),
+  ],
+  tc2048: () => [import("./images/tc2048.ts")],
+  ts2068: () => [import("./images/ts2068-home.ts"), import("./images/ts2068-exrom.ts")],
+};
+
+function decode(base64: string): Uint8Array {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/** The original ROMs of a model, in paging order. */
+export async function loadRoms(model: ModelId): Promise<Uint8Array[]> {
+  return (await Promise.all(IMAGES[model]())).map((image) => decode(image.default));
+}

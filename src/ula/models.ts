@@ -1,0 +1,110 @@
+export type ModelId = "16" | "48" | "128" | "plus2" | "plus2a" | "tc2048" | "ts2068";
+
+/** One kind of machine. Times are in T-states from the start of /INT. */
+export interface Model {
+  readonly id: ModelId;
+  readonly name: string;
+  /** Which chip decodes the ports and holds the CPU off: Ferranti's ULA, Amstrad's gate array or Timex's SCLD. */
+  readonly chip: "ula" | "gate-array" | "scld";
+  readonly paging: "none" | "128" | "plus2a" | "timex";
+  /** The size of each ROM, in paging order. */
+  readonly romSizes: readonly number[];
+  /** The 16K banks that are fitted. A machine with 48K has 5, 2 and 0, at 4000, 8000 and C000. */
+  readonly ramBanks: readonly number[];
+  readonly contendedBanks: readonly number[];
+  readonly clockHz: number;
+  readonly lineTStates: number;
+  readonly lines: number;
+  readonly interruptLength: number;
+  readonly firstPixel: number;
+  readonly firstContended: number;
+  /** The wait at each of eight T-states, repeated along the 128 T-states of each line of paper. */
+  readonly delays: readonly number[];
+  readonly sound: "beeper" | "ay" | "timex-ay";
+  readonly hasDock: boolean;
+}
+
+const spectrum48: Model = {
+  id: "48",
+  name: "ZX Spectrum 48K",
+  chip: "ula",
+  paging: "none",
+  romSizes: [16_384],
+  ramBanks: [5, 2, 0],
+  contendedBanks: [5],
+  clockHz: 3_500_000,
+  lineTStates: 224,
+  lines: 312,
+  interruptLength: 32,
+  firstPixel: 14_336,
+  firstContended: 14_335,
+  delays: [6, 5, 4, 3, 2, 1, 0, 0],
+  sound: "beeper",
+  hasDock: false,
+};
+
+const spectrum128: Model = {
+  ...spectrum48,
+  id: "128",
+  name: "ZX Spectrum 128K",
+  paging: "128",
+  romSizes: [16_384, 16_384],
+  ramBanks: [0, 1, 2, 3, 4, 5, 6, 7],
+  contendedBanks: [1, 3, 5, 7],
+  clockHz: 3_546_900,
+  lineTStates: 228,
+  lines: 311,
+  interruptLength: 36,
+  firstPixel: 14_362,
+  firstContended: 14_361,
+  sound: "ay",
+};
+
+const tc2048: Model = {
+  ...spectrum48,
+  id: "tc2048",
+  name: "Timex TC2048",
+  chip: "scld",
+  paging: "timex",
+  firstPixel: 14_321,
+  firstContended: 14_320,
+};
+
+export const MODELS: Readonly<Record<ModelId, Model>> = {
+  "16": { ...spectrum48, id: "16", name: "ZX Spectrum 16K", ramBanks: [5] },
+  "48": spectrum48,
+  "128": spectrum128,
+  plus2: { ...spectrum128, id: "plus2", name: "ZX Spectrum +2" },
+  plus2a: {
+    ...spectrum128,
+    id: "plus2a",
+    name: "ZX Spectrum +2A",
+    chip: "gate-array",
+    paging: "plus2a",
+    romSizes: [16_384, 16_384, 16_384, 16_384],
+    contendedBanks: [4, 5, 6, 7],
+    interruptLength: 32,
+    firstPixel: 14_365,
+    delays: [1, 0, 7, 6, 5, 4, 3, 2],
+  },
+  tc2048,
+  ts2068: {
+    ...tc2048,
+    id: "ts2068",
+    name: "Timex Sinclair 2068",
+    romSizes: [16_384, 8192],
+    clockHz: 3_528_000,
+    lines: 262,
+    firstPixel: 9169,
+    firstContended: 9168,
+    sound: "timex-ay",
+    hasDock: true,
+  },
+};
+
+/** Every model, in the order that a menu would list them. */
+export const MODEL_IDS: readonly ModelId[] = ["16", "48", "128", "plus2", "plus2a", "tc2048", "ts2068"];
+
+export function frameTStates(model: Model): number {
+  return model.lineTStates * model.lines;
+}

@@ -1,0 +1,47 @@
+import { type CpuState, resetCpuState } from "../z80/index.ts";
+import { MODELS, type ModelId } from "./models.ts";
+
+export const BANK_SIZE = 16_384;
+
+/** 8K of a Timex cartridge. */
+export interface CartridgeChunk {
+  bank: "dock" | "exrom" | "home";
+  /** 0 to 7: which eighth of the address space. */
+  chunk: number;
+  writable: boolean;
+  bytes: Uint8Array;
+}
+
+/** The hardware between two instructions, as plain data. ROMs, held keys and the tape are not part of it. */
+export interface BoardState {
+  model: ModelId;
+  /** A 16K or 48K board of issue 2, whose idle EAR bit also echoes MIC. */
+  issue2: boolean;
+  /** A warm ULA: the picture and its contention come one T-state later. */
+  lateTiming: boolean;
+  cpu: CpuState;
+  /** Frames ended since power-on. FLASH follows it. */
+  frame: number;
+  tstate: number;
+  /** 16K for each of the model's `ramBanks`, by bank number. */
+  ram: Record<number, Uint8Array>;
+  /** The last byte written to each port. Those that the model lacks are 0. */
+  ports: { fe: number; p7ffd: number; p1ffd: number; f4: number; ff: number };
+  ay: { selected: number; registers: Uint8Array };
+  cartridge: CartridgeChunk[];
+}
+
+export function powerOnState(model: ModelId): BoardState {
+  return {
+    model,
+    issue2: false,
+    lateTiming: false,
+    cpu: resetCpuState(),
+    frame: 0,
+    tstate: 0,
+    ram: Object.fromEntries(MODELS[model].ramBanks.map((bank) => [bank, new Uint8Array(BANK_SIZE)])),
+    ports: { fe: 0, p7ffd: 0, p1ffd: 0, f4: 0, ff: 0 },
+    ay: { selected: 0, registers: new Uint8Array(16) },
+    cartridge: [],
+  };
+}

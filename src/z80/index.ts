@@ -1,0 +1,1 @@
+export { type CpuState, resetCpuState } from "./state.ts";
