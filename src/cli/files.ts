@@ -1,0 +1,174 @@
+import * as fs from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { JszxError } from "../errors.ts";
+
+const MEGABYTE = 1024 * 1024;
+const CHUNK_SIZE = 64 * 1024;
+const STANDARD_INPUT = 0;
+
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: "no such file or folder. Check the path.",
+  ENOTDIR: "part of that path is a file, not a folder. Check the path.",
+  EISDIR: "that is a folder. Name a file.",
+  EACCES: "permission denied. Check who owns it.",
+  EPERM: "permission denied. Check who owns it.",
+  EROFS: "the file system is read-only. Choose another place.",
+  ENOSPC: "the disk is full. Make room, or choose another place.",
+  ELOOP: "its symbolic links go round in a circle.",
+  ENAMETOOLONG: "the name is too long.",
+};
+
+/** What went wrong with a file, in one line. */
+export function fileError(path: string, error: unknown): JszxError {
+  if (error instanceof JszxError) return error;
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  return new JszxError(`${path}: ${CAUSES[code] ?? message}`);
+}
+
+function attempt<T>(path: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw fileError(path, error);
+  }
+}
+
+/** Reads a whole file, or standard input for "-". Pipes and devices stop at the limit too. */
+export function readInput(path: string, limit: number = 64 * MEGABYTE): Uint8Array {
+  const name = path === "-" ? "standard input" : path;
+  const tooBig = new JszxError(`${name} is larger than the limit of ${Math.round(limit / MEGABYTE)} MB.`);
+  return attempt(name, () => {
+    const file = path === "-" ? STANDARD_INPUT : fs.openSync(path, "r");
+    try {
+      const { size } = fs.fstatSync(file);
+      if (size > limit) throw tooBig;
+      let bytes = new Uint8Array(size + CHUNK_SIZE);
+      let length = 0;
+      for (;;) {
+        const count = fs.readSync(file, bytes, length, Math.min(bytes.length - length, 64 * MEGABYTE), null);
+        if (count === 0) break;
+        length += count;
+        if (length > limit) throw tooBig;
+        if (length < bytes.length) continue;
+        const larger = new Uint8Array(length * 2);
+        larger.set(bytes);
+        bytes = larger;
+      }
+      if (length === 0) throw new JszxError(`${name} is empty. Copy or download it again.`);
+      return bytes.subarray(0, length);
+    } finally {
+      if (file !== STANDARD_INPUT) fs.closeSync(file);
+    }
+  });
+}
+
+function statOf(path: string): fs.BigIntStats | undefined {
+  return attempt(path, () => fs.statSync(path, { bigint: true, throwIfNoEntry: false }));
+}
+
+/** The same for any two paths to one file, through links or other spellings. */
+function identity(path: string): string {
+  const stat = statOf(path);
+  if (stat) return `${stat.dev}:${stat.ino}`;
+  return statOf(dirname(path)) ? join(fs.realpathSync(dirname(path)), basename(path)) : resolve(path);
+}
+
+/** Refuses, before any work is done, outputs that could not be written or would destroy something. */
+export function checkOutputs(outputs: readonly (string | undefined)[], inputs: readonly (string | undefined)[]): void {
+  const read = new Set(inputs.flatMap((path) => (path ? [identity(path === "-" ? "/dev/stdin" : path)] : [])));
+  const written = new Set<string>();
+  for (const path of outputs) {
+    if (path === undefined) continue;
+    if (path === "") throw new JszxError("An output file has an empty name. Give it one.");
+    const stat = statOf(path);
+    if (stat?.isDirectory() || path.endsWith("/")) throw fileError(path, { code: "EISDIR" });
+    if (stat && !stat.isFile()) continue;
+    const folder = dirname(path);
+    if (!statOf(folder)) throw new JszxError(`Cannot write ${path}: there is no folder ${folder}. Create it first.`);
+    attempt(path, () => fs.accessSync(stat ? path : folder, fs.constants.W_OK));
+    const id = identity(path);
+    if (read.has(id)) throw new JszxError(`${path} is the input, and would be overwritten. Choose another name.`);
+    if (written.has(id)) throw new JszxError(`${path} is named for two outputs. Give each its own file.`);
+    written.add(id);
+  }
+}
+
+export interface Output {
+  write(data: Uint8Array | string): void;
+  /** Puts the finished file in place. Until then, an older file of that name is untouched. */
+  commit(): void;
+  discard(): void;
+}
+
+const unfinished = new Set<Output>();
+process.on("exit", () => {
+  for (const output of unfinished) output.discard();
+});
+
+function writeAll(file: number, bytes: Uint8Array): void {
+  for (let done = 0; done < bytes.length; ) {
+    try {
+      done += fs.writeSync(file, bytes, done);
+    } catch (error) {
+      // Node leaves its own pipes non-blocking, so a slow reader shows up as EAGAIN.
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    }
+  }
+}
+
+const STANDARD_OUTPUTS: Readonly<Record<string, number>> = { "/dev/stdout": 1, "/dev/stderr": 2 };
+let temporaries = 0;
+
+/** A buffered file that appears whole or not at all. Devices and pipes, which cannot be replaced, are written to. */
+export function openOutput(path: string): Output {
+  const standard = Object.hasOwn(STANDARD_OUTPUTS, path) ? STANDARD_OUTPUTS[path] : undefined;
+  const stat = standard ? undefined : statOf(path);
+  const target = stat?.isFile() ? fs.realpathSync(path) : path;
+  const replaceable = !standard && (stat?.isFile() ?? true);
+  const temporary = replaceable ? join(dirname(target), `.jszx-${process.pid}-${temporaries++}.tmp`) : undefined;
+  const mode = stat ? Number(stat.mode) & 0o777 : 0o666;
+  const file = standard ?? attempt(path, () => fs.openSync(temporary ?? path, temporary ? "wx" : "w", mode));
+  let text = "";
+
+  const send = (bytes: Uint8Array): void => attempt(path, () => writeAll(file, bytes));
+  const flush = (): void => {
+    send(Buffer.from(text));
+    text = "";
+  };
+  const close = (): void => {
+    if (unfinished.delete(output) && !standard) fs.closeSync(file);
+  };
+  const output: Output = {
+    write(data: Uint8Array | string): void {
+      if (typeof data === "string") {
+        text += data;
+        if (text.length >= CHUNK_SIZE) flush();
+      } else {
+        flush();
+        send(data);
+      }
+    },
+    commit(): void {
+      try {
+        flush();
+        close();
+        if (temporary) attempt(path, () => fs.renameSync(temporary, target));
+      } finally {
+        output.discard();
+      }
+    },
+    discard(): void {
+      close();
+      if (temporary) fs.rmSync(temporary, { force: true });
+    },
+  };
+  unfinished.add(output);
+  return output;
+}
+
+export function writeOutput(path: string, data: Uint8Array | string): void {
+  const output = openOutput(path);
+  output.write(data);
+  output.commit();
+}
