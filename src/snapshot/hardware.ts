@@ -1,0 +1,67 @@
+import { JszxError } from "../errors.ts";
+import { type BoardState, frameTStates, MODELS, type ModelId, powerOnState } from "../ula/index.ts";
+import { notEmulated } from "./errors.ts";
+import { ALL_RAM, BASIC_ROM, DISK_MOTOR, HIGH_ROM, has128K, PAGING_LOCKED } from "./memory.ts";
+import type { Snapshot } from "./types.ts";
+
+/** What a format's machine number means: one of our models, the +3, or the name of something that we lack. */
+export type Hardware = ModelId | "plus3" | { lacking: string };
+
+const AY_VOLUMES: readonly number[] = [8, 9, 10];
+
+/** A +3 is a +2A with a disk drive. */
+export function modelFor(hardware: Hardware): ModelId {
+  if (typeof hardware === "object") throw notEmulated(hardware.lacking);
+  return hardware === "plus3" ? "plus2a" : hardware;
+}
+
+export function acceptPlus3(snapshot: Snapshot, diskInserted: boolean): void {
+  if (diskInserted || snapshot.state.ports.p1ffd & DISK_MOTOR) throw notEmulated("a +3 with a disk in use");
+  snapshot.notes.push("The snapshot is of a +3. It runs on a +2A, which is the same machine without the disk drive.");
+}
+
+/** Files carry junk, or add-ons, in the fields of chips that their model lacks. */
+export function dropAbsentChips({ state, notes }: Snapshot): void {
+  const { paging, sound } = MODELS[state.model];
+  if (!has128K(state)) state.ports.p7ffd = 0;
+  if (paging !== "plus2a") state.ports.p1ffd = 0;
+  if (paging !== "timex") Object.assign(state.ports, { f4: 0, ff: 0 });
+  if (sound !== "beeper") return;
+  if (AY_VOLUMES.some((register) => state.ay.registers[register] !== 0)) {
+    notes.push("The snapshot uses an add-on AY sound chip, which is not emulated: only the beeper will sound.");
+  }
+  state.ay = { selected: 0, registers: new Uint8Array(16) };
+}
+
+/** Why the program in a snapshot could not carry on in another model, if it could not. */
+function obstacle(state: BoardState, target: ModelId): string | undefined {
+  const [from, to] = [MODELS[state.model], MODELS[target]];
+  if (to.ramBanks.length < from.ramBanks.length) return "too little memory";
+  if (state.ports.p1ffd & ALL_RAM || state.ports.f4 !== 0 || state.ports.ff !== 0) return "different ports";
+  // Every model but the TS2068 has 48 BASIC at the same addresses. Each 128K editor is its own.
+  const inEditor = has128K(state) && !(state.ports.p7ffd & BASIC_ROM);
+  if (inEditor || from.id === "ts2068" || to.id === "ts2068") return "a different ROM";
+  return undefined;
+}
+
+/** The same program in another model. One from a 16K or 48K finds a 128K locked in its 48K mode. */
+export function moveToModel(state: BoardState, target: ModelId): BoardState {
+  if (state.model === target) return state;
+  const reason = obstacle(state, target);
+  if (reason) {
+    throw new JszxError(
+      `This snapshot is of a ${MODELS[state.model].name}, and the ${MODELS[target].name} has ${reason}. ` +
+        "Open it without choosing a machine.",
+    );
+  }
+  const moved = powerOnState(target);
+  moved.cpu = state.cpu;
+  moved.ay = state.ay;
+  moved.frame = state.frame;
+  moved.tstate = state.tstate % frameTStates(MODELS[target]);
+  moved.ports.fe = state.ports.fe;
+  Object.assign(moved.ram, state.ram);
+  if (has128K(moved)) moved.ports.p7ffd = has128K(state) ? state.ports.p7ffd : BASIC_ROM | PAGING_LOCKED;
+  if (target === "plus2a") moved.ports.p1ffd = HIGH_ROM;
+  return moved;
+}

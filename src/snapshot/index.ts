@@ -1,0 +1,3 @@
+export { identifySnapshot, readSnapshot } from "./read.ts";
+export type { ReadOptions, Snapshot, SnapshotFormat, SnapshotKind, WriteOptions } from "./types.ts";
+export { snapshotFormatOf, writeSnapshot } from "./write.ts";
