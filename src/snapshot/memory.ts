@@ -28,6 +28,11 @@ export function peekRam(state: BoardState, address: number): number | undefined 
   return bank === undefined ? undefined : state.ram[bank]?.[address % BANK_SIZE];
 }
 
+/** A 16K is saved with all three banks of a 48K: Fuse's snapconv crashes without them. */
+export function banksToSave(state: BoardState): readonly number[] {
+  return has128K(state) ? MODELS[state.model].ramBanks : [0, 2, 5];
+}
+
 /** A bank as the CPU would read it: one that is not fitted is all FF. */
 export function bankOrEmpty(state: BoardState, bank: number): Uint8Array {
   return state.ram[bank] ?? new Uint8Array(BANK_SIZE).fill(0xff);

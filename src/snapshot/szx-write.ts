@@ -1,6 +1,6 @@
 import { type BoardState, MODELS } from "../ula/index.ts";
 import { ascii, join, long, setWord } from "./bytes.ts";
-import { BORDER } from "./memory.ts";
+import { BORDER, bankOrEmpty, banksToSave } from "./memory.ts";
 import { writePairs } from "./registers.ts";
 import { writeCartridgePage, writeChunk, writePage } from "./szx-chunks.ts";
 import { writeCreator } from "./szx-creator.ts";
@@ -29,7 +29,7 @@ function cpuBody({ cpu, model, tstate }: BoardState): Uint8Array {
 }
 
 export function writeSzx(state: BoardState, attachment: Uint8Array | undefined): Uint8Array {
-  const { paging, ramBanks, sound } = MODELS[state.model];
+  const { paging, sound } = MODELS[state.model];
   const { ay, ports } = state;
   return join([
     [...ascii(SIGNATURE), ...VERSION, MACHINES.indexOf(state.model), state.lateTiming ? LATE_TIMING : 0],
@@ -41,6 +41,6 @@ export function writeSzx(state: BoardState, attachment: Uint8Array | undefined):
     paging === "timex" ? writeChunk("SCLD", [ports.f4, ports.ff]) : [],
     ...state.cartridge.filter(({ bank }) => bank !== "home").map(writeCartridgePage),
     // RAM goes last: it must all be there, so a file that is cut off anywhere is seen to be.
-    ...ramBanks.map((bank) => writePage("RAMP", bank, state.ram[bank]!)),
+    ...banksToSave(state).map((bank) => writePage("RAMP", bank, bankOrEmpty(state, bank))),
   ]);
 }

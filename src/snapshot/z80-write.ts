@@ -1,7 +1,7 @@
 import { BANK_SIZE, type BoardState, MODELS, type ModelId } from "../ula/index.ts";
 import { join, setWord, word } from "./bytes.ts";
 import { cannotHold } from "./errors.ts";
-import { BORDER, pagedBanks } from "./memory.ts";
+import { BORDER, bankOrEmpty, banksToSave, pagedBanks } from "./memory.ts";
 import { resumeAddress, swapAccumulatorsAndFlags, writePairs } from "./registers.ts";
 import {
   AT,
@@ -65,9 +65,10 @@ function longHeader(state: BoardState, extraSize: number): Uint8Array {
 }
 
 function page(state: BoardState, bank: number, version: 2 | 3): Uint8Array {
-  const packed = pack(state.ram[bank]!);
+  const bytes = bankOrEmpty(state, bank);
+  const packed = pack(bytes);
   const raw = version === 3 && packed.length >= BANK_SIZE;
-  return join([word(raw ? RAW_PAGE : packed.length), [pageNumber(state, bank)], raw ? state.ram[bank]! : packed]);
+  return join([word(raw ? RAW_PAGE : packed.length), [pageNumber(state, bank)], raw ? bytes : packed]);
 }
 
 function writeVersion1(state: BoardState): Uint8Array {
@@ -84,8 +85,5 @@ export function writeZ80(state: BoardState, version: 1 | 2 | 3): Uint8Array {
   const has1ffd = state.model === "plus2a";
   if (version === 2 && has1ffd) throw cannotHold("z80", "a +2A in its version 2");
   const extraSize = version === 2 ? EXTRA_SIZE.v2 : has1ffd ? EXTRA_SIZE.v3With1ffd : EXTRA_SIZE.v3;
-  return join([
-    longHeader(state, extraSize),
-    ...MODELS[state.model].ramBanks.map((bank) => page(state, bank, version)),
-  ]);
+  return join([longHeader(state, extraSize), ...banksToSave(state).map((bank) => page(state, bank, version))]);
 }
