@@ -1,0 +1,25 @@
+import type { Block } from "./blocks.ts";
+import { type BareFile, findFiles } from "./files.ts";
+import { blockFindings, fileFindings } from "./findings.ts";
+import { findRecords } from "./records.ts";
+import type { Finding, Health, ParsedTape, Tape, TapeFormat, TapeRecord } from "./tape.ts";
+
+/** Finds the records and files in a reader's blocks, and what is wrong with them. */
+export function assemble(format: TapeFormat, parsed: ParsedTape): Tape {
+  const { blocks } = parsed;
+  const records: TapeRecord[] = findRecords(blocks);
+  const files: BareFile[] = findFiles(records);
+  const findings: Finding[] = [
+    ...fileFindings(blocks, records, files),
+    ...blockFindings(blocks, records),
+    ...parsed.findings,
+  ].sort((a, b) => (a.offset ?? a.seconds ?? 0) - (b.offset ?? b.seconds ?? 0));
+  const health: Health[] = files.map(() => "good");
+  for (const { file, severity } of findings) if (file !== undefined && severity === "error") health[file] = "damaged";
+  return { format, blocks, records, files: files.map((file, i) => ({ ...file, health: health[i]! })), findings };
+}
+
+/** A tape of these blocks. */
+export function createTape(blocks: readonly Block[]): Tape {
+  return assemble("tzx", { blocks, findings: [] });
+}

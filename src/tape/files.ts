@@ -1,0 +1,54 @@
+import { HEADER_FLAG, parseHeader } from "./rom-format.ts";
+import type { Header, TapeFile, TapeRecord } from "./tape.ts";
+import { printableName } from "./text.ts";
+
+/** A file before its findings are known. */
+export type BareFile = Omit<TapeFile, "health">;
+
+const NO_AUTOSTART_FROM: number = 16_384;
+
+function details({ type, parameter1 }: Header): Partial<BareFile> {
+  if (type === "program") return parameter1 < NO_AUTOSTART_FROM ? { autostart: parameter1 } : {};
+  if (type === "code") return { address: parameter1 };
+  const letter: string = String.fromCharCode(0x60 | ((parameter1 >> 8) & 0x1f));
+  return { variable: printableName(letter) + (type === "characters" ? "$" : "") };
+}
+
+/** Whether a record is the data that a header announces, and not the next file's header. */
+function belongsTo(header: Header, record: TapeRecord | undefined): record is TapeRecord {
+  if (!record || parseHeader(record.data)) return false;
+  return record.data[0] !== HEADER_FLAG || record.data.length + record.missing === header.length + 2;
+}
+
+/** Pairs each header with the record after it. What is left over is headerless. */
+export function findFiles(records: readonly TapeRecord[]): BareFile[] {
+  const files: BareFile[] = [];
+  for (let index = 0; index < records.length; index++) {
+    const record: TapeRecord = records[index]!;
+    const { block } = record.start;
+    const header: Header | undefined = parseHeader(record.data);
+    if (!header) {
+      const length: number = Math.max(0, record.data.length + record.missing - 2);
+      const data: Uint8Array = record.data.subarray(1, 1 + length);
+      files.push({ name: "", type: "headerless", length, data, dataRecord: index, block });
+      continue;
+    }
+    const { type, length } = header;
+    const file = {
+      name: printableName(header.name),
+      type,
+      length,
+      ...details(header),
+      header,
+      headerRecord: index,
+      block,
+    };
+    const body: TapeRecord | undefined = records[index + 1];
+    if (belongsTo(header, body)) {
+      // A block that is sound but short ends in its own checksum; one that was cut off does not.
+      const held: number = Math.min(length, body.data.length - (body.checksumOk ? 2 : 1));
+      files.push({ ...file, data: body.data.subarray(1, 1 + held), dataRecord: ++index });
+    } else files.push({ ...file, data: new Uint8Array() });
+  }
+  return files;
+}

@@ -1,0 +1,214 @@
+// How each kind of sound block turns into pulses. Every function plays one pulse: it sets the level in the position,
+// moves the position on, and returns the length. A length of 0 means that no time has passed, and to ask again.
+
+import {
+  bitCount,
+  bitsPerCode,
+  type CswBlock,
+  type DataBlock,
+  type Level,
+  type PauseBlock,
+  type PulsesBlock,
+  type SamplesBlock,
+  type SymbolsBlock,
+  T_STATES_PER_MS,
+  TAPE_CLOCK_HZ,
+  type TapeSymbol,
+} from "./blocks.ts";
+import {
+  enterStage,
+  opposite,
+  STAGE_BODY,
+  STAGE_CLOSING,
+  STAGE_DONE,
+  STAGE_PAUSE,
+  STAGE_PILOT,
+  STAGE_START,
+  STAGE_SYNC,
+  STAGE_TAIL,
+  type TapePosition,
+} from "./position.ts";
+
+/** TZX holds the level for a millisecond after the edge that ends the last pulse. */
+const CLOSING_T_STATES: number = T_STATES_PER_MS;
+
+function pulse(at: TapePosition, length: number): number {
+  if (length > 0) {
+    at.level = at.nextLevel;
+    at.open = true;
+  }
+  at.nextLevel = opposite(at.nextLevel);
+  return length;
+}
+
+/** A stretch of a recording: unlike a pulse, it leaves the level as it is. */
+function hold(at: TapePosition, level: Level, length: number): number {
+  at.level = at.nextLevel = level;
+  at.open = true;
+  return length;
+}
+
+function moveOn(at: TapePosition, stage: number): number {
+  enterStage(at, stage);
+  return 0;
+}
+
+/** Ends the last pulse with an edge. Without one, a loader never gets its last bit. */
+export function closingEdge(at: TapePosition): number {
+  if (at.open) at.nextLevel = opposite(at.level);
+  at.level = at.nextLevel;
+  at.open = false;
+  return CLOSING_T_STATES;
+}
+
+/** A pause of 0 adds nothing, not even an edge: protected loaders carry on into the next block. */
+function pausePulse(at: TapePosition, tstates: number): number {
+  if (tstates === 0) return moveOn(at, STAGE_DONE);
+  if (at.stage !== STAGE_PAUSE && (at.open ? at.level === 0 : at.nextLevel === 1)) {
+    at.stage = STAGE_PAUSE;
+    return Math.min(tstates, closingEdge(at));
+  }
+  at.level = at.nextLevel = 0;
+  at.open = false;
+  const played: number = at.stage === STAGE_PAUSE ? CLOSING_T_STATES : 0;
+  at.stage = STAGE_DONE;
+  return Math.max(0, tstates - played);
+}
+
+function bitAt(data: Uint8Array, index: number): Level {
+  return ((data[index >>> 3]! >> (7 - (index & 7))) & 1) as Level;
+}
+
+export function dataPulse(block: DataBlock, at: TapePosition): number {
+  const { timing } = block;
+  switch (at.stage) {
+    case STAGE_BODY: {
+      const bit: number = at.index >>> 1;
+      if (bit >= bitCount(block)) return moveOn(at, STAGE_CLOSING);
+      at.index++;
+      return pulse(at, bitAt(block.data, bit) ? timing.one : timing.zero);
+    }
+    case STAGE_PILOT:
+      return at.index++ < timing.pilotCount ? pulse(at, timing.pilot) : moveOn(at, STAGE_SYNC);
+    case STAGE_SYNC:
+      return at.index < timing.sync.length ? pulse(at, timing.sync[at.index++]!) : moveOn(at, STAGE_BODY);
+    case STAGE_START:
+      return moveOn(at, STAGE_PILOT);
+    default:
+      return pausePulse(at, block.pauseMs * T_STATES_PER_MS);
+  }
+}
+
+export function barePulse(block: PulsesBlock, at: TapePosition): number {
+  if (at.stage === STAGE_START) {
+    at.nextLevel = block.level ?? at.nextLevel;
+    return moveOn(at, STAGE_BODY);
+  }
+  if (at.index >= block.lengths.length) return moveOn(at, STAGE_DONE);
+  const length: number = block.lengths[at.index]!;
+  const repeats: number = block.repeats ? block.repeats[at.index]! : 1;
+  if (length === 0 || repeats === 0) {
+    at.index++;
+    return repeats & 1 ? pulse(at, 0) : 0;
+  }
+  if (++at.repeat >= repeats) {
+    at.index++;
+    at.repeat = 0;
+  }
+  return pulse(at, length);
+}
+
+/** The code at a place in a block of symbols. */
+export function codeAt(block: SymbolsBlock, index: number): number {
+  const width: number = bitsPerCode(block.symbols.length);
+  let code: number = 0;
+  for (let bit = index * width; bit < (index + 1) * width; bit++) code = (code << 1) | bitAt(block.data, bit);
+  return code;
+}
+
+/** One pulse of a symbol. It leaves `part` at 0 when the symbol is over. A code with no symbol plays nothing. */
+function symbolPulse(symbol: TapeSymbol | undefined, at: TapePosition): number {
+  if (!symbol || symbol.pulses.length === 0) return 0;
+  if (at.part === 0 && symbol.start !== "edge") {
+    at.nextLevel = symbol.start === "same" ? opposite(at.nextLevel) : symbol.start === "high" ? 1 : 0;
+  }
+  const length: number = symbol.pulses[at.part] ?? 0;
+  if (++at.part >= symbol.pulses.length) at.part = 0;
+  return pulse(at, length);
+}
+
+export function symbolsPulse(block: SymbolsBlock, at: TapePosition): number {
+  switch (at.stage) {
+    case STAGE_START:
+      at.nextLevel = block.level ?? at.nextLevel;
+      return moveOn(at, STAGE_PILOT);
+    case STAGE_PILOT: {
+      const run: SymbolsBlock["pilot"][number] | undefined = block.pilot[at.index];
+      if (!run) return moveOn(at, STAGE_BODY);
+      const length: number = run.repeats > 0 ? symbolPulse(block.pilotSymbols[run.symbol], at) : 0;
+      if (at.part === 0 && ++at.repeat >= run.repeats) {
+        at.index++;
+        at.repeat = 0;
+      }
+      return length;
+    }
+    case STAGE_BODY: {
+      if (at.index >= block.count) return moveOn(at, STAGE_TAIL);
+      const length: number = symbolPulse(block.symbols[codeAt(block, at.index)], at);
+      if (at.part === 0) at.index++;
+      return length;
+    }
+    case STAGE_TAIL:
+      enterStage(at, STAGE_CLOSING);
+      return block.tail > 0 ? pulse(at, block.tail) : 0;
+    default:
+      return pausePulse(at, block.pauseMs * T_STATES_PER_MS);
+  }
+}
+
+/** Keeps a stretch of equal samples short enough for any format's longest pulse. */
+const LONGEST_RUN_SAMPLES: number = 16_384;
+
+export function samplesPulse(block: SamplesBlock, at: TapePosition): number {
+  if (at.stage >= STAGE_CLOSING) return pausePulse(at, block.pauseMs * T_STATES_PER_MS);
+  const first: number = at.index;
+  const end: number = Math.min(bitCount(block), first + LONGEST_RUN_SAMPLES);
+  if (first >= end || block.sampleTStates === 0) return moveOn(at, STAGE_CLOSING);
+  const level: Level = bitAt(block.data, first);
+  do at.index++;
+  while (at.index < end && bitAt(block.data, at.index) === level);
+  return hold(at, level, (at.index - first) * block.sampleTStates);
+}
+
+/** Here `index` is a byte offset, and `repeat` carries the fraction of a T-state, in units of 1 / sampleRate. */
+export function cswPulse(block: CswBlock, at: TapePosition): number {
+  const { data, sampleRate } = block;
+  if (at.stage === STAGE_START) {
+    at.nextLevel = block.level ?? at.nextLevel;
+    return moveOn(at, STAGE_BODY);
+  }
+  if (at.stage >= STAGE_CLOSING) return pausePulse(at, block.pauseMs * T_STATES_PER_MS);
+  let samples: number = data[at.index++] ?? 0;
+  if (samples === 0) {
+    if (at.index + 4 > data.length) {
+      // The last level played stays.
+      if (at.elapsed > 0) at.nextLevel = at.level;
+      return moveOn(at, STAGE_CLOSING);
+    }
+    for (let shift = 0; shift < 32; shift += 8) samples += data[at.index++]! * 2 ** shift;
+  }
+  const scaled: number = samples * TAPE_CLOCK_HZ + at.repeat;
+  const length: number = Math.floor(scaled / sampleRate);
+  at.repeat = Math.max(0, scaled - length * sampleRate);
+  return pulse(at, length);
+}
+
+export function silence(block: PauseBlock, at: TapePosition): number {
+  if (block.level === undefined || block.tstates === 0) return pausePulse(at, block.tstates);
+  // PZX counts a pause as a pulse, so one at the level of the pulse before it closes nothing.
+  at.open &&= at.level === block.level;
+  at.level = block.level;
+  at.nextLevel = opposite(block.level);
+  at.stage = STAGE_DONE;
+  return block.tstates;
+}
