@@ -142,3 +142,12 @@ export function bitCount(block: { readonly data: Uint8Array; readonly usedBits: 
 export function bitsPerCode(symbolCount: number): number {
   return symbolCount <= 1 ? 0 : 32 - Math.clz32(symbolCount - 1);
 }
+
+export function isSound(block: Block): block is SoundBlock {
+  return "pauseMs" in block || block.kind === "pulses" || block.kind === "pause";
+}
+
+/** Whether a block says something to a person or an emulator. */
+export function isInformation(block: Block): boolean {
+  return "text" in block || block.kind === "hardware" || (block.kind === "info" && block.fields.length > 0);
+}

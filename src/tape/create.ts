@@ -9,13 +9,25 @@ export function assemble(format: TapeFormat, parsed: ParsedTape): Tape {
   const { blocks } = parsed;
   const records: TapeRecord[] = findRecords(blocks);
   const files: BareFile[] = findFiles(records);
+  const fileOfBlock: Map<number | undefined, number> = new Map();
+  if (parsed.findings.length > 0) {
+    files.forEach(({ headerRecord = -1, dataRecord = -1 }, file) => {
+      for (const record of [records[headerRecord], records[dataRecord]])
+        if (record) fileOfBlock.set(record.block, file);
+    });
+  }
   const findings: Finding[] = [
     ...fileFindings(blocks, records, files),
     ...blockFindings(blocks, records),
-    ...parsed.findings,
+    ...parsed.findings.map((each) =>
+      fileOfBlock.has(each.block) ? { ...each, file: fileOfBlock.get(each.block) } : each,
+    ),
   ].sort((a, b) => (a.offset ?? a.seconds ?? 0) - (b.offset ?? b.seconds ?? 0));
   const health: Health[] = files.map(() => "good");
-  for (const { file, severity } of findings) if (file !== undefined && severity === "error") health[file] = "damaged";
+  for (const { file, severity } of findings) {
+    if (file !== undefined && severity === "error") health[file] = "damaged";
+    if (file !== undefined && severity === "repair" && health[file] === "good") health[file] = "repaired";
+  }
   return { format, blocks, records, files: files.map((file, i) => ({ ...file, health: health[i]! })), findings };
 }
 

@@ -1,5 +1,6 @@
 import { type Block, type Origin, TAPE_CLOCK_HZ } from "./blocks.ts";
 import type { BareFile } from "./files.ts";
+import { isWild } from "./flow.ts";
 import { DATA_FLAG, HEADER_BLOCK_LENGTH, HEADER_FLAG, xorOf } from "./rom-format.ts";
 import type { Finding, TapeRecord } from "./tape.ts";
 import { atPlace, counted, grouped, hex } from "./text.ts";
@@ -95,16 +96,16 @@ export function fileFindings(
 }
 
 function flowFault(block: Block, index: number, count: number, inLoop: boolean): Fault | undefined {
-  const isWild = (by: number): boolean => by === 0 || index + by < 0 || index + by > count;
+  const strays = (by: number): boolean => isWild(index, by, count);
   const wild: Fault = ["warning", "wild-jump", "leads to itself or off the tape", "the tape plays on instead"];
   switch (block.kind) {
     case "jump":
-      if (isWild(block.by)) return wild;
+      if (strays(block.by)) return wild;
       return block.by < 0 ? ["note", "jump-back", "leads backwards", "the tape may never end"] : undefined;
     case "call":
-      return block.by.some(isWild) ? wild : undefined;
+      return block.by.some(strays) ? wild : undefined;
     case "select":
-      return block.choices.some((choice) => isWild(choice.by)) ? wild : undefined;
+      return block.choices.some((choice) => strays(choice.by)) ? wild : undefined;
     case "loop":
       return inLoop ? ["warning", "loop", "is inside another loop", "only the inner one repeats"] : undefined;
     case "loop-end":

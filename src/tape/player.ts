@@ -1,5 +1,6 @@
 import { type Block, bitCount, type Level } from "./blocks.ts";
 import { bodyTStates, leadTStates } from "./duration.ts";
+import { steer } from "./flow.ts";
 import {
   enterBlock,
   enterStage,
@@ -9,7 +10,7 @@ import {
   startOfBlock,
   type TapePosition,
 } from "./position.ts";
-import { barePulse, closingEdge, cswPulse, dataPulse, samplesPulse, silence, symbolsPulse } from "./pulses.ts";
+import { closingEdge, soundPulse } from "./pulses.ts";
 import type { TapePoint, TapeRecord } from "./tape.ts";
 
 /** The tape asks to be stopped here. Asking for the next pulse starts it again. */
@@ -163,19 +164,9 @@ export class TapePlayer {
   }
 
   #step(block: Block, at: TapePosition): number {
+    const length: number | undefined = soundPulse(block, at);
+    if (length !== undefined) return length;
     switch (block.kind) {
-      case "data":
-        return dataPulse(block, at);
-      case "pulses":
-        return barePulse(block, at);
-      case "symbols":
-        return symbolsPulse(block, at);
-      case "samples":
-        return samplesPulse(block, at);
-      case "csw":
-        return cswPulse(block, at);
-      case "pause":
-        return silence(block, at);
       case "stop":
         if (block.only48K && this.#options.is48K === false) break;
         if (at.open) return closingEdge(at);
@@ -185,44 +176,8 @@ export class TapePlayer {
         if (this.#options.stopAtSelect && block.choices.length > 0) return at.open ? closingEdge(at) : TAPE_SELECT;
         break;
     }
-    enterBlock(at, this.#steer(block, at));
+    enterBlock(at, steer(block, at, this.#blocks));
     return 0;
-  }
-
-  /** Obeys a block that makes no sound, and returns the block to go to. */
-  #steer(block: Block, at: TapePosition): number {
-    // A jump to itself would hang, and one off the tape leads nowhere: playing on is the best that can be done.
-    const target = (from: number, by: number): number =>
-      by === 0 || from + by < 0 || from + by > this.#blocks.length ? from + 1 : from + by;
-    switch (block.kind) {
-      case "level":
-        at.nextLevel = block.level;
-        break;
-      case "jump":
-        return target(at.block, block.by);
-      case "loop":
-        at.loopBlock = at.block;
-        at.passesLeft = block.passes;
-        break;
-      case "loop-end":
-        if (at.passesLeft > 0 && --at.passesLeft > 0) return at.loopBlock + 1;
-        break;
-      case "call":
-        if (block.by.length === 0) break;
-        at.callBlock = at.block;
-        at.callIndex = 0;
-        return target(at.block, block.by[0]!);
-      case "return": {
-        const from: number = at.callBlock;
-        const call: Block | undefined = this.#blocks[from];
-        if (call?.kind !== "call") break;
-        const by: number | undefined = call.by[++at.callIndex];
-        if (by !== undefined) return target(from, by);
-        at.callBlock = -1;
-        return from + 1;
-      }
-    }
-    return at.block + 1;
   }
 }
 

@@ -2,6 +2,7 @@
 // moves the position on, and returns the length. A length of 0 means that no time has passed, and to ask again.
 
 import {
+  type Block,
   bitCount,
   bitsPerCode,
   type CswBlock,
@@ -79,7 +80,7 @@ function bitAt(data: Uint8Array, index: number): Level {
   return ((data[index >>> 3]! >> (7 - (index & 7))) & 1) as Level;
 }
 
-export function dataPulse(block: DataBlock, at: TapePosition): number {
+function dataPulse(block: DataBlock, at: TapePosition): number {
   const { timing } = block;
   switch (at.stage) {
     case STAGE_BODY: {
@@ -99,7 +100,7 @@ export function dataPulse(block: DataBlock, at: TapePosition): number {
   }
 }
 
-export function barePulse(block: PulsesBlock, at: TapePosition): number {
+function barePulse(block: PulsesBlock, at: TapePosition): number {
   if (at.stage === STAGE_START) {
     at.nextLevel = block.level ?? at.nextLevel;
     return moveOn(at, STAGE_BODY);
@@ -137,7 +138,7 @@ function symbolPulse(symbol: TapeSymbol | undefined, at: TapePosition): number {
   return pulse(at, length);
 }
 
-export function symbolsPulse(block: SymbolsBlock, at: TapePosition): number {
+function symbolsPulse(block: SymbolsBlock, at: TapePosition): number {
   switch (at.stage) {
     case STAGE_START:
       at.nextLevel = block.level ?? at.nextLevel;
@@ -169,7 +170,7 @@ export function symbolsPulse(block: SymbolsBlock, at: TapePosition): number {
 /** Keeps a stretch of equal samples short enough for any format's longest pulse. */
 const LONGEST_RUN_SAMPLES: number = 16_384;
 
-export function samplesPulse(block: SamplesBlock, at: TapePosition): number {
+function samplesPulse(block: SamplesBlock, at: TapePosition): number {
   if (at.stage >= STAGE_CLOSING) return pausePulse(at, block.pauseMs * T_STATES_PER_MS);
   const first: number = at.index;
   const end: number = Math.min(bitCount(block), first + LONGEST_RUN_SAMPLES);
@@ -203,7 +204,7 @@ export function cswPulse(block: CswBlock, at: TapePosition): number {
   return pulse(at, length);
 }
 
-export function silence(block: PauseBlock, at: TapePosition): number {
+function silence(block: PauseBlock, at: TapePosition): number {
   if (block.level === undefined || block.tstates === 0) return pausePulse(at, block.tstates);
   // PZX counts a pause as a pulse, so one at the level of the pulse before it closes nothing.
   at.open &&= at.level === block.level;
@@ -211,4 +212,24 @@ export function silence(block: PauseBlock, at: TapePosition): number {
   at.nextLevel = opposite(block.level);
   at.stage = STAGE_DONE;
   return block.tstates;
+}
+
+/** The next pulse of any block, or undefined if it is of a kind that makes no sound. */
+export function soundPulse(block: Block, at: TapePosition): number | undefined {
+  switch (block.kind) {
+    case "data":
+      return dataPulse(block, at);
+    case "pulses":
+      return barePulse(block, at);
+    case "symbols":
+      return symbolsPulse(block, at);
+    case "samples":
+      return samplesPulse(block, at);
+    case "csw":
+      return cswPulse(block, at);
+    case "pause":
+      return silence(block, at);
+    default:
+      return undefined;
+  }
 }

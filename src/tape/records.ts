@@ -1,7 +1,7 @@
-import { type Block, bitCount, type DataBlock, type SymbolsBlock, type Timing } from "./blocks.ts";
+import { type Block, bitCount, type DataBlock, isSound, type SymbolsBlock, type Timing } from "./blocks.ts";
 import { bodyTStates } from "./duration.ts";
 import { romCanLoad, xorOf } from "./rom-format.ts";
-import { isSampled, sampledRecords } from "./sampled.ts";
+import { isSampled, MOST_DECODED_PULSES, sampledRecords } from "./sampled.ts";
 import type { TapePoint, TapeRecord } from "./tape.ts";
 
 export type BareRecord = Omit<TapeRecord, "standard" | "checksumOk">;
@@ -91,7 +91,9 @@ function judged(record: BareRecord, isWhole: boolean): TapeRecord {
 /** Finds every run of bytes that has a pilot, in the order of the blocks. */
 export function findRecords(blocks: readonly Block[]): TapeRecord[] {
   const records: TapeRecord[] = [];
+  const budget: { pulses: number } = { pulses: MOST_DECODED_PULSES };
   let lead: Run[] = [];
+  let decodedTo: number = 0;
   for (let index = 0; index < blocks.length; index++) {
     const block: Block = blocks[index]!;
     if (block.kind === "data" || (block.kind === "symbols" && block.count > 0)) {
@@ -106,15 +108,14 @@ export function findRecords(blocks: readonly Block[]): TapeRecord[] {
       lead = [];
       continue;
     }
-    let end: number = index;
-    while (end < blocks.length && isSampled(blocks[end]!)) end++;
-    if (end > index) {
-      for (const record of sampledRecords(blocks, index, end)) records.push(judged(record, true));
-      index = end - 1;
-      lead = [];
-    } else if (block.kind === "pulses" || block.kind === "symbols") {
-      lead = [...lead.slice(-MOST_LEAD_RUNS), ...runsOf(block, index)];
-    } else if (block.kind !== "group" && block.kind !== "level" && block.kind !== "text") lead = [];
+    if (index >= decodedTo && isSampled(block)) {
+      for (decodedTo = index; decodedTo < blocks.length && isSampled(blocks[decodedTo]!); ) decodedTo++;
+      for (const record of sampledRecords(blocks.slice(index, decodedTo), index, budget))
+        records.push(judged(record, true));
+    }
+    const runs: Run[] = runsOf(block, index);
+    if (runs.length > 0) lead = [...lead.slice(-MOST_LEAD_RUNS), ...runs];
+    else if (isSound(block)) lead = [];
   }
   return records;
 }

@@ -1,4 +1,5 @@
 import type { Block, Origin, Timing } from "./blocks.ts";
+import type { Recording } from "./recording/index.ts";
 
 export type TapeFormat = "tap" | "tzx" | "pzx" | "csw" | "wav";
 
@@ -10,6 +11,8 @@ export interface Tape {
   readonly records: readonly TapeRecord[];
   readonly files: readonly TapeFile[];
   readonly findings: readonly Finding[];
+  /** For a WAV: how each block was heard, with the waveform around each fault. */
+  readonly recording?: Omit<Recording, keyof ParsedTape>;
 }
 
 /** A moment on a tape: a block, and the T-states since it began. */

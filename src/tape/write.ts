@@ -1,6 +1,9 @@
+import { TapeError } from "./error.ts";
 import { Losses } from "./formats/losses.ts";
+import { writePzx } from "./formats/pzx-write.ts";
 import { writeTap } from "./formats/tap-write.ts";
 import { writeTzx } from "./formats/tzx-write.ts";
+import { writeWav } from "./formats/wav-write.ts";
 import type { Tape } from "./tape.ts";
 
 export type WritableFormat = "tap" | "tzx" | "pzx" | "wav";
@@ -11,8 +14,11 @@ export interface WrittenTape {
   readonly losses: readonly string[];
 }
 
+const WRITERS = { tap: writeTap, tzx: writeTzx, pzx: writePzx, wav: writeWav } as const;
+
 export function writeTape(tape: Tape, format: WritableFormat): WrittenTape {
+  if (!Object.hasOwn(WRITERS, format)) throw new TapeError("A tape can be written as TAP, TZX, PZX or WAV.");
   const losses: Losses = new Losses();
-  const bytes: Uint8Array = (format === "tap" ? writeTap : writeTzx)(tape, losses);
+  const bytes: Uint8Array = WRITERS[format](tape, losses);
   return { bytes, losses: losses.sentences(format) };
 }

@@ -98,7 +98,9 @@ export function readPzx(bytes: Uint8Array): ParsedTape {
         ? read(body)
         : { kind: "other", format: "pzx", text: `Unknown chunk ${tag}`, raw: bytes.subarray(offset, end) };
     if (isCut && !("missing" in block)) findings.push(cutOffFinding(blocks.length, offset, true));
-    checkBlockCount(blocks.push({ ...block, offset }));
+    // With nothing to say, the first chunk is only the file's signature.
+    const isSignature: boolean = offset === 0 && block.kind === "info" && block.fields.length === 0;
+    if (!isSignature) checkBlockCount(blocks.push({ ...block, offset }));
     offset = end;
   }
   return { blocks, findings };

@@ -1,4 +1,4 @@
-import type { Block } from "../blocks.ts";
+import { type Block, isInformation } from "../blocks.ts";
 import { ByteWriter } from "../bytes.ts";
 import { STANDARD_PAUSE_MS } from "../rom-format.ts";
 import type { Tape } from "../tape.ts";
@@ -25,16 +25,8 @@ function lossOf(block: Block): string | undefined {
     case "call":
     case "select":
       return "a jump, loop, call or choice";
-    case "info":
-      return block.fields.length > 0 ? "text and information" : undefined;
-    case "group":
-    case "text":
-    case "message":
-    case "hardware":
-    case "other":
-      return "text and information";
     default:
-      return undefined;
+      return isInformation(block) ? "text and information" : undefined;
   }
 }
 
