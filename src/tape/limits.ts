@@ -20,3 +20,7 @@ export function checkImageSize(size: number): void {
 export function checkBlockCount(count: number): void {
   if (count > MAX_BLOCKS) throw new TapeError(`The tape has more than the limit of ${grouped(MAX_BLOCKS)} blocks.`);
 }
+
+export function tooLargeAs(format: string): TapeError {
+  return new TapeError(`As ${format} the tape would pass the limits of 64 MB and ${grouped(MAX_BLOCKS)} blocks.`);
+}

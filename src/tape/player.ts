@@ -78,8 +78,8 @@ export class TapePlayer {
         continue;
       }
       if (block.kind === "loop-end") {
-        // Back at the same loop's end with no time passed: the other passes would be as silent.
-        if (repeatedLoop === at.loopBlock) at.passesLeft = 0;
+        // Back at the same loop's end with no time passed: any two more passes would change nothing.
+        if (repeatedLoop === at.loopBlock && at.passesLeft > 2) at.passesLeft = 2 - (at.passesLeft & 1);
         repeatedLoop = at.passesLeft > 1 ? at.loopBlock : -1;
       }
       const length: number = this.#step(block, at);

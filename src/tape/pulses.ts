@@ -42,13 +42,6 @@ function pulse(at: TapePosition, length: number): number {
   return length;
 }
 
-/** A stretch of a recording: unlike a pulse, it leaves the level as it is. */
-function hold(at: TapePosition, level: Level, length: number): number {
-  at.level = at.nextLevel = level;
-  at.open = true;
-  return length;
-}
-
 function moveOn(at: TapePosition, stage: number): number {
   enterStage(at, stage);
   return 0;
@@ -62,18 +55,31 @@ export function closingEdge(at: TapePosition): number {
   return CLOSING_T_STATES;
 }
 
+/** Holds a level. It closes the pulse before it only if that was at the other level. */
+function rest(at: TapePosition, level: Level, length: number): number {
+  if (length <= 0) return 0;
+  at.open &&= at.level === level;
+  at.level = level;
+  return length;
+}
+
 /** A pause of 0 adds nothing, not even an edge: protected loaders carry on into the next block. */
 function pausePulse(at: TapePosition, tstates: number): number {
   if (tstates === 0) return moveOn(at, STAGE_DONE);
-  if (at.stage !== STAGE_PAUSE && (at.open ? at.level === 0 : at.nextLevel === 1)) {
+  if (at.nextLevel === 1) {
+    at.nextLevel = 0;
     at.stage = STAGE_PAUSE;
-    return Math.min(tstates, closingEdge(at));
+    return rest(at, 1, Math.min(tstates, CLOSING_T_STATES));
   }
-  at.level = at.nextLevel = 0;
-  at.open = false;
   const played: number = at.stage === STAGE_PAUSE ? CLOSING_T_STATES : 0;
   at.stage = STAGE_DONE;
-  return Math.max(0, tstates - played);
+  return rest(at, 0, tstates - played);
+}
+
+/** A recording's last level stays, unless a pause follows: then its last pulse is closed like any other. */
+function recordingPause({ pauseMs }: SamplesBlock | CswBlock, at: TapePosition): number {
+  if (at.elapsed > 0 && at.stage === STAGE_CLOSING) at.nextLevel = pauseMs > 0 ? opposite(at.level) : at.level;
+  return pausePulse(at, pauseMs * T_STATES_PER_MS);
 }
 
 function bitAt(data: Uint8Array, index: number): Level {
@@ -171,14 +177,15 @@ function symbolsPulse(block: SymbolsBlock, at: TapePosition): number {
 const LONGEST_RUN_SAMPLES: number = 16_384;
 
 function samplesPulse(block: SamplesBlock, at: TapePosition): number {
-  if (at.stage >= STAGE_CLOSING) return pausePulse(at, block.pauseMs * T_STATES_PER_MS);
+  if (at.stage >= STAGE_CLOSING) return recordingPause(block, at);
   const first: number = at.index;
   const end: number = Math.min(bitCount(block), first + LONGEST_RUN_SAMPLES);
   if (first >= end || block.sampleTStates === 0) return moveOn(at, STAGE_CLOSING);
   const level: Level = bitAt(block.data, first);
   do at.index++;
   while (at.index < end && bitAt(block.data, at.index) === level);
-  return hold(at, level, (at.index - first) * block.sampleTStates);
+  at.nextLevel = level;
+  return pulse(at, (at.index - first) * block.sampleTStates);
 }
 
 /** Here `index` is a byte offset, and `repeat` carries the fraction of a T-state, in units of 1 / sampleRate. */
@@ -188,14 +195,10 @@ export function cswPulse(block: CswBlock, at: TapePosition): number {
     at.nextLevel = block.level ?? at.nextLevel;
     return moveOn(at, STAGE_BODY);
   }
-  if (at.stage >= STAGE_CLOSING) return pausePulse(at, block.pauseMs * T_STATES_PER_MS);
+  if (at.stage >= STAGE_CLOSING) return recordingPause(block, at);
   let samples: number = data[at.index++] ?? 0;
   if (samples === 0) {
-    if (at.index + 4 > data.length) {
-      // The last level played stays.
-      if (at.elapsed > 0) at.nextLevel = at.level;
-      return moveOn(at, STAGE_CLOSING);
-    }
+    if (at.index + 4 > data.length) return moveOn(at, STAGE_CLOSING);
     for (let shift = 0; shift < 32; shift += 8) samples += data[at.index++]! * 2 ** shift;
   }
   const scaled: number = samples * TAPE_CLOCK_HZ + at.repeat;
@@ -206,12 +209,9 @@ export function cswPulse(block: CswBlock, at: TapePosition): number {
 
 function silence(block: PauseBlock, at: TapePosition): number {
   if (block.level === undefined || block.tstates === 0) return pausePulse(at, block.tstates);
-  // PZX counts a pause as a pulse, so one at the level of the pulse before it closes nothing.
-  at.open &&= at.level === block.level;
-  at.level = block.level;
   at.nextLevel = opposite(block.level);
   at.stage = STAGE_DONE;
-  return block.tstates;
+  return rest(at, block.level, block.tstates);
 }
 
 /** The next pulse of any block, or undefined if it is of a kind that makes no sound. */

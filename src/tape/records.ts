@@ -13,7 +13,8 @@ interface Run extends TapePoint {
 }
 
 /** A pilot and its sync take a few runs. A block with more is a recording, or a protection scheme's noise. */
-const MOST_LEAD_RUNS: number = 8;
+const MOST_LEAD_RUNS: number = 20;
+const LONGEST_SYNC: number = 1024;
 const SHORTEST_TONE: number = 16;
 
 function runsOf(block: Block, index: number): Run[] {
@@ -24,8 +25,8 @@ function runsOf(block: Block, index: number): Run[] {
     for (const { symbol, repeats } of block.pilot) {
       const pulses: readonly number[] = block.pilotSymbols[symbol]?.pulses ?? [];
       if (pulses.every((length) => length === pulses[0])) pairs.push([pulses[0] ?? 0, repeats * pulses.length]);
-      else if (repeats === 1) for (const length of pulses) pairs.push([length, 1]);
-      else return [];
+      else if (repeats * pulses.length > LONGEST_SYNC) return [];
+      else for (let i = 0; i < repeats; i++) for (const length of pulses) pairs.push([length, 1]);
     }
   }
   let elapsed: number = 0;
@@ -39,7 +40,12 @@ function runsOf(block: Block, index: number): Run[] {
 /** The bits of a block of symbols, if it spells them as the ROM does: two equal pulses each. */
 export function plainBits(block: SymbolsBlock): Pick<DataBlock, "data" | "usedBits" | "timing"> | undefined {
   const plain: boolean = block.symbols.every(
-    ({ start, pulses }) => start === "edge" && pulses.length === 2 && pulses[0] === pulses[1] && pulses[0] !== 0,
+    ({ start, pulses }) =>
+      start !== "same" &&
+      start === block.symbols[0]!.start &&
+      pulses.length === 2 &&
+      pulses[0] === pulses[1] &&
+      pulses[0] !== 0,
   );
   if (!plain || block.symbols.length !== 2) return undefined;
   const [zero, one] = block.symbols.map((symbol) => symbol.pulses[0]!) as [number, number];
@@ -56,10 +62,12 @@ function wholeBlockRecord(block: DataBlock, index: number): BareRecord {
 /** A record whose pilot and sync are spelt apart from its bits, as `lead`. */
 function joinedRecord(block: DataBlock | SymbolsBlock, index: number, lead: readonly Run[]): BareRecord | undefined {
   const bits = block.kind === "data" ? block : plainBits(block);
-  const toneAt: number = lead.findLastIndex((run) => run.count >= SHORTEST_TONE);
+  const toneAt: number = lead.reduce((best, run, i) => (run.count >= lead[best]!.count ? i : best), 0);
   const tone: Run | undefined = lead[toneAt];
-  if (!bits || !tone || bitCount(bits) === 0) return undefined;
-  const sync: number[] = lead.slice(toneAt + 1).flatMap((run) => new Array<number>(run.count).fill(run.length));
+  if (!bits || !tone || tone.count < SHORTEST_TONE || bitCount(bits) === 0) return undefined;
+  const afterTone: Run[] = lead.slice(toneAt + 1);
+  if (afterTone.reduce((total, run) => total + run.count, 0) > LONGEST_SYNC) return undefined;
+  const sync: number[] = afterTone.flatMap((run) => new Array<number>(run.count).fill(run.length));
   const last: Run = lead.at(-1)!;
   const leadInBlock: number = last.block === index ? last.elapsed + last.length * last.count : 0;
   return {

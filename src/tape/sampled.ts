@@ -1,11 +1,13 @@
 import type { Block } from "./blocks.ts";
 import { TapePlayer } from "./player.ts";
-import { findRecords } from "./recording/index.ts";
+import { findRecords, type PulseRecord } from "./recording/index.ts";
 import type { BareRecord } from "./records.ts";
+import { xorOf } from "./rom-format.ts";
 import type { TapePoint } from "./tape.ts";
 
 /** Fewer lengths than this cannot spell a pilot and some bytes. */
 const FEWEST_LENGTHS: number = 24;
+const SURE_PILOT: number = 256;
 /** Some five hours of recording. Tones can spell far more pulses than a file has bytes, so there has to be a bound. */
 export const MOST_DECODED_PULSES: number = 2 ** 25;
 
@@ -45,7 +47,11 @@ export function sampledRecords(blocks: readonly Block[], first: number, budget: 
     while (block + 1 < Math.min(starts.length, blocks.length) && starts[block + 1]! < time) block++;
     return { block: first + block, elapsed: time - starts[block]! };
   };
-  return findRecords(pulses.subarray(0, count)).map(({ data, usedBits, timing, ...times }) => {
+  // A signal in some other scheme has stretches that look like a short pilot and bits by chance.
+  const found: PulseRecord[] = findRecords(pulses.subarray(0, count)).filter(
+    ({ timing, data }) => timing.pilotCount >= SURE_PILOT || xorOf(data) === 0,
+  );
+  return found.map(({ data, usedBits, timing, ...times }) => {
     const [start, pilotEnd, end] = [pointAt(times.start), pointAt(times.pilotEnd), pointAt(times.end)];
     return { data, usedBits, timing, missing: 0, block: end.block, start, pilotEnd, end };
   });

@@ -8,8 +8,8 @@ import {
   type TapeSymbol,
 } from "../blocks.ts";
 import { ByteWriter } from "../bytes.ts";
-import { TapeError } from "../error.ts";
-import { MAX_IMAGE_BYTES } from "../limits.ts";
+import { steer } from "../flow.ts";
+import { MAX_IMAGE_BYTES, tooLargeAs } from "../limits.ts";
 import {
   enterBlock,
   enterStage,
@@ -43,7 +43,7 @@ class PzxWriter {
   chunk(tag: string, body: ArrayLike<number>): void {
     this.flush();
     this.out.bytes(latin1Bytes(tag)).sized(body, 4);
-    if (this.out.length > MAX_IMAGE_BYTES) throw tooLarge();
+    if (this.out.length > MAX_IMAGE_BYTES) throw tooLargeAs("PZX");
   }
 
   pulse(length: number, level: Level): void {
@@ -82,10 +82,6 @@ class PzxWriter {
     this.#pulses.uint(this.#length, 2);
     this.#repeats = 0;
   }
-}
-
-function tooLarge(): TapeError {
-  return new TapeError("As PZX the tape would pass the limit of 64 MB for a tape image.");
 }
 
 function withLevel(value: number, level: Level): ByteWriter {
@@ -130,7 +126,7 @@ export function writePzx(tape: Tape, losses: Losses): Uint8Array {
       const length: number = soundPulse(block, at) ?? 0;
       at.elapsed += length;
       if (length > 0) write?.call(pzx, length, at.level);
-      if (--budget < 0) throw tooLarge();
+      if (--budget < 0) throw tooLargeAs("PZX");
     }
   };
   const close = (): void => {
@@ -168,7 +164,7 @@ export function writePzx(tape: Tape, losses: Losses): Uint8Array {
         playUntil(block, STAGE_DONE, pzx.pause);
         break;
       case "level":
-        at.nextLevel = block.level;
+        steer(block, at, tape.blocks);
         break;
       case "stop":
         if (!block.only48K) close();

@@ -1,12 +1,21 @@
 import { type Block, isInformation } from "../blocks.ts";
 import { ByteWriter } from "../bytes.ts";
+import { bodyTStates, leadTStates, tapeSeconds } from "../duration.ts";
 import { STANDARD_PAUSE_MS } from "../rom-format.ts";
-import type { Tape } from "../tape.ts";
+import type { Tape, TapePoint, TapeRecord } from "../tape.ts";
 import type { Losses } from "./losses.ts";
 
 const LONGEST_BLOCK: number = 0xffff;
-/** Pauses from here up are only gaps between files, and any of them is as good as TAP's one second. */
-const SHORTEST_GAP_MS: number = STANDARD_PAUSE_MS / 2;
+const GAP_SECONDS: number = STANDARD_PAUSE_MS / 1000;
+
+/** The time from a record's last bit to the next one's pilot. */
+function gapBetween(tape: Tape, record: TapeRecord, next: TapeRecord): number {
+  const end: TapePoint = record.end ?? {
+    block: record.block,
+    elapsed: leadTStates(record.timing) + bodyTStates(record),
+  };
+  return tapeSeconds(tape, next.start) - tapeSeconds(tape, end);
+}
 
 function lossOf(block: Block): string | undefined {
   switch (block.kind) {
@@ -47,12 +56,13 @@ export function writeTap(tape: Tape, losses: Losses): Uint8Array {
     const isRecording: boolean = block.kind === "samples" || block.kind === "csw";
     const loss: string | undefined = written.has(index) && !isRecording ? undefined : lossOf(block);
     if (loss) losses.add(written.has(index) ? "the exact pulses of a recording" : loss, index);
-    const isLast: boolean = index === tape.blocks.length - 1;
-    const isOddPause: boolean = block.kind === "data" && !isLast && block.pauseMs !== STANDARD_PAUSE_MS;
-    // A recording's gaps are measured, so they are never exactly a second.
-    const matters: boolean = tape.format !== "wav" || (block.kind === "data" && block.pauseMs < SHORTEST_GAP_MS);
-    if ((isOddPause || (block.kind === "pause" && !written.has(index - 1))) && matters)
-      losses.add("the length of a pause", index);
+  });
+  tape.records.slice(1).forEach((next, index) => {
+    const record: TapeRecord = tape.records[index]!;
+    const gap: number = gapBetween(tape, record, next);
+    // A recording's gaps are as long as somebody took to press a key, so only a short one means anything.
+    const differs: boolean = tape.format === "wav" ? gap < GAP_SECONDS / 2 : Math.abs(gap - GAP_SECONDS) > 0.002;
+    if (differs) losses.add("the length of a pause", record.block);
   });
   return out.finish();
 }

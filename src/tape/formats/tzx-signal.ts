@@ -12,6 +12,7 @@ import {
   type TapeSymbol,
 } from "../blocks.ts";
 import { ByteWriter } from "../bytes.ts";
+import { MAX_BLOCKS, MAX_IMAGE_BYTES, tooLargeAs } from "../limits.ts";
 import { TapePlayer } from "../player.ts";
 import { plainBits } from "../records.ts";
 import { CSW_PLAIN, countPulses } from "./csw.ts";
@@ -19,6 +20,8 @@ import { SYMBOL_STARTS, TZX } from "./tzx-layout.ts";
 
 export const LONGEST_WORD: number = 0xffff;
 const LONGEST_SEQUENCE: number = 255;
+/** Few emulators play CSW blocks, so they are kept for pulses that would take thousands of parts. */
+const LONGEST_IN_PARTS: number = 30 * TAPE_CLOCK_HZ;
 const HIGHEST_CSW_RATE: number = 0xff_ffff;
 
 /** A TZX file in the making, which counts its blocks. */
@@ -26,7 +29,7 @@ export class TzxBlocks extends ByteWriter {
   count: number = 0;
 
   begin(id: number): this {
-    this.count++;
+    if (++this.count > MAX_BLOCKS || this.length > MAX_IMAGE_BYTES) throw tooLargeAs("TZX");
     return this.uint(id, 1);
   }
 }
@@ -54,6 +57,15 @@ export function writePulses(out: TzxBlocks, runs: Iterable<readonly [length: num
       flush();
       for (let left = count; left > 0; left -= LONGEST_WORD)
         out.begin(TZX.tone).words([length, Math.min(left, LONGEST_WORD)]);
+      continue;
+    }
+    if (length * count > LONGEST_IN_PARTS) {
+      flush();
+      const data: ByteWriter = new ByteWriter();
+      for (let i = 0; i < count; i++) data.uint(0, 1).uint(length, 4);
+      writeCsw(out, { kind: "csw", sampleRate: TAPE_CLOCK_HZ, data: data.finish(), pauseMs: 0 });
+      // A CSW block leaves out the edge after its last pulse.
+      add(0);
       continue;
     }
     for (let i = 0; i < count; i++) {
@@ -92,12 +104,9 @@ function writeSilence(out: TzxBlocks, { tstates, level }: PauseBlock): void {
   const ms: number = tstates / T_STATES_PER_MS;
   if (level === undefined) writePause(out, Math.ceil(ms));
   else if (tstates > 0) {
-    // TZX's own pause would add an edge, and end low. One long sample holds a level exactly.
+    // TZX's own pause is whole milliseconds, and low.
     writeLevel(out, level);
-    const data: Uint8Array = new ByteWriter().uint(0, 1).uint(tstates, 4).finish();
     if (Number.isInteger(ms) && level === 0) writePause(out, ms);
-    else if (tstates > LONGEST_SEQUENCE * LONGEST_WORD)
-      writeCsw(out, { kind: "csw", sampleRate: TAPE_CLOCK_HZ, data, pauseMs: 0 });
     else writePulses(out, [[tstates, 1]]);
   }
 }
@@ -144,7 +153,7 @@ export function writeSymbols(out: TzxBlocks, block: SymbolsBlock): void {
     writePlayed(out, block);
     return;
   }
-  const bits = block.pilot.length === 0 ? plainBits(block) : undefined;
+  const bits = block.pilot.length === 0 && block.symbols[0]?.start === "edge" ? plainBits(block) : undefined;
   const pauseMs: number = block.tail > 0 ? 0 : block.pauseMs;
   if (bits) {
     const { timing, usedBits, data } = bits;
