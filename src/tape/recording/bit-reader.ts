@@ -1,0 +1,158 @@
+import { BitWriter } from "./bits.ts";
+import { type Doubt, GAP, near, noteDoubt, ROM, type Run, speedOf } from "./passage.ts";
+import type { Edges, Tone } from "./tone.ts";
+
+/** The lengths of both pulses of a bit together. Their sum is the same however lopsided the halves are. */
+export interface Cycles {
+  readonly zero: number;
+  readonly one: number;
+}
+
+// As parts of the difference between a 0 and a 1.
+const TOO_SHORT = 0.45;
+/** The ROM's pilot tone is at 0.54, and must not pass for ones. */
+const TOO_LONG = 0.42;
+const DOUBTFUL = 0.2;
+const STRICT = 0.27;
+/** As a part of the cycle. A short pulse paired with a long one gives a third. */
+const UNEQUAL_HALVES = 0.22;
+/** How fast the expected lengths follow the deck's speed. */
+const TRACKING = 1 / 64;
+
+/** The ROM's cycles at the speed of this tone. */
+export function romCycles(tone: Tone): Cycles {
+  const speed = speedOf(tone.pulse);
+  return { zero: (2 * ROM.zero) / speed, one: (2 * ROM.one) / speed };
+}
+
+/** Whether most of the first bits from pulse `from` have these lengths. */
+export function fitsCycles(edges: Edges, from: number, { zero, one }: Cycles): boolean {
+  let seen = 0;
+  let fitting = 0;
+  for (let i = from; seen < 96 && i + 2 < edges.length; i += 2, seen++) {
+    const cycle = edges[i + 2]! - edges[i]!;
+    if (cycle > 1.2 * one) break;
+    if (near(cycle, zero, 0.24) || near(cycle, one, 0.14)) fitting++;
+  }
+  return fitting > 0.8 * seen;
+}
+
+/** The first two lengths of cycle that come from pulse `from` on, if they are far enough apart to be bits. */
+export function guessCycles(edges: Edges, from: number): Cycles | undefined {
+  let first = edges[from + 2]! - edges[from]!;
+  for (let i = from + 2, seen = 2; i + 2 < edges.length; i += 2, seen++) {
+    const cycle = edges[i + 2]! - edges[i]!;
+    const ratio = Math.max(cycle / first, first / cycle);
+    if (ratio > 3.5) break;
+    if (ratio > 1.35) return { zero: Math.min(first, cycle), one: Math.max(first, cycle) };
+    first += (cycle - first) / seen;
+  }
+  return undefined;
+}
+
+/**
+ * Reads the bits of one block from its pulses. A strict reader stops at anything that is not plainly a 0 or a 1, since
+ * an unknown loader may mean something by it. A lenient one takes the nearer, and notes the doubt.
+ */
+export class BitReader {
+  readonly runs: Run[] = [];
+  readonly doubts: Doubt[] = [];
+  risk: number = 0;
+  /** The pulse after the last bit. */
+  end: number;
+  private readonly expected: [number, number];
+  private readonly totals: [number, number] = [0, 0];
+  private readonly counts: [number, number] = [0, 0];
+  private readonly lopsidedness: number;
+
+  constructor(
+    private readonly edges: Edges,
+    private readonly tone: Tone,
+    cycles: Cycles,
+    private readonly strict: boolean,
+  ) {
+    this.end = tone.end + 2;
+    this.expected = [cycles.zero, cycles.one];
+    this.lopsidedness = tone.end & 1 ? -tone.lopsidedness : tone.lopsidedness;
+  }
+
+  /** The average length of each pulse of a 0 or a 1. */
+  pulse(bit: 0 | 1): number {
+    return (this.counts[bit] > 0 ? this.totals[bit] / this.counts[bit] : this.expected[bit]) / 2;
+  }
+
+  /** Reads from pulse `from` until the signal breaks off. */
+  readRun(from: number): void {
+    const { edges, expected } = this;
+    const bits = new BitWriter();
+    let i = from;
+    for (; i + 2 < edges.length; i += 2) {
+      const place = this.place(i);
+      if (this.strict ? !this.isPlain(i) : place < -TOO_SHORT || place > 1 + TOO_LONG) break;
+      const bit = place > 0.5 ? 1 : 0;
+      const cycle = edges[i + 2]! - edges[i]!;
+      const margin = Math.abs(place - 0.5);
+      if (margin < DOUBTFUL) {
+        const risk = 0.5 * (1 - margin / DOUBTFUL) ** 2 + 0.02;
+        this.risk += risk;
+        const time = edges[i]!;
+        noteDoubt(this.doubts, { time, run: this.runs.length, bit: bits.count, remove: 1, insert: [bit ^ 1], risk });
+      } else {
+        this.totals[bit] += cycle;
+        this.counts[bit]++;
+        // Both lengths follow the deck's speed, but each also finds its own value.
+        const error = (cycle / expected[bit] - 1) * TRACKING;
+        expected[bit] *= 1 + error * (this.counts[bit] < 16 && this.strict ? 16 : 1.5);
+        expected[bit ? 0 : 1] *= 1 + error;
+      }
+      bits.push(bit);
+    }
+    let end = edges[i]!;
+    if (this.endsWithoutEdge(i) && (bits.count & 7) === 7) {
+      const bit = 2 * (edges[i + 1]! - end) - this.lopsidedness > (expected[0] + expected[1]) / 2 ? 1 : 0;
+      bits.push(bit);
+      end += expected[bit];
+      i++;
+    }
+    this.runs.push({ start: edges[from]!, end, ...bits.take() });
+    this.end = i;
+  }
+
+  /** Where plain bits begin again, unless a pilot tone or `latest` comes first. */
+  findResumption(latest: number): number | undefined {
+    const { edges } = this;
+    let plain = 0;
+    let pilot = 0;
+    // Every bit begins with the same level, so even after a dropout it begins an even number of pulses later.
+    for (let i = this.end + 2 - ((this.end - this.tone.end) & 1); i + 2 < edges.length; i += 2) {
+      if (edges[i]! > latest) break;
+      plain = this.isPlain(i) ? plain + 1 : 0;
+      pilot = near(edges[i + 2]! - edges[i]!, 2 * this.tone.pulse, 0.12) ? pilot + 1 : 0;
+      if (pilot === 16) break;
+      if (plain === 24) return i + 2 - 2 * plain;
+    }
+    return undefined;
+  }
+
+  /** Where the cycle at this pulse lies, on a scale that has a 0 at 0 and a 1 at 1. */
+  private place(i: number): number {
+    return (this.edges[i + 2]! - this.edges[i]! - this.expected[0]) / (this.expected[1] - this.expected[0]);
+  }
+
+  private isPlain(i: number): boolean {
+    const { edges } = this;
+    const place = this.place(i);
+    const difference = 2 * edges[i + 1]! - edges[i]! - edges[i + 2]! - this.lopsidedness;
+    const equalHalves = Math.abs(difference) < UNEQUAL_HALVES * (edges[i + 2]! - edges[i]!);
+    return equalHalves && Math.abs(place - (place > 0.5 ? 1 : 0)) < STRICT;
+  }
+
+  /** Whether this is the first half of a bit whose second half runs on into silence. */
+  private endsWithoutEdge(i: number): boolean {
+    const { edges, expected } = this;
+    if (i + 1 >= edges.length) return false;
+    const cycle = 2 * (edges[i + 1]! - edges[i]!) - this.lopsidedness;
+    const second = (edges[i + 2] ?? Infinity) - edges[i + 1]!;
+    return second > (this.strict ? GAP : cycle / 2) && expected.some((length) => near(cycle, length, 0.3));
+  }
+}

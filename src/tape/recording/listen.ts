@@ -1,0 +1,161 @@
+import { TapeError } from "../error.ts";
+import { grouped } from "../text.ts";
+import { choose, type Heard, type Lane } from "./choose.ts";
+import { ClockedListener } from "./clocked-listener.ts";
+import { type Passage, SECOND, type Span } from "./passage.ts";
+import type { RecordingChannel, RecordingOptions } from "./recording.ts";
+import { type Listener, SampleWindow } from "./sample-window.ts";
+import { decodeSamples, rangeOf, resolution } from "./samples.ts";
+import { NARROW, Slicer, type Slicing, STEPS, WIDE } from "./slicer.ts";
+import type { Reads, WavFormat } from "./wav-format.ts";
+
+type Way = Slicing | "clocked";
+
+/** One reading of the file, in which each of the channels is listened to in each of the ways. */
+interface Pass {
+  readonly channels: readonly RecordingChannel[];
+  readonly ways: readonly Way[];
+}
+
+const HARDER: readonly Way[] = [NARROW, STEPS, "clocked"];
+// The likeliest come first, because each pass leaves less for the next. A clean recording needs only one.
+const MONO_PASSES: readonly Pass[] = [
+  { channels: ["left"], ways: [WIDE] },
+  { channels: ["left"], ways: HARDER },
+];
+const STEREO_PASSES: readonly Pass[] = [
+  { channels: ["sum"], ways: [WIDE] },
+  { channels: ["left", "right"], ways: [WIDE] },
+  { channels: ["sum"], ways: HARDER },
+  { channels: ["left"], ways: HARDER },
+  { channels: ["right"], ways: HARDER },
+  { channels: ["difference"], ways: [WIDE, ...HARDER] },
+];
+
+const CHUNK_BYTES = 2 ** 20;
+/** Small enough that a page stays lively between chunks, and that the window stays in the processor's cache. */
+const CHUNK_FRAMES = 2 ** 16;
+/** The pause between two blocks. If nothing was heard in one as short as this, no block can be hiding there. */
+const PLAIN_PAUSE = 2.5 * SECOND;
+/** About an hour and a half of a custom loader's signal, in 64 MB. */
+export const MAX_PULSES: number = 2 ** 24;
+const MAX_PASSAGES = 50_000;
+/** The first pass's share of the progress. Each later one takes this share of what is left. */
+const PASS_SHARE = 0.6;
+
+/** Listens to a whole recording, and then again in other ways to whatever did not come out well. */
+export class Listening {
+  /** When pulses were first left out, because there were more than MAX_PULSES. */
+  overflow: number | undefined;
+  private heard: Heard[] = [];
+  private pulses: number = 0;
+  private readonly chunk: Float32Array;
+
+  constructor(
+    private readonly format: WavFormat,
+    private readonly options: RecordingOptions,
+  ) {
+    this.chunk = new Float32Array(Math.min(CHUNK_FRAMES, Math.floor(CHUNK_BYTES / rangeOf(format, 0, 1).length)));
+  }
+
+  *run(): Reads<readonly Heard[]> {
+    const { format } = this;
+    const length = (format.frames / format.sampleRate) * SECOND;
+    let spans: Span[] = [{ start: 0, end: length }];
+    let left = 1;
+    for (const pass of format.channels > 1 ? STEREO_PASSES : MONO_PASSES) {
+      const total = spans.reduce((sum, span) => sum + span.end - span.start, 0);
+      const lanes = pass.channels.map((channel) =>
+        pass.ways.map((way): Lane => ({ channel, trust: way === WIDE ? 1 : 0.9 })),
+      );
+      let done = 0;
+      for (const span of spans) {
+        yield* this.listenTo(span, pass, lanes, (tstates) => {
+          this.options.onProgress?.(1 - left + (left * PASS_SHARE * Math.min(total, done + tstates)) / total);
+        });
+        done += span.end - span.start;
+      }
+      left *= 1 - PASS_SHARE;
+      const { chosen, settled } = choose(this.heard);
+      this.heard = [...chosen];
+      this.pulses = chosen.reduce(
+        (sum, { passage }) => sum + (passage.kind === "burst" ? passage.lengths.length : 0),
+        0,
+      );
+      spans = unsettled(chosen, new Set(settled), length);
+      if (spans.length === 0) break;
+    }
+    return this.heard;
+  }
+
+  private *listenTo(
+    span: Span,
+    pass: Pass,
+    lanes: readonly Lane[][],
+    progress: (tstates: number) => void,
+  ): Reads<void> {
+    const { format, chunk } = this;
+    const frameAt = (time: number): number => Math.min(format.frames, Math.round((time / SECOND) * format.sampleRate));
+    const [first, end] = [frameAt(span.start), frameAt(span.end)];
+    const channels = pass.channels.map((channel, index) => {
+      const window = new SampleWindow(format.sampleRate, first, chunk.length);
+      return { channel, window, listeners: pass.ways.map((way, i) => this.listener(window, way, lanes[index]![i]!)) };
+    });
+    for (let frame = first; frame < end; frame += chunk.length) {
+      const samples = chunk.subarray(0, end - frame);
+      const bytes = yield rangeOf(format, frame, samples.length);
+      for (const { channel, window, listeners } of channels) {
+        decodeSamples(format, bytes, channel, samples);
+        window.append(samples);
+        for (const listener of listeners) listener.listen();
+      }
+      progress(((frame + samples.length - first) / format.sampleRate) * SECOND);
+    }
+    for (const { window, listeners } of channels) {
+      window.close();
+      for (const listener of listeners) {
+        listener.listen();
+        listener.finish();
+      }
+    }
+  }
+
+  private listener(window: SampleWindow, way: Way, lane: Lane): Listener {
+    const emit = (passage: Passage): void => this.keep(lane, passage);
+    if (way === "clocked") return new ClockedListener(window, emit);
+    return new Slicer(window, way, 0.15 * resolution(this.format), this.options.invert ? 0 : 1, emit);
+  }
+
+  private keep(lane: Lane, passage: Passage): void {
+    if (passage.kind === "burst") {
+      if (this.pulses + passage.lengths.length > MAX_PULSES || this.heard.length > MAX_PASSAGES / 2) {
+        if (lane.trust === 1) this.overflow ??= passage.start;
+        return;
+      }
+      this.pulses += passage.lengths.length;
+    }
+    if (this.heard.length >= MAX_PASSAGES) {
+      throw new TapeError(`The recording has more than the limit of ${grouped(MAX_PASSAGES)} blocks.`);
+    }
+    this.heard.push({ lane, passage, start: passage.start, end: passage.end });
+  }
+}
+
+/** The stretches between settled blocks that are worth another try. */
+function unsettled(chosen: readonly Heard[], settled: ReadonlySet<Heard>, length: number): Span[] {
+  const spans: Span[] = [];
+  let start = 0;
+  let empty = settled.size > 0;
+  const close = (end: number): void => {
+    if (end > start && (!empty || end - start > PLAIN_PAUSE)) spans.push({ start, end });
+  };
+  for (const item of chosen) {
+    if (settled.has(item)) {
+      close(item.start);
+      start = item.end;
+    }
+    empty = settled.has(item);
+  }
+  close(length);
+  return spans;
+}

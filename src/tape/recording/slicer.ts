@@ -1,0 +1,92 @@
+import type { Level } from "../blocks.ts";
+import { signalBursts } from "./bursts.ts";
+import { EdgeReader } from "./edge-reader.ts";
+import { type Passage, SECOND } from "./passage.ts";
+import type { Listener, SampleWindow } from "./sample-window.ts";
+
+/** One way to turn samples into edges. The filter is one average less another; their extents are in T-states. */
+export interface Slicing {
+  readonly plus: readonly [from: number, to: number];
+  readonly minus: readonly [from: number, to: number];
+  /** How far past zero the filtered signal must swing, as a part of its local peak. */
+  readonly hysteresis: number;
+  /** Anything fainter than this part of the last few seconds' peak is taken for silence. */
+  readonly squelch: number;
+}
+
+/** Hardly touches the signal, so it suits the fastest loaders. Less its average over 3 ms, it has no DC or hum. */
+export const WIDE: Slicing = { plus: [-120, 120], minus: [-5200, 5200], hysteresis: 0.22, squelch: 0.06 };
+/** Passes only the band of the ROM's signal: for hiss, loud hum, lost treble, and a level that sags. */
+export const NARROW: Slicing = { plus: [-300, 300], minus: [-1700, 1700], hysteresis: 0.14, squelch: 0 };
+/** Looks for steps and not levels: for a deck that has lost its bass, so that each pulse droops past zero. */
+export const STEPS: Slicing = { plus: [0, 320], minus: [-320, 0], hysteresis: 0.5, squelch: 0 };
+
+const PEAK_MEMORY = 0.004 * SECOND;
+const SQUELCH_MEMORY = 1.5 * SECOND;
+/** The peaks are let down this often. Doing it at every sample would make each wait for the one before. */
+const BATCH = 16;
+
+/** Finds the edges in a window's samples with a Schmitt trigger, and has them read as pulses. */
+export class Slicer implements Listener {
+  private readonly reader: EdgeReader;
+  private readonly extents: readonly [number, number, number, number];
+  /** 1 while the signal is high, and -1 while it is low. */
+  private sign: number = -1;
+  private previous: number = 0;
+  private peak: number = 0;
+  private loudest: number = 0;
+
+  /** `floor` is the least swing that is more than rounding. */
+  constructor(
+    private readonly window: SampleWindow,
+    private readonly slicing: Slicing,
+    private readonly floor: number,
+    firstLevel: Level,
+    emit: (passage: Passage) => void,
+  ) {
+    this.reader = new EdgeReader({ level: firstLevel, worn: true, bursts: signalBursts, emit });
+    const inSamples = ([from, to]: readonly [number, number]): [number, number] => {
+      const width = Math.max(1, Math.round((to - from) / window.tstatesPerSample));
+      const first = Math.round((from / (to - from)) * width);
+      return [first, first + width];
+    };
+    this.extents = [...inSamples(slicing.plus), ...inSamples(slicing.minus)];
+  }
+
+  listen(): void {
+    const { window, reader, floor } = this;
+    const { sums, to } = window;
+    const { hysteresis, squelch } = this.slicing;
+    const [plusFrom, plusTo, minusFrom, minusTo] = this.extents;
+    const plusScale = 1 / (plusTo - plusFrom);
+    const minusScale = 1 / (minusTo - minusFrom);
+    const peakDecay = 1 / (1 + (BATCH * window.tstatesPerSample) / PEAK_MEMORY);
+    const squelchDecay = 1 / (1 + (BATCH * window.tstatesPerSample) / SQUELCH_MEMORY);
+    let { sign, previous, peak, loudest } = this;
+    for (let i = window.from; i < to; ) {
+      peak *= peakDecay;
+      loudest = Math.max(peak, loudest * squelchDecay);
+      const least = Math.max(floor, squelch * loudest);
+      for (const end = Math.min(to, i + BATCH); i < end; i++) {
+        const value =
+          (sums[i + plusTo]! - sums[i + plusFrom]!) * plusScale -
+          (sums[i + minusTo]! - sums[i + minusFrom]!) * minusScale;
+        const height = sign * value;
+        if (height > peak) {
+          peak = height;
+        } else if (height < -least && height < -hysteresis * peak) {
+          // The edge lies between two samples, where the line that joins them meets the threshold.
+          const past = (height + Math.max(least, hysteresis * peak)) / (height - sign * previous);
+          reader.push(window.timeOf(past > 0 && past < 1 ? i - past : i - 1));
+          sign = -sign;
+        }
+        previous = value;
+      }
+    }
+    Object.assign(this, { sign, previous, peak, loudest });
+  }
+
+  finish(): void {
+    this.reader.finish();
+  }
+}
