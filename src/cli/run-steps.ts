@@ -1,0 +1,66 @@
+import { basename } from "node:path";
+import type { Machine } from "../machine/index.ts";
+import { type OpenOptions, Spectrum, TimeoutError } from "../spectrum/index.ts";
+import { checkOutputs, readInput } from "./files.ts";
+import type { RunOptions } from "./run.ts";
+import type { RunAttachment, RunExtension, Step } from "./run-extension.ts";
+import { RunReport } from "./run-outputs.ts";
+import { note } from "./terminal.ts";
+
+const LARGEST_ROM_FILE = 1024 * 1024;
+
+async function open(
+  file: string | undefined,
+  options: RunOptions,
+  extensions: readonly RunExtension[],
+  prepare: (machine: Machine) => void,
+): Promise<Spectrum> {
+  const bytes = file === undefined ? undefined : readInput(file);
+  for (const extension of extensions) {
+    const spectrum = bytes && (await extension.open?.(bytes, options));
+    if (!spectrum) continue;
+    prepare(spectrum.machine);
+    return spectrum;
+  }
+  const { machine, load, loadSpeed, playAs, exactNames, timeout, lateTiming, translate } = options;
+  const settings: OpenOptions = { machine, load, loadSpeed, playAs, exactNames, timeout, lateTiming, translate };
+  return Spectrum.open(bytes, {
+    ...settings,
+    fileName: file === undefined || file === "-" ? undefined : basename(file),
+    roms: options.rom?.map((path) => readInput(path, LARGEST_ROM_FILE)),
+    issue2: options.issue === undefined ? undefined : options.issue === "2",
+    prepare,
+  });
+}
+
+/** The work of `jszx run`. After a time-out, the screen and every output still show where the machine had got to. */
+export async function runSteps(
+  file: string | undefined,
+  options: RunOptions,
+  steps: readonly Step[],
+  extensions: readonly RunExtension[],
+): Promise<void> {
+  const report = new RunReport(options);
+  const outputs = [...report.paths, ...extensions.flatMap((extension) => extension.outputs?.(options) ?? [])];
+  checkOutputs(outputs, [file, ...(options.rom ?? [])]);
+
+  let spectrum: Spectrum | undefined;
+  let shortfall: string | undefined;
+  const attachments: RunAttachment[] = [];
+  try {
+    spectrum = await open(file, options, extensions, (machine) => report.attach(machine));
+    for (const extension of extensions) attachments.push((await extension.start?.(spectrum, options)) ?? {});
+    const idle: Step = attachments.find((attachment) => attachment.idle)?.idle ?? ((opened) => opened.settle());
+    for (const step of steps.length > 0 ? steps : [idle]) await step(spectrum);
+  } catch (error) {
+    if (!(error instanceof TimeoutError)) throw error;
+    shortfall = error.message;
+  } finally {
+    for (const text of spectrum?.notes ?? []) note(text);
+  }
+  for (const attachment of attachments) await attachment.finish?.();
+  await report.deliver([...(spectrum?.notes ?? []), ...(shortfall ? [shortfall] : [])]);
+  if (shortfall === undefined) return;
+  note(shortfall);
+  process.exitCode = 1;
+}

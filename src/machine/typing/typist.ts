@@ -1,0 +1,243 @@
+import { SYSVAR } from "../../basic-rom/index.ts";
+import type { Board, Key } from "../../ula/index.ts";
+import { feelFingers, fingerDown, fingerUp, forgetQueue } from "./fingers.ts";
+import { BREAK, DELETE, isSameChord, parseChord } from "./layout.ts";
+import {
+  type Cursor,
+  cursorOf,
+  FLAGS,
+  findListener,
+  isEditor,
+  isInOwnCode,
+  type Listener,
+  wouldRegister,
+} from "./listener.ts";
+import { nextStep, typable } from "./planning.ts";
+import { type Poll, PollWatch, type TypistParts } from "./polls.ts";
+import { ESCAPE, isIdle, newLull, restingState, type Stroke, type TypingInput, type TypistState } from "./state.ts";
+import { afterFrame, beforeBreakTest, beforePoll, beforeScan, newStroke, type Outcome } from "./stroke.ts";
+
+/** How many frames without a key come before each of these. */
+const PATIENCE = {
+  /** Machine code has seen the keyboard clear for long enough, the ROM's four scans included. */
+  ports: 4,
+  /** BREAK is pressed though nothing has asked for it. */
+  break: 5,
+  /** The ROM's record of keys is not clearing, so it is no guide. */
+  keyRecord: 20,
+  /** The program counts as settled though it has not come back for a key. */
+  settled: 50,
+  /** An editor that has not come back is no longer hurried. */
+  hurry: 100,
+  /** A key is left in LAST_K for machine code that cannot be seen waiting. */
+  unseen: 100,
+  /** A person's keys that nothing has wanted are forgotten, and the watch ends. */
+  forget: 250,
+} as const;
+
+/**
+ * Types on the key matrix as a careful person would: it watches for the program to want a key, presses one, and lets
+ * go when it has been taken. It changes nothing in the machine but the keys.
+ */
+export class Typist {
+  private state: TypistState = restingState();
+  private down: readonly Key[] = [];
+  private readonly board: Board;
+  private readonly watch: PollWatch;
+
+  constructor(parts: TypistParts) {
+    this.board = parts.board;
+    this.watch = new PollWatch(parts, () => this.state.tally, {
+      poll: (poll) => this.atPoll(poll),
+      scan: () => this.atScan(),
+      breakTest: () => this.atBreakTest(),
+      keys: () => this.down,
+    });
+  }
+
+  /** Every queued key has been let go. */
+  get idle(): boolean {
+    return isIdle(this.state);
+  }
+
+  /** Idle, and the program has come back for another key or has had a second to do so. */
+  get settled(): boolean {
+    const { lull } = this.state;
+    return this.idle && (!lull || lull.waiting || lull.frames >= PATIENCE.settled);
+  }
+
+  /** Keys are queueing for an editor, and nobody would want to watch them go in at the machine's own pace. */
+  get hurried(): boolean {
+    const { editing, plan, queue, lull, stroke } = this.state;
+    const hasMore = plan.length > 0 || queue.length > 0 || (stroke?.eraseBefore ?? null) !== null;
+    return editing && hasMore && (lull?.frames ?? 0) < PATIENCE.hurry;
+  }
+
+  /** The keys that are down. */
+  get keys(): readonly Key[] {
+    return this.down;
+  }
+
+  /** The cursor of the editor that is waiting for a key, if one is. */
+  get cursor(): Cursor | undefined {
+    return cursorOf(this.board);
+  }
+
+  apply(input: TypingInput): void {
+    const { state, board } = this;
+    const holds = [...state.holds];
+    if (input.kind === "type") {
+      if (typable(input.text)) state.queue.push({ what: typable(input.text), live: false, finger: null });
+    } else if (input.kind === "press") state.queue.push({ what: parseChord(input.chord), live: false, finger: null });
+    else if (input.kind === "keys") state.raw = [...input.keys];
+    else if (input.kind === "key-down") fingerDown(state, board, input.id, input.key, input.repeat === true);
+    else if (input.kind === "key-up") fingerUp(state, input.id);
+    else forgetQueue(state);
+
+    if (holds.some((hold) => !state.holds.includes(hold))) state.lull = newLull(false);
+    if (!state.lull && (!this.idle || state.holds.length > 0)) {
+      state.lull = newLull(input.kind === "key-down");
+      state.tally.spoilt = true;
+    }
+    if (!state.stroke && !this.idle) this.offerTo(findListener(board));
+    this.sync();
+  }
+
+  /** To be called after every frame. While the tape plays, reads of the keyboard's port are a loader's. */
+  tick(tapePlaying: boolean = false): void {
+    const { state, board } = this;
+    if (!state.lull) return;
+    const { scanned } = state.tally;
+    const readPorts = this.watch.endFrame(tapePlaying);
+    const listener = findListener(board);
+    if (readPorts || isEditor(listener)) state.readsPorts = readPorts;
+
+    if (state.stroke) this.conclude(afterFrame(state.stroke, board, listener, readPorts));
+    else state.lull.frames++;
+    feelFingers(state, board);
+    if (!state.stroke) this.useLull(listener, readPorts, scanned);
+
+    const waited = state.stroke?.reader === "editor" ? 0 : (state.stroke?.age ?? state.lull.frames);
+    if (waited >= PATIENCE.forget && state.queue.some((entry) => entry.live)) forgetQueue(state);
+    const isDone = state.lull.waiting || state.lull.frames >= PATIENCE.forget;
+    if (this.idle && state.holds.length === 0 && isDone) state.lull = null;
+    this.sync();
+  }
+
+  capture(): TypistState {
+    return structuredClone(this.state);
+  }
+
+  restore(state: TypistState): void {
+    this.state = structuredClone(state);
+    this.sync();
+  }
+
+  reset(): void {
+    this.restore(restingState());
+  }
+
+  /** Puts the keys and the traps as the state says. */
+  private sync(): void {
+    const { raw, holds, stroke, lull } = this.state;
+    this.down = [...new Set([...raw, ...holds.flatMap((hold) => hold.keys), ...(stroke?.down ? stroke.keys : [])])];
+    this.board.setKeys(this.down);
+    if (lull) this.watch.start();
+    else this.watch.stop();
+  }
+
+  /** With no key on its way, looks at what the last frame showed for a chance to press one. */
+  private useLull(listener: Listener | undefined, readPorts: boolean, scanned: boolean): void {
+    const { state } = this;
+    const lull = state.lull!;
+    if (state.tally.spoilt) lull.firstPortRead = null;
+    if (readPorts && lull.frames > 0) lull.firstPortRead ??= lull.frames;
+    const unseenPatience = state.takesUnseen ? PATIENCE.ports + 2 : PATIENCE.unseen;
+    if (listener && (listener !== "short-pause" || !readPorts)) this.offerTo(listener);
+    else if (lull.peeksLastKey) this.offerTo("last-key");
+    else if (readPorts && lull.frames - (lull.firstPortRead ?? lull.frames) >= PATIENCE.ports) {
+      lull.waiting = true;
+      this.begin("ports");
+    } else if (lull.frames >= PATIENCE.break && this.isBreakNext()) this.begin("break");
+    else if (lull.frames >= unseenPatience && scanned && isInOwnCode(this.board)) {
+      if (lull.firstPortRead === null && lull.polledAt.length === 0) this.begin("unknown");
+    }
+  }
+
+  private offerTo(listener: Listener | undefined): void {
+    const { state } = this;
+    // A script's key is meant for what comes after a delay. A person's is meant to cut it short.
+    if (!listener || (listener === "short-pause" && !(state.queue[0]?.live && state.lull!.stale))) return;
+    state.lull!.waiting = true;
+    this.begin(isEditor(listener) || listener === "prompt" ? "editor" : "last-key", listener);
+  }
+
+  private isBreakNext(): boolean {
+    const next = this.state.plan[0] ?? this.state.queue[0]?.what;
+    return typeof next === "string" ? next[0] === ESCAPE : typeof next === "object" && isSameChord(next, BREAK);
+  }
+
+  /** Presses the next chord, if there is one and the reader could tell it from the last. */
+  private begin(reader: Stroke["reader"], listener?: Listener): void {
+    const { state, board } = this;
+    const step = nextStep(state, listener, board);
+    if (step === undefined) return;
+    state.editing = isEditor(listener);
+    const keys = step === "erase" ? DELETE : step;
+    const usesRom = reader === "editor" || reader === "last-key" || reader === "unknown";
+    if (usesRom && !wouldRegister(board, keys) && state.lull!.frames < PATIENCE.keyRecord) return;
+    state.plan.shift();
+    state.stroke = newStroke(keys, reader);
+    // At the K cursor, the TS2068's DELETE key is a keyword. It deletes only once it has begun to repeat.
+    const isK = listener === "command" && !(board.peek(SYSVAR.FLAGS) & FLAGS.lMode);
+    if (step === "erase" && isK && board.model.id === "ts2068") state.stroke.eraseBefore = board.peekWord(SYSVAR.K_CUR);
+  }
+
+  private conclude(outcome: Outcome): void {
+    const { state } = this;
+    if (outcome === "going") return;
+    const { keys, reader } = state.stroke!;
+    state.stroke = null;
+    state.lull = newLull(false);
+    state.takesUnseen = reader === "unknown" && outcome === "taken";
+    if (outcome === "retry") state.plan.unshift(keys);
+    if (state.plan.length > 0) return;
+    if (state.finger !== null && state.queue.length === 0) {
+      state.holds.push({ finger: state.finger, keys, exact: false, felt: true });
+    }
+    state.finger = null;
+  }
+
+  private atPoll(poll: Poll): void {
+    const { state } = this;
+    if (poll.kind !== "last-key") state.readsPorts = poll.kind === "port";
+    if (state.stroke) this.conclude(beforePoll(state.stroke, poll));
+    const lull = state.lull!;
+    if (!state.stroke && poll.kind !== "release") {
+      // A place that comes round again, having found no key, is part of a loop that is waiting for one.
+      if (!lull.polledAt.includes(poll.place) && !lull.stale) lull.polledAt.push(poll.place);
+      else if (poll.kind === "last-key") lull.peeksLastKey = true;
+      else {
+        lull.waiting = true;
+        this.begin("poll");
+        if (state.stroke) beforePoll(state.stroke, poll);
+      }
+    }
+    this.sync();
+  }
+
+  private atScan(): void {
+    if (!this.state.stroke) return;
+    this.conclude(beforeScan(this.state.stroke, this.board));
+    this.sync();
+  }
+
+  private atBreakTest(): void {
+    const { state } = this;
+    if (!state.stroke && this.isBreakNext()) {
+      this.begin("break");
+      this.sync();
+    }
+    if (state.stroke) beforeBreakTest(state.stroke);
+  }
+}

@@ -1,0 +1,60 @@
+import type { ScreenHost } from "../host.ts";
+import { addStyles } from "../ui/index.ts";
+import barCss from "./bar.css?inline";
+import { Joystick } from "./joystick.ts";
+import keyboardCss from "./keyboard.css?inline";
+import { OnScreenKeyboard } from "./keyboard.ts";
+import modesCss from "./modes.css?inline";
+import { listenToKeys } from "./physical.ts";
+import { preferenceFields } from "./preferences.ts";
+import { send } from "./send.ts";
+
+export interface Input {
+  /** Draws the on-screen keyboard, filling the width of a container that is already in its document or shadow tree. */
+  keyboard(container: HTMLElement): void;
+  /** Adds the choices of typing mode and joystick. */
+  settings(container: HTMLElement): void;
+  /** Types pasted text. */
+  type(text: string): void;
+  dispose(): void;
+}
+
+/** Connects the computer's keyboard and gamepads to a machine. */
+export function attachInput(host: ScreenHost): Input {
+  const listeners = new AbortController();
+  const joystick = new Joystick(host);
+  let onScreen: OnScreenKeyboard | undefined;
+
+  // A state that was stored or wound back to may have been captured with a finger on a key.
+  function startAfresh(): void {
+    const { machine } = host.spectrum;
+    if (machine.typist.keys.length > 0) {
+      send(host, { kind: "key-up" });
+      machine.setKeys([]);
+    }
+    joystick.restart();
+  }
+
+  listenToKeys(host, joystick, listeners.signal);
+  window.addEventListener("blur", () => onScreen?.release(), { signal: listeners.signal });
+  const removers = [
+    host.on("before-frame", () => joystick.poll()),
+    host.on("draw", () => onScreen?.update()),
+    host.on("machine", startAfresh),
+  ];
+
+  return {
+    keyboard(container: HTMLElement): void {
+      addStyles(container, keyboardCss + modesCss + barCss);
+      onScreen = new OnScreenKeyboard(host);
+      container.append(onScreen.element);
+    },
+    settings: (container) => container.append(...preferenceFields(host)),
+    type: (text) => send(host, { kind: "type", text }),
+    dispose(): void {
+      listeners.abort();
+      joystick.dispose();
+      for (const remove of removers) remove();
+    },
+  };
+}

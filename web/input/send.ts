@@ -1,0 +1,13 @@
+import { JszxError } from "../../src/errors.ts";
+import type { TypingInput } from "../../src/machine/index.ts";
+import type { ScreenHost } from "../host.ts";
+
+/** Gives the machine an input. What it cannot type is explained beside the screen. */
+export function send(host: ScreenHost, input: TypingInput): void {
+  try {
+    host.spectrum.machine.apply(input);
+  } catch (error) {
+    if (!(error instanceof JszxError)) throw error;
+    host.notify(error.message, { kind: "error" });
+  }
+}
