@@ -1,7 +1,11 @@
+import { JszxError } from "../errors.ts";
 import { type CpuState, resetCpuState } from "../z80/index.ts";
-import { MODELS, type ModelId } from "./models.ts";
+import { frameTStates, MODELS, type Model, type ModelId } from "./models.ts";
 
 export const BANK_SIZE = 16_384;
+export const CHUNK_SIZE = 8192;
+/** The last instruction of a frame ends no later than this after it. */
+const LONGEST_OVERRUN = 200;
 
 /** 8K of a Timex cartridge. */
 export interface CartridgeChunk {
@@ -44,4 +48,21 @@ export function powerOnState(model: ModelId): BoardState {
     ay: { selected: 0, registers: new Uint8Array(16) },
     cartridge: [],
   };
+}
+
+/** Refuses a state that a board of this model cannot take. */
+export function checkState(state: BoardState, model: Model): void {
+  const refuse = (reason: string): never => {
+    throw new JszxError(`This state does not fit the ${model.name}: ${reason}.`);
+  };
+  if (state.model !== model.id) refuse("it is for another model");
+  if (model.ramBanks.some((bank) => state.ram[bank]?.length !== BANK_SIZE)) refuse("a RAM bank is missing");
+  if (state.ay.registers.length !== 16) refuse("its sound registers are missing");
+  if (!(state.tstate >= 0 && state.tstate < frameTStates(model) + LONGEST_OVERRUN)) {
+    refuse(`T-state ${state.tstate} is outside its frame`);
+  }
+  if (state.cartridge.length > 0 && !model.hasDock) refuse("it has a cartridge, and only the TS2068 has a dock");
+  if (state.cartridge.some(({ chunk, bytes }) => (chunk & 7) !== chunk || bytes.length !== CHUNK_SIZE)) {
+    refuse("its cartridge is damaged");
+  }
 }

@@ -1,1 +1,11 @@
+export { BareZ80, type RecordedCycle } from "./bare.ts";
+export type { Bus, Cycle, CycleKind, Host, HostCalls } from "./bus.ts";
+export type { Clock } from "./generator/clock.ts";
+export { emitJournalEntry } from "./generator/journal.ts";
+export type { Journal, JournalPage } from "./journal.ts";
+export { BUS_MEMORY, BYTES, LOCATIONS, MARK } from "./layout.ts";
+export { copyCpuState, type LiveRegisters } from "./live-registers.ts";
+export type { CoreMemory } from "./memory.ts";
 export { type CpuState, resetCpuState } from "./state.ts";
+export { translationMode } from "./translator/translator.ts";
+export { type RunEnd, Z80 } from "./z80.ts";

@@ -1,0 +1,186 @@
+import { constant, load8, load32, type Value } from "../wasm/index.ts";
+import {
+  type Bus,
+  BYTES,
+  type Clock,
+  type Cycle,
+  type CycleKind,
+  emitJournalEntry,
+  type HostCalls,
+} from "../z80/index.ts";
+import {
+  KEY_READINGS,
+  LATCH,
+  PAGE_OFFSETS,
+  PAGING_SIZE,
+  PAGINGS,
+  ULA_CELL,
+  ULA_MEMORY_SIZE,
+  waitTable,
+} from "./layout.ts";
+import { type MemoryMap, memoryMap } from "./memory-map.ts";
+import type { Model } from "./models.ts";
+import { EAR_BIT, PAGING_DECODE, PAGING_LOCK } from "./port-bits.ts";
+import { BANK_SIZE } from "./state.ts";
+
+const HOOKED = load32(ULA_CELL.hooked);
+
+/**
+ * The code that the CPU runs to reach memory and ports: paging, contention, and the two ports that programs use
+ * thousands of times a frame, FE and 7FFD. It calls `Ports` for the rest.
+ */
+export class SpectrumBus implements Bus {
+  readonly memorySize: number = ULA_MEMORY_SIZE;
+  readonly map: MemoryMap;
+  readonly locations: number;
+  readonly pageSize: number;
+  readonly longestWait: number;
+
+  constructor(private readonly model: Model) {
+    this.map = memoryMap(model);
+    this.locations = this.map.size;
+    this.pageSize = this.map.pageSize;
+    this.longestWait = Math.max(...model.delays);
+  }
+
+  locate(address: Value): Value {
+    const { paging } = this.model;
+    if (paging === "none") return address;
+    const page = address.shiftRight(Math.log2(this.pageSize));
+    if (paging === "128" && page.isConstant && (page.number === 1 || page.number === 2)) {
+      return address.and(BANK_SIZE - 1).plus(this.map.banks[page.number === 1 ? 5 : 2]!);
+    }
+    return address.plus(load32(PAGE_OFFSETS, page.shiftLeft(2)));
+  }
+
+  notices(kind: CycleKind, location: Value): Value {
+    // The gate array holds the CPU off only for real memory cycles.
+    return kind === "idle" && this.model.chip === "gate-array" ? constant(0) : this.isContended(location);
+  }
+
+  slowsRefresh(location: Value): Value {
+    return this.notices("idle", location);
+  }
+
+  cycle(clock: Clock, { kind, tstates }: Cycle): void {
+    clock.waitBy(waitTable(kind === "idle" ? tstates : 1));
+  }
+
+  input(clock: Clock, port: Value, host: HostCalls): Value {
+    const { code } = clock;
+    const byte = code.local(0xff);
+    this.ioCycle(clock, port, () => {});
+    const sampled = clock.now.minus(1);
+    code.if(
+      this.isFe(port),
+      () => code.set(byte, this.readFe(clock, port, sampled)),
+      () => code.set(byte, 0xff),
+    );
+    code.if(port.and(0xff).differsFrom(0xfe).or(HOOKED), () => {
+      code.set(byte, code.resultOf(host.input, port, byte, sampled));
+    });
+    return code.hold(byte);
+  }
+
+  output(clock: Clock, port: Value, data: Value, host: HostCalls): void {
+    const { code } = clock;
+    this.ioCycle(clock, port, () => {
+      code.if(this.isFe(port), () => {
+        this.latch(clock, LATCH.fe, data);
+        code.store32(ULA_CELL.writes, 0, load32(ULA_CELL.writes).plus(1));
+      });
+      code.if(this.is7ffd(port), () => this.write7ffd(clock, data));
+      code.if(this.isHostsPort(port).or(HOOKED), () => code.call(host.output, port, data, clock.now));
+    });
+  }
+
+  private isContended(location: Value): Value {
+    const { contendedStart, contendedSize } = this.map;
+    if (contendedStart === 0) return location.isBelow(contendedSize);
+    return location.and(-contendedSize).equals(contendedStart);
+  }
+
+  /** The four T-states of an I/O cycle. A write lands after the first. */
+  private ioCycle(clock: Clock, port: Value, land: () => void): void {
+    const { code } = clock;
+    const waits = this.model.chip !== "gate-array";
+    const isContended = code.hold(waits ? this.isContended(this.locate(port)) : 0);
+    code.if(isContended, () => clock.waitBy(waitTable(1)));
+    clock.spend(1);
+    land();
+    code.if(
+      waits ? this.isUlasPort(port) : constant(0),
+      () => clock.waitBy(waitTable(1)),
+      () => code.if(isContended, () => clock.waitBy(waitTable(3))),
+    );
+    clock.spend(3);
+  }
+
+  private isFe(port: Value): Value {
+    return this.model.chip === "scld" ? port.and(0xff).equals(0xfe) : port.and(1).isZero();
+  }
+
+  private isUlasPort(port: Value): Value {
+    if (this.model.chip !== "scld") return this.isFe(port);
+    return port.and(0xfe).equals(0xfe).or(port.and(0xff).equals(0xf4));
+  }
+
+  private is7ffd(port: Value): Value {
+    const decode = PAGING_DECODE[this.model.paging];
+    // A1 first: a constant low byte then settles it.
+    return decode ? port.and(2).isZero().and(port.and(decode.mask).equals(decode.value)) : constant(0);
+  }
+
+  /** Whether a write may concern a device in `Ports`. */
+  private isHostsPort(port: Value): Value {
+    if (this.model.paging === "none") return constant(0);
+    if (this.model.paging === "timex") return this.isFe(port).isZero();
+    return port.and(2).isZero().and(this.is7ffd(port).isZero());
+  }
+
+  private readFe({ code }: Clock, port: Value, tstate: Value): Value {
+    code.loop((again) => {
+      const edge = code.hold(load32(ULA_CELL.nextEdge));
+      code.if(tstate.isAtLeast(load32(0, edge)), () => {
+        code.store32(ULA_CELL.nextEdge, 0, edge.plus(4));
+        code.store32(ULA_CELL.earLevel, 0, load32(ULA_CELL.earLevel).xor(EAR_BIT));
+        code.branch(again);
+      });
+    });
+    code.store32(ULA_CELL.reads, 0, load32(ULA_CELL.reads).plus(1));
+    const echo = load8(BYTES + LATCH.fe)
+      .and(load32(ULA_CELL.echoMask))
+      .choose(EAR_BIT, 0);
+    return load8(KEY_READINGS, port.shiftRight(8))
+      .or(load32(ULA_CELL.earLevel, 0, EAR_BIT))
+      .or(echo);
+  }
+
+  private write7ffd(clock: Clock, data: Value): void {
+    const { code } = clock;
+    code.if(
+      load8(BYTES + LATCH.p7ffd)
+        .and(PAGING_LOCK)
+        .isZero(),
+      () => {
+        this.latch(clock, LATCH.p7ffd, data);
+        const paging = code.hold(data.and(PAGING_LOCK - 1).times(PAGING_SIZE));
+        // This port moves only the first page and the last.
+        for (const offset of [0, 12]) code.store32(PAGE_OFFSETS + offset, 0, load32(PAGINGS + offset, paging));
+      },
+    );
+  }
+
+  private latch(clock: Clock, location: number, data: Value): void {
+    emitJournalEntry(clock.code, location, data, clock.now);
+    clock.code.store8(BYTES + location, 0, data);
+  }
+}
+
+const buses = new Map<Model, SpectrumBus>();
+
+/** One for each model, so that its interpreter is generated once. */
+export function busFor(model: Model): SpectrumBus {
+  if (!buses.has(model)) buses.set(model, new SpectrumBus(model));
+  return buses.get(model)!;
+}

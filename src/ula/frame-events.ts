@@ -1,0 +1,33 @@
+import type { Journal } from "../z80/index.ts";
+import type { TapeSignal } from "./inputs.ts";
+import { LATCH } from "./layout.ts";
+
+export type WriteVisitor = (device: "fe" | "ay", register: number, value: number, tstate: number) => void;
+
+/** What could be heard in one frame. */
+export interface FrameEvents {
+  /** How many writes there were to port FE. */
+  readonly ulaWrites: number;
+  /** The signal that was last set in the frame. */
+  readonly tape: TapeSignal | undefined;
+  /** In time order. The last may be a few T-states past the frame's end. */
+  forEachWrite(visit: WriteVisitor): void;
+}
+
+/** The last whole frame, read from the journal. */
+export class LastFrame implements FrameEvents {
+  ulaReads: number = 0;
+  ulaWrites: number = 0;
+  tape: TapeSignal | undefined;
+
+  constructor(private readonly journal: Journal) {}
+
+  forEachWrite(visit: WriteVisitor): void {
+    const writes = this.journal.previous;
+    for (let entry = 0; entry < writes.length; entry++) {
+      const location = writes.location(entry);
+      if (location === LATCH.fe) visit("fe", 0, writes.after(entry), writes.tstate(entry));
+      else if (location >= LATCH.ay) visit("ay", location - LATCH.ay, writes.after(entry), writes.tstate(entry));
+    }
+  }
+}

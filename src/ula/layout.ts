@@ -1,0 +1,42 @@
+/** What the ULA keeps in the core's memory, where generated code can reach it. */
+import { BUS_MEMORY, LOCATIONS } from "../z80/index.ts";
+
+/** Port latches are locations, so that a write to one goes in the journal as a write to the screen does. */
+export const LATCH = { fe: LOCATIONS - 32, p7ffd: LOCATIONS - 31, ff: LOCATIONS - 30, ay: LOCATIONS - 16 } as const;
+
+export const ULA_CELL = {
+  /** Bit 6 of port FE as the tape leaves it, and the address of the time at which it next flips. */
+  earLevel: BUS_MEMORY,
+  nextEdge: BUS_MEMORY + 4,
+  /** The bits of the last write to FE that come back as EAR. */
+  echoMask: BUS_MEMORY + 8,
+  reads: BUS_MEMORY + 12,
+  writes: BUS_MEMORY + 16,
+  /** Whether the host wants to see every port access. */
+  hooked: BUS_MEMORY + 20,
+} as const;
+
+/** For each page of the address space, 32 bits: its location less its address. */
+export const PAGE_OFFSETS = BUS_MEMORY + 0x20;
+/** The four `PAGE_OFFSETS` that each value of port 7FFD's low five bits gives. */
+export const PAGINGS = PAGE_OFFSETS + 0x20;
+export const PAGING_SIZE = 16;
+/** What port FE reads, but for EAR, for each high byte. */
+export const KEY_READINGS = PAGINGS + 32 * PAGING_SIZE;
+
+export const MOST_EDGES = 8192;
+/** The T-states of this frame's tape edges, 32 bits each, and then one that never comes. */
+export const EDGES = KEY_READINGS + 0x100;
+
+/** Longer than any frame and the instruction that overruns it. */
+export const WAIT_TABLE_SIZE = 72_000;
+/** The lengths of the runs of single contended T-states that instructions and I/O make. */
+export const WAIT_RUNS: readonly number[] = [1, 2, 3, 4, 5, 7];
+const WAIT_TABLES = EDGES + (MOST_EDGES + 1) * 4;
+
+/** A byte for each T-state: the total wait of a run that starts then. */
+export function waitTable(run: number): number {
+  return WAIT_TABLES + WAIT_RUNS.indexOf(run) * WAIT_TABLE_SIZE;
+}
+
+export const ULA_MEMORY_SIZE = WAIT_TABLES + WAIT_RUNS.length * WAIT_TABLE_SIZE - BUS_MEMORY;

@@ -1,0 +1,176 @@
+import { ByteWriter } from "./byte-writer.ts";
+import { OP, TYPE } from "./opcodes.ts";
+import { type Input, toValue, Value } from "./value.ts";
+
+/** Where a branch goes: the end of a block, or the start of a loop. */
+export interface Label {
+  readonly depth: number;
+}
+
+export interface Signature {
+  readonly parameters: number;
+  readonly returns: boolean;
+}
+
+export interface Callee extends Signature {
+  readonly index: number;
+}
+
+/** The body of one function. Each method emits its statement at once. */
+export class Code {
+  private readonly out: ByteWriter = new ByteWriter();
+  private readonly temporaries: number[] = [];
+  private temporariesInUse: number = 0;
+  private locals: number;
+  private depth: number = 0;
+
+  constructor(
+    private readonly parameters: number,
+    private readonly typeIndex: (signature: Signature) => number,
+  ) {
+    this.locals = parameters;
+  }
+
+  parameter(index: number, bits: number = -1): Value {
+    return new Value(OP.localGet, bits, index);
+  }
+
+  /** A variable for `set`, which will only ever have `bits` set. */
+  local(bits: number = -1): Value {
+    return new Value(OP.localGet, bits, this.locals++);
+  }
+
+  set(local: Value, value: Input): void {
+    toValue(value).emit(this.out);
+    this.out.byte(OP.localSet).unsigned(local.number);
+  }
+
+  /** Computes a value now. The result is good until the enclosing block, loop, branch or case ends. */
+  hold(input: Input): Value {
+    const value = toValue(input);
+    if (value.isConstant || (value.op === OP.localGet && this.temporaries.includes(value.number))) return value;
+    const held = this.temporary(value.bits);
+    this.set(held, value);
+    return held;
+  }
+
+  store8(base: number, index: Input, value: Input): void {
+    this.store(OP.store8, base, index, value);
+  }
+
+  store16(base: number, index: Input, value: Input): void {
+    this.store(OP.store16, base, index, value);
+  }
+
+  store32(base: number, index: Input, value: Input): void {
+    this.store(OP.store32, base, index, value);
+  }
+
+  block(body: (end: Label) => void): void {
+    this.nest(OP.block, body);
+  }
+
+  loop(body: (start: Label) => void): void {
+    this.nest(OP.loop, body);
+  }
+
+  /** A constant test emits only the side that it picks. */
+  if(test: Value, then: () => void, otherwise?: () => void): void {
+    if (test.isConstant) {
+      (test.number === 0 ? otherwise : then)?.();
+      return;
+    }
+    test.emit(this.out);
+    this.nest(OP.if, () => {
+      then();
+      if (!otherwise) return;
+      this.out.byte(OP.else);
+      otherwise();
+    });
+  }
+
+  /** Runs `cases[value]`, which must exist. A case that appears several times is emitted once, and must not fall out. */
+  switch<Case>(value: Value, cases: readonly Case[], body: (selected: Case) => void): void {
+    const order = new Map([...new Set(cases)].map((selected, position) => [selected, position]));
+    for (let i = 0; i < order.size; i++) this.out.byte(OP.block).byte(TYPE.nothing);
+    this.depth += order.size;
+    value.emit(this.out);
+    this.out.byte(OP.brTable).unsigned(cases.length - 1);
+    for (const selected of cases) this.out.unsigned(order.get(selected)!);
+    const inUse = this.temporariesInUse;
+    for (const selected of order.keys()) {
+      this.out.byte(OP.end);
+      this.depth--;
+      body(selected);
+      this.temporariesInUse = inUse;
+    }
+  }
+
+  branch(label: Label): void {
+    this.out.byte(OP.br).unsigned(this.depth - label.depth);
+  }
+
+  branchIf(test: Value, label: Label): void {
+    test.emit(this.out);
+    this.out.byte(OP.brIf).unsigned(this.depth - label.depth);
+  }
+
+  return(value?: Input): void {
+    if (value !== undefined) toValue(value).emit(this.out);
+    this.out.byte(OP.return);
+  }
+
+  /** Calls a function that returns nothing. */
+  call(callee: Callee, ...inputs: Input[]): void {
+    for (const input of inputs) toValue(input).emit(this.out);
+    this.out.byte(OP.call).unsigned(callee.index);
+  }
+
+  /** Calls a function, and holds its result. */
+  resultOf(callee: Callee, ...inputs: Input[]): Value {
+    this.call(callee, ...inputs);
+    return this.holdResult();
+  }
+
+  /** Calls the function at `slot` in the module's table, and holds its result. */
+  resultOfSlot(slot: Value, ...inputs: Input[]): Value {
+    for (const input of [...inputs, slot]) toValue(input).emit(this.out);
+    const type = this.typeIndex({ parameters: inputs.length, returns: true });
+    this.out.byte(OP.callIndirect).unsigned(type).byte(0);
+    return this.holdResult();
+  }
+
+  /** The body as the code section holds it. A function with a result must have returned before its end. */
+  encode(out: ByteWriter, returns: boolean): void {
+    const declared = this.locals - this.parameters;
+    out.byte(1).unsigned(declared).byte(TYPE.i32).append(this.out.bytes());
+    if (returns) out.byte(OP.unreachable);
+    out.byte(OP.end);
+  }
+
+  private temporary(bits: number): Value {
+    if (this.temporariesInUse === this.temporaries.length) this.temporaries.push(this.locals++);
+    return new Value(OP.localGet, bits, this.temporaries[this.temporariesInUse++]!);
+  }
+
+  private holdResult(): Value {
+    const result = this.temporary(-1);
+    this.out.byte(OP.localSet).unsigned(result.number);
+    return result;
+  }
+
+  private store(op: number, base: number, index: Input, value: Input): void {
+    toValue(index).emit(this.out);
+    toValue(value).emit(this.out);
+    this.out.byte(op).byte(0).unsigned(base);
+  }
+
+  private nest(op: number, body: (label: Label) => void): void {
+    const inUse = this.temporariesInUse;
+    this.out.byte(op).byte(TYPE.nothing);
+    body({ depth: ++this.depth });
+    this.depth--;
+    this.out.byte(OP.end);
+    this.temporariesInUse = inUse;
+  }
+}

@@ -1,0 +1,207 @@
+import { type Callee, type Code, load8, load16, load32, ModuleBuilder, type Value } from "../../wasm/index.ts";
+import type { Bus, HostCalls } from "../bus.ts";
+import { BYTES, CELL, ENTRIES, HEAT, HEATS, OUTCOME, type RegisterName } from "../layout.ts";
+import { acceptInterrupt, acceptNonMaskableInterrupt, haltCycle } from "../table/control.ts";
+import type { PageName } from "../table/instruction.ts";
+import { PAGES } from "../table/pages.ts";
+import type { Clock } from "./clock.ts";
+import { type Backend, Cpu } from "./cpu.ts";
+import { callInput, callOutput, defineRoutines, importHost, LIMIT, type Routines, TSTATE } from "./routines.ts";
+
+/** What the generated module offers. Each function takes its state from the cells, and leaves it there. */
+export interface CoreExports {
+  /** Runs translations and the interpreter until the limit, a stop or hot code, and gives the `OUTCOME`. */
+  run(): number;
+  /** Interprets at least one instruction, adding `warmth` to the heat of the others. */
+  interpret(warmth: number): void;
+  stayHalted(): void;
+  interrupt(): void;
+  nonMaskableInterrupt(): void;
+  locate(address: number): number;
+}
+
+/** The registers that the main loop keeps in locals. More than these only crowd the host's own registers. */
+const PINNED: readonly RegisterName[] = ["a", "f", "hl", "pc", "fetches"];
+const NO_INPUT = { parameters: 0, returns: false };
+
+/**
+ * Generates the interpreter. Each prefixed page is a function of its own: V8 gives very large functions
+ * a cruder register allocator, and this way it compiles only the pages that a program uses.
+ */
+class Interpreter implements Backend {
+  readonly quietRefresh: boolean = false;
+  readonly host: HostCalls;
+  private readonly module: ModuleBuilder = new ModuleBuilder({ importsTable: true });
+  private readonly routines: Routines;
+  private readonly pages: Map<PageName, Callee> = new Map();
+  /** Of the function being generated: its pinned registers, and where a finished instruction goes. */
+  private pinned: readonly RegisterName[] = [];
+  private proceed: (cpu: Cpu) => void = () => {};
+
+  constructor(readonly bus: Bus) {
+    this.host = importHost(this.module);
+    this.routines = defineRoutines(this.module, bus, this.host);
+  }
+
+  generate(): Uint8Array<ArrayBuffer> {
+    for (const page of ["cb", "ed", "indexedCb", "indexed"] as const) this.definePage(page);
+    this.defineRun(this.defineMainLoop());
+    this.defineEvent("interrupt", acceptInterrupt);
+    this.defineEvent("nonMaskableInterrupt", acceptNonMaskableInterrupt);
+    this.defineHalt();
+    this.module.define("locate", { parameters: 1, returns: true }, (code) => {
+      code.return(this.bus.locate(code.parameter(0).and(0xffff)));
+    });
+    return this.module.encode();
+  }
+
+  locateCode(address: Value): Value {
+    return this.bus.locate(address);
+  }
+
+  codeByte(location: Value): Value {
+    return load8(BYTES, location);
+  }
+
+  markedWrite(clock: Clock, location: Value, data: Value): void {
+    clock.code.call(this.routines.markedWrite, location, data, clock.now);
+  }
+
+  input(clock: Clock, port: Value): Value {
+    return callInput(this.routines, clock, port);
+  }
+
+  output(clock: Clock, port: Value, data: Value): void {
+    callOutput(this.routines, clock, port, data);
+  }
+
+  dispatch(cpu: Cpu, page: PageName, opcode: Value): void {
+    const { code, clock, registers } = cpu;
+    if (page === "indexed") cpu.register("index").set(cpu.index);
+    registers.flush();
+    registers.unpin(this.pinned);
+    clock.moveTo(code.resultOf(this.pages.get(page)!, opcode, clock.now));
+    registers.pin(this.pinned);
+    if (page === "indexed") cpu.index.set(cpu.register("index"));
+    this.finish(cpu);
+  }
+
+  finish(cpu: Cpu): void {
+    cpu.flush();
+    this.proceed(cpu);
+  }
+
+  /** (opcode, T-state), giving the new T-state. */
+  private definePage(page: PageName): void {
+    const callee = this.module.define(page, { parameters: 2, returns: true }, (code) => {
+      const cpu = this.begin(code, [], code.parameter(1));
+      cpu.index = cpu.register("index");
+      this.proceed = ({ clock }): void => code.return(clock.now);
+      code.switch(code.parameter(0), PAGES[page], (instruction) => cpu.execute(instruction));
+    });
+    this.pages.set(page, callee);
+  }
+
+  private defineMainLoop(): Callee {
+    return this.module.define("interpret", { parameters: 1, returns: false }, (code) => {
+      const cpu = this.begin(code, PINNED, TSTATE);
+      code.block((leave) =>
+        code.loop((again) => {
+          code.block((finished) => {
+            this.proceed = (): void => code.branch(finished);
+            const opcode = cpu.fetchOpcode();
+            cpu.flush();
+            code.switch(opcode, PAGES.main, (instruction) => cpu.execute(instruction));
+          });
+          code.branchIf(cpu.clock.now.isAtLeast(LIMIT), leave);
+          const slot = code.hold(this.bus.locate(cpu.pc.value).shiftLeft(1));
+          const heat = code.hold(load16(HEATS, slot));
+          code.branchIf(heat.isAtLeast(HEAT.hot), leave);
+          code.store16(HEATS, slot, heat.plus(code.parameter(0)));
+          code.branch(again);
+        }),
+      );
+      this.end(cpu);
+    });
+  }
+
+  /** A translation gives 0, or 1 if it was made for another paging of its location and has done nothing. */
+  private defineRun(interpret: Callee): void {
+    this.module.define("run", { parameters: 0, returns: true }, (code) => {
+      const refresh = load32(CELL.i, 0, 0xff).shiftLeft(8);
+      code.loop((again) => {
+        const now = code.hold(TSTATE);
+        const slot = code.hold(this.bus.locate(load32(CELL.pc, 0, 0xffff)).shiftLeft(1));
+        const hasTime = code.hold(now.plus(load32(CELL.margin)).isBelow(LIMIT));
+        const entry = code.hold(load16(ENTRIES, slot));
+        code.block((interpreted) => {
+          code.branchIf(entry.isZero(), interpreted);
+          code.branchIf(hasTime.isZero(), interpreted);
+          code.branchIf(this.bus.slowsRefresh(this.bus.locate(refresh)), interpreted);
+          code.branchIf(code.resultOfSlot(entry).isZero(), again);
+        });
+        code.if(now.isAtLeast(LIMIT), () => code.return(OUTCOME.limit));
+        const heat = code.hold(load16(HEATS, slot));
+        const warmth = code.hold(hasTime.choose(load32(CELL.warmth), 0));
+        code.if(heat.equals(HEAT.stop), () => code.return(OUTCOME.stop));
+        code.if(heat.isBelow(HEAT.entry).and(warmth.isNotZero()), () => {
+          code.if(heat.isAtLeast(HEAT.hot), () => code.return(OUTCOME.hot));
+          code.store16(HEATS, slot, heat.plus(warmth));
+        });
+        code.call(interpret, warmth);
+        code.branch(again);
+      });
+    });
+  }
+
+  private defineEvent(name: keyof CoreExports, run: (cpu: Cpu) => void): void {
+    this.module.define(name, NO_INPUT, (code) => {
+      const cpu = this.begin(code, [], TSTATE);
+      this.proceed = (): void => this.end(cpu);
+      cpu.execute({ mnemonic: name, run });
+    });
+  }
+
+  private defineHalt(): void {
+    this.module.define("stayHalted", NO_INPUT, (code) => {
+      const cpu = this.begin(code, ["fetches"], TSTATE);
+      // Fetches that the bus ignores take four T-states each, so they can be counted instead of run.
+      cpu.branch(this.bus.notices("fetch", this.bus.locate(cpu.pc.value)).isZero(), () => {
+        const cycles = code.hold(LIMIT.minus(cpu.clock.now).plus(3).shiftRight(2));
+        cpu.register("fetches").set(cpu.register("fetches").plus(cycles));
+        cpu.clock.moveTo(cpu.clock.now.plus(cycles.shiftLeft(2)));
+        cpu.register("q").set(0);
+        cpu.flush();
+        this.end(cpu);
+      });
+      cpu.flush();
+      code.loop((again) => {
+        this.proceed = (): void => code.branchIf(cpu.clock.now.isBelow(LIMIT), again);
+        cpu.execute({ mnemonic: "HALT", run: haltCycle });
+      });
+      this.end(cpu);
+    });
+  }
+
+  private begin(code: Code, pinned: readonly RegisterName[], tstate: Value): Cpu {
+    const cpu = new Cpu(code, this);
+    this.pinned = pinned;
+    cpu.registers.pin(pinned);
+    cpu.clock.moveTo(tstate);
+    return cpu;
+  }
+
+  private end(cpu: Cpu): void {
+    cpu.registers.unpin(this.pinned);
+    cpu.code.store32(CELL.tstate, 0, cpu.clock.now);
+    cpu.code.return();
+  }
+}
+
+const modules = new WeakMap<Bus, WebAssembly.Module>();
+
+/** The interpreter for a bus, generated and compiled once. */
+export function interpreterFor(bus: Bus): WebAssembly.Module {
+  if (!modules.has(bus)) modules.set(bus, new WebAssembly.Module(new Interpreter(bus).generate()));
+  return modules.get(bus)!;
+}

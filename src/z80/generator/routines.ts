@@ -1,0 +1,66 @@
+import { type Callee, load32, type ModuleBuilder, type Value } from "../../wasm/index.ts";
+import type { Bus, HostCalls } from "../bus.ts";
+import { CELL } from "../layout.ts";
+import { Clock } from "./clock.ts";
+import { emitMarkedWrite } from "./journal.ts";
+
+/** Work that is too long to repeat in every instruction that needs it. The interpreter's module defines it. */
+export interface Routines {
+  /** (port, T-state), giving the new T-state above the byte read. */
+  readonly input: Callee;
+  /** (port, byte, T-state), giving the new T-state. */
+  readonly output: Callee;
+  /** (location, byte, T-state) */
+  readonly markedWrite: Callee;
+}
+
+const INPUT = { parameters: 2, returns: true };
+const OUTPUT = { parameters: 3, returns: true };
+const MARKED_WRITE = { parameters: 3, returns: false };
+
+export function importHost(module: ModuleBuilder): HostCalls {
+  return {
+    input: module.import("hostInput", { parameters: 3, returns: true }),
+    output: module.import("hostOutput", { parameters: 3, returns: false }),
+    cycle: module.import("hostCycle", { parameters: 4, returns: false }),
+  };
+}
+
+export function importRoutines(module: ModuleBuilder): Routines {
+  return {
+    input: module.import("input", INPUT),
+    output: module.import("output", OUTPUT),
+    markedWrite: module.import("markedWrite", MARKED_WRITE),
+  };
+}
+
+export function defineRoutines(module: ModuleBuilder, bus: Bus, host: HostCalls): Routines {
+  return {
+    input: module.define("input", INPUT, (code) => {
+      const clock = new Clock(code, code.parameter(1));
+      const byte = bus.input(clock, code.parameter(0, 0xffff), host);
+      code.return(clock.now.shiftLeft(8).or(byte));
+    }),
+    output: module.define("output", OUTPUT, (code) => {
+      const clock = new Clock(code, code.parameter(2));
+      bus.output(clock, code.parameter(0, 0xffff), code.parameter(1, 0xff), host);
+      code.return(clock.now);
+    }),
+    markedWrite: module.define("markedWrite", MARKED_WRITE, (code) => {
+      emitMarkedWrite(code, code.parameter(0), code.parameter(1, 0xff), code.parameter(2));
+    }),
+  };
+}
+
+export function callInput(routines: Routines, clock: Clock, port: Value): Value {
+  const result = clock.code.resultOf(routines.input, port, clock.now);
+  clock.moveTo(result.shiftRight(8));
+  return clock.code.hold(result.and(0xff));
+}
+
+export function callOutput(routines: Routines, clock: Clock, port: Value, data: Value): void {
+  clock.moveTo(clock.code.resultOf(routines.output, port, data, clock.now));
+}
+
+export const LIMIT: Value = load32(CELL.limit);
+export const TSTATE: Value = load32(CELL.tstate);

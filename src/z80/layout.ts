@@ -1,0 +1,93 @@
+/**
+ * Where everything lies in the core's WebAssembly memory. Generated code and the host both read it from here.
+ *
+ * A *location* is one byte of a particular ROM or RAM bank. The bus maps the CPU's addresses to locations.
+ */
+
+/** Each register, with the bits that it can hold. */
+export const REGISTER_BITS = {
+  a: 0xff,
+  f: 0xff,
+  bc: 0xffff,
+  de: 0xffff,
+  hl: 0xffff,
+  sp: 0xffff,
+  pc: 0xffff,
+  ix: 0xffff,
+  iy: 0xffff,
+  /** The interpreter's copy of IX or IY, so that one piece of code serves both prefixes. */
+  index: 0xffff,
+  altAf: 0xffff,
+  altBc: 0xffff,
+  altDe: 0xffff,
+  altHl: 0xffff,
+  i: 0xff,
+  im: 3,
+  iff1: 1,
+  iff2: 1,
+  memptr: 0xffff,
+  q: 0xff,
+  halted: 1,
+  /** Opcode fetches so far. R's low seven bits are these plus `rBase`, so a fetch costs one addition. */
+  fetches: -1,
+  rBase: 0xff,
+  /** The T-state at which an interrupt is refused. Storing the time saves every other instruction clearing a flag. */
+  blockedAt: -1,
+  /** Likewise, the T-state at which LD A,I or LD A,R ended. */
+  loadAirAt: -1,
+} as const;
+
+export type RegisterName = keyof typeof REGISTER_BITS;
+export const REGISTER_NAMES = Object.keys(REGISTER_BITS) as readonly RegisterName[];
+
+const CELL_NAMES = [...REGISTER_NAMES, "tstate", "limit", "journalEnd", "alerted", "warmth", "margin"] as const;
+
+/**
+ * The address of each 32-bit cell. Lowering `limit` to 0 ends the run after the instruction in progress.
+ * Each interpreted instruction adds `warmth` to its heat. Translations do not run within `margin` of the limit.
+ */
+export const CELL = Object.fromEntries(CELL_NAMES.map((name, i) => [name, i * 4])) as Readonly<
+  Record<(typeof CELL_NAMES)[number], number>
+>;
+
+/** How many locations a bus may use. */
+export const LOCATIONS = 0x3_8000;
+
+/** More writes than one frame of any Spectrum can make. */
+export const JOURNAL_ENTRIES = 0x8000;
+/** An entry is two words: the location with the old byte above it, and the T-state with the new byte above it. */
+export const JOURNAL_ENTRY_SIZE = 8;
+
+let allocated = 0x100;
+
+/** The gap keeps the same index in different tables out of the same cache set. */
+function allocate(size: number): number {
+  const start = allocated;
+  allocated += size + 0x240;
+  return start;
+}
+
+export const FLAG_TABLES = allocate(0x800);
+/** The byte at each location. */
+export const BYTES = allocate(LOCATIONS);
+/** The `MARK` bits of each location. A write to a marked one is journalled. */
+export const MARKS = allocate(LOCATIONS);
+/** For each location, 16 bits: how often the interpreter has run the instruction there, or a `HEAT` code. */
+export const HEATS = allocate(LOCATIONS * 2);
+/** For each location, 16 bits: the table slot of the translation that starts there, or 0. */
+export const ENTRIES = allocate(LOCATIONS * 2);
+export const JOURNALS: readonly [number, number] = [
+  allocate(JOURNAL_ENTRIES * JOURNAL_ENTRY_SIZE),
+  allocate(JOURNAL_ENTRIES * JOURNAL_ENTRY_SIZE),
+];
+/** From here up, memory is the bus's. */
+export const BUS_MEMORY = allocated;
+
+export const MARK = { readOnly: 1, journalled: 2, translated: 4, watched: 8 } as const;
+/** A write to these ends the run, so that the host can look at the journal. */
+export const ALERTING_MARKS = MARK.translated | MARK.watched;
+
+export const HEAT = { hot: 0x4000, entry: 0xfffe, stop: 0xffff } as const;
+
+/** Why the generated `run` came back. */
+export const OUTCOME = { limit: 0, stop: 1, hot: 2 } as const;
