@@ -1,0 +1,2 @@
+export { SoundRenderer } from "./renderer.ts";
+export { WavRecorder } from "./wav-recorder.ts";
