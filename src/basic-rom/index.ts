@@ -1,5 +1,6 @@
 export { CHARACTER_SET, type RomFacts, type RomPlace, romFacts, type TapeRoutines } from "./facts.ts";
 export { FONT_SIZE, Font } from "./font.ts";
+export * from "./language/index.ts";
 export { type Report, readReport } from "./reports.ts";
 export { loadRoms } from "./roms.ts";
 export { type Cell, type Display, readCells, readRows } from "./screen-text.ts";

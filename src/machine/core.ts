@@ -1,0 +1,178 @@
+import { type Report, type RomPlace, readReport } from "../basic-rom/index.ts";
+import { JszxError } from "../errors.ts";
+import { type Board, type JoystickInput, powerOnState } from "../ula/index.ts";
+import { upperMemory } from "./basic-memory.ts";
+import { type DeckInput, Operator } from "./deck/index.ts";
+import { Listeners, type MachineEvents } from "./events.ts";
+import type { Input } from "./inputs.ts";
+import type { RomSet } from "./roms.ts";
+import { programBlocks, Starter } from "./starter.ts";
+import { type MachineState, STATE_VERSION } from "./state.ts";
+import { type TypingInput, Typist } from "./typing/index.ts";
+import type { Wiring } from "./wiring.ts";
+
+/** Why a run ended: the frame did, the T-state came, `pause` was called, or a watched byte was written. */
+export type RunEnd = "frame" | "limit" | "paused" | "watch";
+
+/** The parts of a machine, and the loop that serves them. `Machine` is its public face. */
+export class Core implements Wiring {
+  readonly board: Board;
+  readonly romSet: RomSet;
+  readonly roms: Wiring["roms"];
+  readonly facts: Wiring["facts"];
+  readonly tapeRoutines: Wiring["tapeRoutines"];
+  readonly operator: Operator;
+  readonly typist: Typist;
+  readonly starter: Starter;
+  readonly events: Listeners<keyof MachineEvents> = new Listeners();
+  report: Report | undefined;
+  pauseWanted: boolean = false;
+  readonly #traps: Listeners<number> = new Listeners();
+  #joysticks: MachineState["joysticks"] = [[], []];
+
+  constructor(board: Board, romSet: RomSet) {
+    this.board = board;
+    this.romSet = romSet;
+    this.roms = romSet.images;
+    this.facts = romSet.facts;
+    this.tapeRoutines = romSet.hasTapeRoutines ? romSet.facts.tape : undefined;
+    this.operator = new Operator(this);
+    this.typist = new Typist({ board, roms: this.roms, trap: (location, handler) => this.trap(location, handler) });
+    this.starter = new Starter(this, this.operator, this.typist);
+    this.trapAll(this.facts.report, () => this.#reported());
+    this.trapAll(this.facts.commandRun, () => {
+      this.report = undefined;
+      this.starter.commandRuns();
+    });
+  }
+
+  trap(location: number, handler: () => void): () => void {
+    const remove = this.#traps.add(location, handler);
+    this.board.addStop(location);
+    return (): void => {
+      if (remove()) this.board.removeStop(location);
+    };
+  }
+
+  trapAll(places: readonly RomPlace[], handler: () => void): () => void {
+    const removers = places.map(({ rom, address }) => this.trap(this.board.romLocation(rom, address), handler));
+    return (): void => {
+      for (const remove of removers) remove();
+    };
+  }
+
+  emit<Name extends keyof MachineEvents>(name: Name, ...values: MachineEvents[Name]): void {
+    this.events.call(name, ...values);
+  }
+
+  run(until?: number): RunEnd {
+    const { board } = this;
+    this.pauseWanted = false;
+    for (;;) {
+      const end = board.run(until);
+      if (end === "frame") this.frameEnded();
+      if (end !== "stop") return end;
+      this.#traps.call(board.locate(board.cpu.pc));
+      if (this.pauseWanted) return "paused";
+    }
+  }
+
+  frameEnded(): void {
+    this.operator.endFrame();
+    this.typist.tick(this.operator.motor.running);
+    this.starter.endFrame();
+    this.events.call("frame");
+  }
+
+  apply(input: Input): void {
+    const { board } = this;
+    switch (input.kind) {
+      case "joystick":
+        this.#setJoysticks(input.stick ? [this.#joysticks[0], input.inputs] : [input.inputs, this.#joysticks[1]]);
+        break;
+      case "kempston":
+        board.kempston = input.attached;
+        break;
+      case "poke":
+        board.write(input.address, input.bytes);
+        break;
+      case "registers":
+        Object.assign(board.cpu, input.values);
+        break;
+      case "reset":
+        this.#reset();
+        break;
+      case "load":
+        this.#reset();
+        this.starter.load(input.file);
+        break;
+      case "load-program": {
+        const blocks = programBlocks(input.program);
+        const kept = input.program.keepMemory ? upperMemory(board, input.program.bytes.length) : undefined;
+        this.#reset();
+        this.starter.loadProgram(blocks, kept);
+        break;
+      }
+      default:
+        if (input.kind.startsWith("deck-")) this.operator.apply(input as DeckInput);
+        else this.typist.apply(input as TypingInput);
+        // A report stays on the screen only until the next key.
+        if (input.kind === "type" || input.kind === "press" || input.kind === "key-down") this.report = undefined;
+    }
+  }
+
+  capture(): MachineState {
+    return {
+      version: STATE_VERSION,
+      board: this.board.capture(),
+      roms: this.romSet.isOwn ? this.roms : undefined,
+      kempston: this.board.kempston,
+      joysticks: this.#joysticks,
+      deck: this.operator.capture(),
+      typist: this.typist.capture(),
+      start: this.starter.state,
+      report: this.report,
+    };
+  }
+
+  restore(state: MachineState): void {
+    const { board } = this;
+    if (state.board.model !== board.model.id) {
+      throw new JszxError(`That state is of another model than the ${board.model.name}. Open it with Spectrum.open.`);
+    }
+    board.restore(state.board);
+    board.kempston = state.kempston;
+    this.#setJoysticks(state.joysticks);
+    this.operator.restore(state.deck);
+    this.typist.restore(state.typist);
+    this.starter.state = state.start;
+    this.report = state.report;
+    this.emit("restore");
+  }
+
+  #setJoysticks([first, second]: readonly [readonly JoystickInput[], readonly JoystickInput[]]): void {
+    this.#joysticks = [first, second];
+    this.board.setJoystick(first, 0);
+    this.board.setJoystick(second, 1);
+  }
+
+  /** Switches off and on again. The frame count goes on rising, so that it can order a recording. */
+  #reset(): void {
+    const { board, operator } = this;
+    operator.abandon();
+    operator.recorder.reset();
+    const { model, issue2, lateTiming, cartridge, frame, tstate } = board.capture();
+    board.restore({ ...powerOnState(model), issue2, lateTiming, cartridge, frame: tstate > 0 ? frame + 1 : frame });
+    this.typist.reset();
+    this.starter.state = this.report = undefined;
+    this.emit("restore");
+  }
+
+  #reported(): void {
+    const report = readReport((address) => this.board.peek(address), this.facts, this.roms);
+    if (this.operator.motor.mode !== "manual") this.operator.abandon();
+    if (!this.starter.passesOn(report)) return;
+    this.report = report;
+    this.emit("report", report);
+  }
+}

@@ -1,0 +1,238 @@
+import type { TapeRoutines } from "../../basic-rom/index.ts";
+import { type Block, printable, type Tape } from "../../tape/index.ts";
+import type { Wiring } from "../wiring.ts";
+import { Finder, type FinderState } from "./finder.ts";
+import type { DeckInput, LoadSpeed, Question } from "./inputs.ts";
+import { BUSY_READS, hearsTape } from "./loader-probe.ts";
+import { Motor, type MotorState } from "./motor.ts";
+import { Recorder, type RecorderState } from "./recorder.ts";
+import { blockRequest, fileRequest, isBreaking, isReadingHeader, loadAtOnce } from "./rom-routines.ts";
+
+/** What the operator keeps in mind from one frame to the next. */
+interface Attention {
+  /** Frames for which the last probe's answer still stands, and that answer. */
+  trust: number;
+  heard: boolean;
+  /** The tape has stopped at a block that offers a choice. */
+  atMenu: boolean;
+  /** The open question has been announced. */
+  asked: boolean;
+  /** The cue is to load at once, whatever the speed. */
+  rush: boolean;
+}
+
+export interface DeckState {
+  tape: Tape | undefined;
+  ownTape: Tape;
+  speed: LoadSpeed;
+  exactNames: boolean;
+  attention: Attention;
+  motor: MotorState;
+  finder: FinderState;
+  recorder: RecorderState;
+}
+
+/** How many busy frames go by between two probes. */
+const TRUST = 16;
+
+/** Works the deck as an attentive person would, so that nobody has to. */
+export class Operator {
+  readonly motor: Motor;
+  readonly recorder: Recorder;
+  readonly finder: Finder;
+  speed: LoadSpeed = "instant";
+  exactNames: boolean = false;
+  #attention: Attention = { trust: 0, heard: false, atMenu: false, asked: false, rush: false };
+  readonly #wiring: Wiring;
+
+  constructor(wiring: Wiring) {
+    this.#wiring = wiring;
+    this.motor = new Motor(wiring.board);
+    this.recorder = new Recorder(wiring, () => this.speed === "instant");
+    this.finder = new Finder(this.motor, this.recorder, (text) => wiring.emit("note", text));
+    const { board, tapeRoutines: routines } = wiring;
+    if (routines) wiring.trap(board.romLocation(routines.rom, routines.loadWaiting), () => this.#serveRom(routines));
+  }
+
+  get question(): Question | undefined {
+    const choices = this.#menu()?.map((choice) => printable(choice.text));
+    return choices
+      ? { kind: "select", text: "The tape offers a choice.", choices, suggested: 0 }
+      : this.finder.question;
+  }
+
+  get ended(): boolean {
+    const { motor } = this;
+    return !motor.running && (!motor.active || motor.active.peekRecord() === "end");
+  }
+
+  get listening(): boolean {
+    const { board, roms } = this.#wiring;
+    if (this.#isInRomLoader() || (this.motor.running && this.motor.quiet === 0)) return true;
+    return board.ulaReads >= BUSY_READS && hearsTape(board, roms);
+  }
+
+  /** Pulses are playing to a loader, or to a program too busy to look at the keyboard, and nobody wants to wait. */
+  get hurried(): boolean {
+    const { mode, quiet } = this.motor;
+    return this.speed === "instant" && mode === "auto" && (quiet === 0 || this.#wiring.board.ulaReads === 0);
+  }
+
+  apply(input: DeckInput): void {
+    const { motor, finder } = this;
+    if (input.kind === "deck-speed") this.speed = input.speed;
+    else if (input.kind === "deck-play") motor.start("manual");
+    else if (input.kind === "deck-stop") motor.stop("held");
+    else if (input.kind === "deck-seek") this.windTo(input.block);
+    else if (input.kind === "deck-exact-names") {
+      this.exactNames = input.exact;
+      finder.dropDoubt();
+    } else if (input.kind === "deck-answer") {
+      const choice = this.#menu()?.[input.choice];
+      if (choice) this.windTo(motor.inserted!.block + (choice.by || 1));
+      else if (finder.state.doubt) finder.answer(input.choice);
+      this.#attention.asked = false;
+    } else if (input.kind === "deck-insert") {
+      this.windTo(0);
+      motor.insert(input.tape);
+      finder.forget();
+      this.recorder.fresh = 0;
+    } else if (input.tape !== this.recorder.tape) {
+      this.recorder.replace(input.tape);
+      finder.forget();
+    }
+  }
+
+  windTo(block: number): void {
+    const wasManual = this.motor.mode === "manual";
+    this.abandon();
+    this.#attention.atMenu = false;
+    this.motor.inserted?.seek(block);
+    if (wasManual) this.motor.start("manual");
+  }
+
+  /** Has these blocks loaded at once, ahead of anything on the tapes. */
+  rush(blocks: readonly Block[]): void {
+    this.motor.setCue(blocks);
+    this.#attention.rush = true;
+  }
+
+  /** Stops, and forgets what a load that has ended or been broken off was being given. */
+  abandon(): void {
+    this.motor.windBack();
+    this.motor.setCue(undefined);
+    this.finder.dropDoubt();
+    this.#attention.rush = this.#attention.asked = false;
+  }
+
+  endFrame(): void {
+    const { motor, recorder } = this;
+    recorder.endFrame();
+    if (!motor.active && recorder.tape.blocks.length === 0) return;
+    const attention = this.#attention;
+    if (motor.advance()) attention.atMenu = true;
+    if (attention.atMenu || this.finder.state.doubt) {
+      motor.stop();
+      if (attention.asked) return;
+      attention.asked = true;
+      this.#wiring.emit("question");
+      return;
+    }
+    const reads = this.#wiring.board.ulaReads;
+    if (reads < BUSY_READS && !motor.running && motor.mode !== "held") {
+      attention.trust = 0;
+      return;
+    }
+    const inRom = this.#isInRomLoader();
+    const isHeard = inRom || (reads >= BUSY_READS && this.#hearsTape());
+    if (isHeard && !inRom && motor.mode === "stopped" && !motor.cue) this.#cueOwnRecording();
+    motor.steer(isHeard, reads > 0);
+  }
+
+  capture(): DeckState {
+    const { motor, recorder, speed, exactNames } = this;
+    return {
+      tape: motor.inserted?.tape,
+      ownTape: recorder.tape,
+      speed,
+      exactNames,
+      attention: { ...this.#attention },
+      motor: motor.capture(),
+      finder: this.finder.state,
+      recorder: recorder.capture(),
+    };
+  }
+
+  restore(state: DeckState): void {
+    this.speed = state.speed;
+    this.exactNames = state.exactNames;
+    this.#attention = { ...state.attention };
+    this.motor.restore(state.tape, state.motor);
+    this.finder.state = state.finder;
+    this.recorder.restore(state.ownTape, state.recorder);
+  }
+
+  #menu(): readonly { by: number; text: string }[] | undefined {
+    const { inserted } = this.motor;
+    const block = this.#attention.atMenu ? inserted?.tape.blocks[inserted.block] : undefined;
+    return block?.kind === "select" ? block.choices : undefined;
+  }
+
+  #isInRomLoader(): boolean {
+    const { board, tapeRoutines: routines } = this.#wiring;
+    const { pc } = board.cpu;
+    return routines !== undefined && pc >= routines.load && pc < routines.end && board.pagedRom(pc) === routines.rom;
+  }
+
+  #hearsTape(): boolean {
+    const attention = this.#attention;
+    if (attention.trust-- > 0) return attention.heard;
+    attention.heard = hearsTape(this.#wiring.board, this.#wiring.roms);
+    // A probe can fall in a moment when the loader is busy with something else, so a running tape soon asks again.
+    attention.trust = attention.heard || !this.motor.running ? TRUST : 0;
+    return attention.heard;
+  }
+
+  /** A program's own loader is listening: it may be for what its own saver wrote. */
+  #cueOwnRecording(): void {
+    const { recorder } = this;
+    const { blocks } = recorder.tape;
+    if (recorder.unplayed > 0) this.motor.setCue(blocks.slice(-recorder.unplayed));
+    else if (blocks.length > 0 && !this.motor.inserted) this.motor.setCue(blocks);
+    recorder.unplayed = 0;
+  }
+
+  /** The ROM's loader is about to look for a pilot tone. */
+  #serveRom(routines: TapeRoutines): void {
+    const { motor, finder } = this;
+    const { board } = this.#wiring;
+    const isWaiting = (): boolean => this.#attention.atMenu || finder.state.doubt !== undefined;
+    if (isBreaking(board) || motor.mode === "held" || isWaiting()) return;
+    motor.windBack();
+    if (motor.cue?.peekRecord() === "end") this.abandon();
+    const request = blockRequest(board);
+    if (!motor.cue) {
+      if (isReadingHeader(board, routines)) finder.findFile(fileRequest(board), this.exactNames);
+      else finder.findBlock(request);
+    }
+    const transport = motor.active;
+    if (!transport || isWaiting()) return;
+    const next = transport.peekRecord();
+    if (next === "end") return;
+    const record = next === undefined ? undefined : transport.tape.records[next];
+    // A caller that asks for part of a block may mean to read the rest for itself, and that takes real pulses.
+    const fits =
+      record?.standard &&
+      (record.data.length <= request.length + 2 || record.data[0] !== (request.flag ?? record.data[0]));
+    if (!record || !fits || !(this.speed === "instant" || this.#attention.rush)) {
+      motor.start("auto");
+      return;
+    }
+    const { spot } = transport;
+    motor.stop();
+    transport.spot = spot;
+    transport.skipRecord();
+    loadAtOnce(board, routines, record.data);
+    this.#wiring.emit("bypass");
+  }
+}

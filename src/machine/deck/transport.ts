@@ -1,0 +1,116 @@
+import { TAPE_CLOCK_HZ, type Tape, TapePlayer, type TapePosition } from "../../tape/index.ts";
+import { type Board, frameTStates, type Model } from "../../ula/index.ts";
+
+/** An exact place on a tape. Times are in the machine's own T-states, with their fractions. */
+export interface Spot {
+  position: TapePosition;
+  /** The length of the stretch of signal that is under the head, and how much of it is still to come. */
+  stretch: number;
+  left: number;
+}
+
+/** An instruction can run this far past the end of the frame, and read the signal there. */
+const OVERHANG = 64;
+const edges = new Int32Array(8192);
+
+/** Moves one tape past the head, in step with the machine's clock. */
+export class Transport {
+  readonly tape: Tape;
+  readonly #player: TapePlayer;
+  readonly #frame: number;
+  /** A tape takes the same seconds on every model, and so more T-states on a faster one. */
+  readonly #scale: number;
+  #stretch: number = 0;
+  #left: number = 0;
+
+  constructor(tape: Tape, model: Model) {
+    this.tape = tape;
+    this.#player = new TapePlayer(tape, {
+      is48K: model.paging !== "128" && model.paging !== "plus2a",
+      stopAtSelect: true,
+    });
+    this.#frame = frameTStates(model);
+    this.#scale = model.clockHz / TAPE_CLOCK_HZ;
+  }
+
+  get spot(): Spot {
+    return { position: this.#player.position, stretch: this.#stretch, left: this.#left };
+  }
+
+  set spot(spot: Spot) {
+    this.#player.position = spot.position;
+    this.#stretch = spot.stretch;
+    this.#left = spot.left;
+  }
+
+  get block(): number {
+    return this.#player.block;
+  }
+
+  /** T-states of the tape's clock since the block began. */
+  get elapsed(): number {
+    return Math.max(0, this.#player.position.elapsed - this.#left / this.#scale);
+  }
+
+  /** Frames of silence still to come, or undefined if there is sound under the head. */
+  get silenceLeft(): number | undefined {
+    return this.#stretch > 2 * this.#frame ? this.#left / this.#frame : undefined;
+  }
+
+  peekRecord(): number | "end" | undefined {
+    return this.#player.peekRecord();
+  }
+
+  skipRecord(): void {
+    this.#player.skipRecord();
+    this.#stretch = this.#left = 0;
+  }
+
+  seek(block: number): void {
+    this.#player.seek(block);
+    this.#stretch = this.#left = 0;
+  }
+
+  seekRecord(record: number): void {
+    this.#player.seekRecord(record);
+    this.#stretch = this.#left = 0;
+  }
+
+  /** Lets time pass. If the tape halts on the way, gives TAPE_STOP, TAPE_END or TAPE_SELECT. */
+  advance(tstates: number): number | undefined {
+    let left = this.#left - tstates;
+    while (left < 0) {
+      const length = this.#player.next();
+      if (length < 0) {
+        this.#stretch = this.#left = 0;
+        return length;
+      }
+      this.#stretch = length * this.#scale;
+      left += this.#stretch;
+    }
+    this.#left = left;
+    return undefined;
+  }
+
+  /** Gives the board the signal for the rest of its frame, without moving. The tape was here at T-state `since`. */
+  feed(board: Board, since: number): void {
+    const player = this.#player;
+    const here = player.position;
+    const now = board.tstate;
+    let levelNow = here.level;
+    let level = levelNow;
+    let count = 0;
+    for (let time = since + this.#left; time < this.#frame + OVERHANG && count < edges.length; ) {
+      const length = player.next();
+      if (length < 0) break;
+      if (player.level !== level) {
+        level = player.level;
+        if (time <= now) levelNow = level;
+        else edges[count++] = Math.ceil(time);
+      }
+      time += length * this.#scale;
+    }
+    player.position = here;
+    board.setTapeSignal(levelNow, edges.subarray(0, count));
+  }
+}

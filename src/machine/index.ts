@@ -1,0 +1,10 @@
+export type { RunEnd } from "./core.ts";
+export type { Deck, LoadSpeed, Question } from "./deck/index.ts";
+export type { MachineEvents } from "./events.ts";
+export type { Input, Program } from "./inputs.ts";
+export { Machine, type MachineOptions } from "./machine.ts";
+export type { Screen } from "./screen.ts";
+export { chooseFile } from "./starter.ts";
+export { checkState, checkVersionAndModel, type MachineState } from "./state.ts";
+export { isStateFile, readStateFile, writeStateFile } from "./state-file.ts";
+export { type Cursor, type FingerKey, keyLegends, type Legend, type Typist } from "./typing/index.ts";

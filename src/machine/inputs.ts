@@ -1,0 +1,43 @@
+import { JszxError } from "../errors.ts";
+import type { JoystickInput } from "../ula/index.ts";
+import type { CpuState } from "../z80/index.ts";
+import type { DeckInput } from "./deck/index.ts";
+import type { TypingInput } from "./typing/index.ts";
+import { parseChord } from "./typing/layout.ts";
+import { typable } from "./typing/planning.ts";
+
+/** A BASIC program, as SAVE would put it on tape. */
+export interface Program {
+  /** Its lines, then its variables. */
+  bytes: Uint8Array;
+  /** Where the variables begin; by default there are none. */
+  variablesAt?: number;
+  /** The line to run from. Without one it is only loaded. */
+  autostart?: number;
+  name?: string;
+  /** Keep RAMTOP and all above it, where the old program's graphics and machine code are. */
+  keepMemory?: boolean;
+}
+
+/** Everything that can reach a machine from outside, as plain data. */
+export type Input =
+  | TypingInput
+  | DeckInput
+  | { kind: "joystick"; inputs: JoystickInput[]; stick: 0 | 1 }
+  | { kind: "kempston"; attached: boolean }
+  | { kind: "poke"; address: number; bytes: Uint8Array }
+  | { kind: "registers"; values: Partial<CpuState> }
+  | { kind: "reset" }
+  /** `file` is an index into the inserted tape's files. Without one, the tape is played from its start. */
+  | { kind: "load"; file: number | undefined }
+  | { kind: "load-program"; program: Program };
+
+/** Throws for an input that would be refused, so that it never gets into a recording. */
+export function checkInput(input: Input): void {
+  if (input.kind === "type") typable(input.text);
+  else if (input.kind === "press") parseChord(input.chord);
+  else if (input.kind === "key-down" && "text" in input.key) typable(input.key.text);
+  else if (input.kind === "load-program" && input.program.bytes.length > 0xffff) {
+    throw new JszxError("The program is too big: a Spectrum has 64K of addresses.");
+  }
+}

@@ -1,0 +1,235 @@
+import type { Report, RomFacts } from "../basic-rom/index.ts";
+import { JszxError } from "../errors.ts";
+import { type SnapshotFormat, writeSnapshot } from "../snapshot/index.ts";
+import {
+  Board,
+  type JoystickInput,
+  type Key,
+  type Model,
+  type ModelId,
+  powerOnState,
+  SoundRenderer,
+} from "../ula/index.ts";
+import type { CpuState } from "../z80/index.ts";
+import { programInMemory } from "./basic-memory.ts";
+import { Core, type RunEnd } from "./core.ts";
+import { Deck } from "./deck/index.ts";
+import type { MachineEvents } from "./events.ts";
+import { checkInput, type Input, type Program } from "./inputs.ts";
+import { type RomSet, romSet } from "./roms.ts";
+import { Screen } from "./screen.ts";
+import { chooseFile } from "./starter.ts";
+import type { MachineState } from "./state.ts";
+import { writeStateFile } from "./state-file.ts";
+import type { Typist } from "./typing/index.ts";
+
+export interface MachineOptions {
+  /** The user's own ROMs, in paging order. One image may hold them all. */
+  roms?: readonly Uint8Array[];
+  /** An issue 2 board, which a few early games need. */
+  issue2?: boolean;
+  /** A warm ULA, whose picture comes one T-state later. */
+  lateTiming?: boolean;
+  /** False runs the interpreter alone; "eager" translates code the first time that it runs. */
+  translate?: boolean | "eager";
+}
+
+/** Every ROM that we know of is waiting for a key well before this. */
+const LONGEST_BOOT = 250;
+
+/** A Spectrum with its deck and a typist. It is synchronous and deterministic, and runs only when it is told to. */
+export class Machine {
+  readonly model: Model;
+  /** The hardware, for reading. A change made here is no `input`, so a recording would miss it. */
+  readonly board: Board;
+  readonly rom: RomFacts;
+  readonly screen: Screen;
+  readonly deck: Deck;
+  readonly typist: Typist;
+  readonly #core: Core;
+  readonly #translate: MachineOptions["translate"];
+
+  private constructor(model: ModelId, roms: RomSet, translate: MachineOptions["translate"]) {
+    this.board = new Board(model, roms.images, { translate });
+    this.#core = new Core(this.board, roms);
+    this.#translate = translate;
+    this.model = this.board.model;
+    this.rom = roms.facts;
+    this.screen = new Screen(this.board, roms.images[roms.facts.basicRom]!);
+    this.deck = new Deck(this.#core.operator, (input) => this.apply(input));
+    this.typist = this.#core.typist;
+  }
+
+  /** A machine that has just been switched on. */
+  static async create(model: ModelId = "48", options: MachineOptions = {}): Promise<Machine> {
+    const machine = new Machine(model, await romSet(model, options.roms), options.translate);
+    const { issue2 = false, lateTiming = false } = options;
+    if (issue2 || lateTiming) machine.board.restore({ ...powerOnState(model), issue2, lateTiming });
+    return machine;
+  }
+
+  /** Another machine in the same state, with none of this one's listeners and traps. */
+  clone(): Machine {
+    const machine = new Machine(this.model.id, this.#core.romSet, this.#translate);
+    machine.restore(this.capture());
+    return machine;
+  }
+
+  /** BASIC's last report, until a key is typed or another command runs. */
+  get report(): Report | undefined {
+    return this.#core.report;
+  }
+
+  /** `load` or `loadProgram` has not yet got its program going. */
+  get starting(): boolean {
+    return this.#core.starter.state !== undefined;
+  }
+
+  /** Nobody would want to watch this at its own pace: a host should run flat out, without sound, while it is true. */
+  get hurry(): boolean {
+    const { starter, operator, typist } = this.#core;
+    return starter.isTyping || operator.hurried || typist.hurried;
+  }
+
+  /** Runs to the end of the frame, or to a T-state within it. */
+  run(until?: number): RunEnd {
+    return this.#core.run(until);
+  }
+
+  /** Runs one instruction, one cycle of a HALT or one acknowledge of an interrupt. */
+  step(): RunEnd {
+    return this.#core.run(this.board.tstate + 1);
+  }
+
+  /** Runs until so many frames have ended, or `pause` is called. */
+  runFrames(count: number): void {
+    const core = this.#core;
+    for (let left = count; left > 0; ) {
+      if (core.run() === "frame") left--;
+      if (core.pauseWanted) return;
+    }
+  }
+
+  /** Ends the frame here and now, as a recording in RZX does. */
+  endFrame(): void {
+    this.board.endFrame();
+    this.#core.frameEnded();
+  }
+
+  /** Runs until the ROM waits for a key. */
+  boot(): void {
+    const remove = this.#core.trapAll(this.rom.keyWait, () => this.pause());
+    this.runFrames(LONGEST_BOOT);
+    remove();
+  }
+
+  /** For a listener or a trap: ends the run that called it, before the next instruction. */
+  pause(): void {
+    this.#core.pauseWanted = true;
+  }
+
+  /** Calls `handler` before the instruction at one of the board's locations. Gives the function that stops that. */
+  trap(location: number, handler: () => void): () => void {
+    return this.#core.trap(location, handler);
+  }
+
+  /** Listens for an event. Gives the function that stops listening. */
+  on<Name extends keyof MachineEvents>(name: Name, listener: (...values: MachineEvents[Name]) => void): () => void {
+    return this.#core.events.add(name, listener as () => void);
+  }
+
+  /** Gives `listener` each frame's sound, in a buffer that the next frame overwrites. */
+  onSound(sampleRate: number, listener: (samples: Float32Array) => void): () => void {
+    const renderer = new SoundRenderer(this.model, sampleRate);
+    const sync = (): void => renderer.sync(this.board.capture());
+    sync();
+    const stopSyncing = this.on("restore", sync);
+    const stopRendering = this.on("frame", () => listener(renderer.render(this.board.lastFrame)));
+    return (): void => {
+      stopSyncing();
+      stopRendering();
+    };
+  }
+
+  /** The one way in from outside. The methods below are shorthand for it. */
+  apply(input: Input): void {
+    checkInput(input);
+    this.#core.emit("input", input);
+    this.#core.apply(input);
+  }
+
+  /** Queues text, to be typed as frames run. Keywords are spelt out, and "\n" is ENTER. */
+  type(text: string): void {
+    this.apply({ kind: "type", text });
+  }
+
+  /** Queues one key or chord, such as "ENTER" or "CAPS+SPACE". */
+  press(chord: string): void {
+    this.apply({ kind: "press", chord });
+  }
+
+  /** Holds these keys down until the next call. */
+  setKeys(keys: Iterable<Key>): void {
+    this.apply({ kind: "keys", keys: [...keys] });
+  }
+
+  setJoystick(inputs: Iterable<JoystickInput>, stick: 0 | 1 = 0): void {
+    this.apply({ kind: "joystick", inputs: [...inputs], stick });
+  }
+
+  /** Plugs a Kempston joystick interface in, or takes it out. */
+  setKempston(attached: boolean): void {
+    this.apply({ kind: "kempston", attached });
+  }
+
+  poke(address: number, value: number | Uint8Array): void {
+    const bytes = typeof value === "number" ? Uint8Array.of(value) : new Uint8Array(value);
+    if (!Number.isInteger(address) || address < 0 || address + bytes.length > 0x10000) {
+      throw new JszxError(`Cannot poke at ${address}: addresses run from 0 to 65535.`);
+    }
+    if (typeof value === "number" && value !== bytes[0])
+      throw new JszxError(`Cannot poke ${value}: a byte is 0 to 255.`);
+    this.apply({ kind: "poke", address, bytes });
+  }
+
+  setRegisters(values: Partial<CpuState>): void {
+    this.apply({ kind: "registers", values: { ...values } });
+  }
+
+  /** Switches off and on again. The tapes stay as they are. */
+  reset(): void {
+    this.apply({ kind: "reset" });
+  }
+
+  /** Resets, and as frames run types what it takes to load and start a file of the tape: by default its first program. */
+  load(file?: string | number): void {
+    this.apply({ kind: "load", file: chooseFile(this.deck.tape, file) });
+  }
+
+  /** Resets, and as frames run has the ROM load a program that is on neither tape. */
+  loadProgram(program: Program): void {
+    this.apply({ kind: "load-program", program: { ...program, bytes: new Uint8Array(program.bytes) } });
+  }
+
+  /** The lines and the variables of the BASIC program in memory; undefined if BASIC is not in charge of memory. */
+  program(): { program: Uint8Array; variables: Uint8Array } | undefined {
+    return programInMemory(this.board);
+  }
+
+  capture(): MachineState {
+    return this.#core.capture();
+  }
+
+  /** Goes back, or forward, to a state that was captured from a machine of the same model and ROMs. */
+  restore(state: MachineState): void {
+    this.#core.restore(state);
+  }
+
+  /** The machine as a file. "szx" and our own "jszx" also keep the tapes, and so can resume in the middle of a load. */
+  snapshot(format: SnapshotFormat | "jszx"): Uint8Array {
+    const state = this.capture();
+    if (format === "jszx") return writeStateFile(state);
+    const { board, ...rest } = state;
+    return writeSnapshot(board, format, format === "szx" ? { attachment: writeStateFile(rest) } : {});
+  }
+}

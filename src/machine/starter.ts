@@ -1,0 +1,156 @@
+import type { Report, TapeRoutines } from "../basic-rom/index.ts";
+import { JszxError } from "../errors.ts";
+import { type Block, fileBlocks, type Tape, type TapeFile } from "../tape/index.ts";
+import { programInMemory, restoreUpperMemory, type UpperMemory } from "./basic-memory.ts";
+import { isReadingHeader, type Operator } from "./deck/index.ts";
+import type { Program } from "./inputs.ts";
+import type { Typist } from "./typing/index.ts";
+import type { Wiring } from "./wiring.ts";
+
+/** A start that is under way. */
+export interface Start {
+  /** "loading": LOAD is being typed, or is running. "loaded": waiting for its report. "running": RUN is being typed. */
+  readonly stage: "loading" | "loaded" | "running";
+  /** What to type when the file has loaded, if it does not start by itself. */
+  readonly command: string | undefined;
+  readonly upperMemory: UpperMemory | undefined;
+  /** Frames for which nothing has moved it on. */
+  readonly stalled: number;
+}
+
+const NO_AUTOSTART = 0x8000;
+const PATIENCE = 100;
+const CARRY = 1;
+
+/** The index of the file that a name or an index means. With neither, the first program, or else the first file. */
+export function chooseFile(tape: Tape | undefined, wanted: string | number | undefined): number | undefined {
+  if (!tape) throw new JszxError("There is no tape in the deck to load from.");
+  const files = tape.files.map((file, index) => ({ ...file, index })).filter((file) => file.header);
+  const best = (fits: (file: (typeof files)[number]) => boolean): number | undefined => {
+    const fitting = files.filter(fits);
+    const ofType = (type: string): (typeof files)[number] | undefined => fitting.find((file) => file.type === type);
+    return (ofType("program") ?? ofType("code") ?? fitting[0])?.index;
+  };
+  if (wanted === undefined) return best(() => true);
+  const index =
+    typeof wanted === "number"
+      ? best((file) => file.index === wanted)
+      : (best((file) => file.name === wanted.trimEnd()) ??
+        best((file) => file.name.trim().toLowerCase() === wanted.trim().toLowerCase()));
+  if (index !== undefined) return index;
+  const names = [...new Set(files.map((file) => `"${file.name}"`))];
+  const has =
+    names.length > 0 ? `${names.slice(0, 20).join(", ")}${names.length > 20 ? " and more" : ""}` : "no named files";
+  const what =
+    typeof wanted === "number" ? `file ${wanted} that BASIC can load` : `file named ${JSON.stringify(wanted)}`;
+  throw new JszxError(`The tape has no ${what}. It has ${has}.`);
+}
+
+export function programBlocks({ bytes, variablesAt, autostart, name = "" }: Program): Block[] {
+  const header = { name: name.replace(/[^ -~]/gu, "?").slice(0, 10), parameter1: autostart ?? NO_AUTOSTART };
+  return fileBlocks({ ...header, type: "program", parameter2: variablesAt ?? bytes.length }, bytes);
+}
+
+function loadCommand(file: TapeFile | undefined): string {
+  if (file?.type === "code") return 'LOAD ""CODE\n';
+  if (file?.type !== "numbers" && file?.type !== "characters") return 'LOAD ""\n';
+  const letter = /^[a-z]/.exec(file.variable ?? "")?.[0] ?? "a";
+  return `LOAD "" DATA ${letter}${file.type === "characters" ? "$" : ""}()\n`;
+}
+
+function runCommand(file: TapeFile | undefined): string | undefined {
+  if (file?.type !== "program" || file.autostart !== undefined) return undefined;
+  // RUN would clear the variables that were saved with it.
+  return file.header!.parameter2 < file.length ? "GO TO 0\n" : "RUN\n";
+}
+
+/** Starts a program on a machine that has just been reset, by typing what a person would. */
+export class Starter {
+  state: Start | undefined;
+  readonly #wiring: Wiring;
+  readonly #operator: Operator;
+  readonly #typist: Typist;
+
+  constructor(wiring: Wiring, operator: Operator, typist: Typist) {
+    this.#wiring = wiring;
+    this.#operator = operator;
+    this.#typist = typist;
+    const { board, tapeRoutines: routines } = wiring;
+    if (routines) wiring.trap(board.romLocation(routines.rom, routines.loadReturn), () => this.#blockEnded(routines));
+  }
+
+  /** The commands are still going in. */
+  get isTyping(): boolean {
+    return this.state !== undefined && !this.#typist.idle;
+  }
+
+  load(index: number | undefined): void {
+    const operator = this.#operator;
+    const { inserted } = operator.motor;
+    const file = index === undefined ? undefined : inserted?.tape.files[index];
+    // The first file is reached from the very start, since a menu or a jump may come before it.
+    operator.windTo(0);
+    if (file && index !== 0) inserted!.seekRecord(file.headerRecord!);
+    operator.recorder.fresh = 0;
+    this.#begin(loadCommand(file), runCommand(file), undefined);
+  }
+
+  loadProgram(blocks: readonly Block[], upperMemory: UpperMemory | undefined): void {
+    const operator = this.#operator;
+    const { lastProgram } = operator.finder.state;
+    const { inserted } = operator.motor;
+    // An edited program goes on to load whatever followed the original.
+    const next = lastProgram && !lastProgram.own ? inserted?.tape.files[lastProgram.index + 1] : undefined;
+    if (next) operator.windTo(next.block);
+    operator.rush(blocks);
+    this.#begin(`${upperMemory ? `CLEAR ${upperMemory.ramtop}:` : ""}LOAD ""\n`, undefined, upperMemory);
+  }
+
+  /** Whether a report is the user's to see, and not just the end of our own LOAD. */
+  passesOn(report: Report): boolean {
+    const { state } = this;
+    if (state?.stage === "running") return false;
+    this.state = undefined;
+    if (state?.stage !== "loaded" || report.code !== "0") return true;
+    this.#begin(state.command!, undefined, undefined, "running");
+    return false;
+  }
+
+  commandRuns(): void {
+    if (this.state?.stage === "running") this.state = undefined;
+  }
+
+  endFrame(): void {
+    const { state } = this;
+    if (!state) return;
+    const { motor, question } = this.#operator;
+    const isWaiting = !this.#typist.idle || question || motor.mode === "held";
+    if (state.stage === "loading" && !this.#wiring.tapeRoutines && this.#typist.idle && motor.quiet > 0) {
+      // With no routine that we know to watch, the sign is a program in memory and a loader that has stopped.
+      if (programInMemory(this.#wiring.board)?.program.length && this.#wiring.board.cpu.iff1) this.#loaded();
+    }
+    if (this.state !== state) return;
+    const stalled = isWaiting || (state.stage === "loading" && motor.running) ? 0 : state.stalled + 1;
+    if (stalled !== state.stalled) this.state = stalled < PATIENCE ? { ...state, stalled } : undefined;
+    if (!this.state && state.stage === "loading" && this.#operator.ended) {
+      this.#wiring.emit("note", "The tape ended before a program had loaded.");
+    }
+  }
+
+  #begin(text: string, command?: string, upperMemory?: UpperMemory, stage: Start["stage"] = "loading"): void {
+    this.state = { stage, command, upperMemory, stalled: 0 };
+    this.#typist.apply({ kind: "type", text });
+  }
+
+  #blockEnded(routines: TapeRoutines): void {
+    const { board } = this.#wiring;
+    if (this.state?.stage === "loading" && board.cpu.f & CARRY && !isReadingHeader(board, routines)) this.#loaded();
+  }
+
+  #loaded(): void {
+    const state = this.state!;
+    if (state.upperMemory) restoreUpperMemory(this.#wiring.board, state.upperMemory);
+    this.state = state.command ? { ...state, stage: "loaded", stalled: 0 } : undefined;
+    this.#wiring.emit("loaded");
+  }
+}

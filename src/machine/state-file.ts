@@ -1,0 +1,81 @@
+import { deflateSync, inflateSync } from "fflate";
+import { JszxError } from "../errors.ts";
+import { damagedState, type MachineState } from "./state.ts";
+
+// A state as one file: the signature, the unpacked length, and then, deflated, the length of some JSON, that JSON,
+// and the bytes of the buffers that its typed arrays lie in.
+
+const SIGNATURE = new TextEncoder().encode("JSZX\x1a");
+const HEADER = SIGNATURE.length + 4;
+const LARGEST = 512 * 1024 * 1024;
+/** Deflate can do no better than this. */
+const BEST_RATIO = 1032;
+const ARRAY_TYPES = { Uint8Array, Int8Array, Uint16Array, Uint32Array, Int32Array } as const;
+
+interface ArrayRef {
+  $array: keyof typeof ARRAY_TYPES;
+  at: number;
+  bytes: number;
+}
+
+export function isStateFile(bytes: Uint8Array): boolean {
+  return SIGNATURE.every((byte, index) => bytes[index] === byte);
+}
+
+export function writeStateFile(state: unknown): Uint8Array {
+  const pieces: Uint8Array[] = [];
+  const written = new Map<ArrayBufferView, ArrayRef>();
+  let size = 0;
+  // `this[key]` is the value before toJSON, which Node's Buffer has.
+  const json = JSON.stringify(state, function (this: Record<string, unknown>, key: string, value: unknown): unknown {
+    const array = this[key];
+    if (!ArrayBuffer.isView(array)) return value;
+    if (!written.has(array)) {
+      const [type] = Object.entries(ARRAY_TYPES).find(([, arrayType]) => array instanceof arrayType)!;
+      written.set(array, { $array: type as ArrayRef["$array"], at: size, bytes: array.byteLength });
+      pieces.push(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+      size += array.byteLength;
+    }
+    return written.get(array);
+  });
+  const text = new TextEncoder().encode(json);
+  const body = new Uint8Array(4 + text.length + size);
+  new DataView(body.buffer).setUint32(0, text.length, true);
+  let at = 4;
+  for (const piece of [text, ...pieces]) {
+    body.set(piece, at);
+    at += piece.length;
+  }
+  const packed = deflateSync(body);
+  const file = new Uint8Array(HEADER + packed.length);
+  file.set(SIGNATURE);
+  new DataView(file.buffer).setUint32(SIGNATURE.length, body.length, true);
+  file.set(packed, HEADER);
+  return file;
+}
+
+/** What `writeStateFile` was given. Nothing in it has been checked. */
+export function readStateFile(file: Uint8Array): MachineState {
+  try {
+    const size = new DataView(file.buffer, file.byteOffset, file.length).getUint32(SIGNATURE.length, true);
+    if (size > LARGEST || size > file.length * BEST_RATIO) throw damagedState("its length is wrong");
+    const body = inflateSync(file.subarray(HEADER), { out: new Uint8Array(size) });
+    if (body.length !== size) throw damagedState("it is cut off");
+    const arraysAt = 4 + new DataView(body.buffer).getUint32(0, true);
+    const read = new Map<string, ArrayBufferView>();
+    let budget = size;
+    return JSON.parse(new TextDecoder().decode(body.subarray(4, arraysAt)), (_key, value: ArrayRef | null): unknown => {
+      if (!value?.$array) return value;
+      const key = `${value.$array} ${value.at} ${value.bytes}`;
+      if (!read.has(key)) {
+        const bytes = body.slice(arraysAt + value.at, arraysAt + value.at + value.bytes);
+        budget -= bytes.length;
+        if (budget < 0) throw damagedState("its parts overlap");
+        read.set(key, new ARRAY_TYPES[value.$array](bytes.buffer));
+      }
+      return read.get(key);
+    });
+  } catch (error) {
+    throw error instanceof JszxError ? error : damagedState("it cannot be unpacked");
+  }
+}

@@ -1,0 +1,68 @@
+import type { Report } from "../basic-rom/index.ts";
+import { JszxError } from "../errors.ts";
+import { BANK_SIZE, type BoardState, type JoystickInput, MODEL_IDS, MODELS } from "../ula/index.ts";
+import type { DeckState } from "./deck/index.ts";
+import type { Start } from "./starter.ts";
+import type { TypistState } from "./typing/index.ts";
+
+export const STATE_VERSION = 1;
+
+/** A whole machine at one moment, as plain data. Tapes and ROMs are shared with it, not copied: never change them. */
+export interface MachineState {
+  version: typeof STATE_VERSION;
+  board: BoardState;
+  /** Only if they are the user's own. */
+  roms: readonly Uint8Array[] | undefined;
+  kempston: boolean;
+  joysticks: readonly [readonly JoystickInput[], readonly JoystickInput[]];
+  deck: DeckState;
+  typist: TypistState;
+  start: Start | undefined;
+  report: Report | undefined;
+}
+
+export const damagedState = (what: string): JszxError => new JszxError(`The saved machine is damaged: ${what}.`);
+
+/** The path of the first field that the sample has and the value lacks, or has as another type. */
+function firstMismatch(sample: unknown, value: unknown, path: string): string | undefined {
+  if (sample === undefined || sample === null) return undefined;
+  if (typeof sample === "number") return Number.isFinite(value) ? undefined : path;
+  if (sample instanceof Uint8Array)
+    return value instanceof Uint8Array && value.length === sample.length ? undefined : path;
+  if (typeof value !== typeof sample || value === null || Array.isArray(sample) !== Array.isArray(value)) return path;
+  if (typeof sample !== "object") return undefined;
+  for (const [key, field] of Object.entries(sample)) {
+    const found = firstMismatch(field, (value as Record<string, unknown>)[key], path ? `${path}.${key}` : key);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The checks that must pass before a machine can be built for a state. */
+export function checkVersionAndModel(state: MachineState): void {
+  if (typeof state?.version !== "number") throw damagedState("it has no version");
+  if (state.version > STATE_VERSION) throw new JszxError("The machine was saved by a newer jszx. Update to open it.");
+  if (!MODEL_IDS.includes(state.board?.model)) throw damagedState("it names no model that we have");
+  if (state.roms && !(Array.isArray(state.roms) && state.roms.every((rom) => rom instanceof Uint8Array))) {
+    throw damagedState("its ROM is unreadable");
+  }
+}
+
+/** Checks a state from storage against that of a new machine of the same model. */
+export function checkState(state: MachineState, fresh: MachineState): void {
+  const mismatch = firstMismatch(fresh, state, "");
+  const { tape, ownTape } = state.deck ?? {};
+  if (mismatch) throw damagedState(`${mismatch} is missing or wrong`);
+  if (tape && firstMismatch(fresh.deck.ownTape, tape, "tape")) throw damagedState("its tape is unreadable");
+  const { doubt } = state.deck.finder;
+  if (doubt?.files.some(({ own, index }) => !(own ? ownTape : tape)?.files[index])) {
+    throw damagedState("it refers to a file that its tape lacks");
+  }
+  const model = MODELS[state.board.model];
+  if (state.board.tstate < 0 || state.board.tstate > 2 * model.lines * model.lineTStates) {
+    throw damagedState("its clock is outside the frame");
+  }
+  if (state.board.cartridge.some((chunk) => chunk?.bytes?.length !== BANK_SIZE / 2)) {
+    throw damagedState("its cartridge is unreadable");
+  }
+}
