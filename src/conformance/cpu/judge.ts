@@ -1,0 +1,33 @@
+import { hex, type Tally } from "../result.ts";
+import { compare, type Outcome, type Values } from "./compare.ts";
+
+/** Where better evidence contradicts a case: the values that it should have had, and why. */
+export interface Correction {
+  reason: string;
+  values: Values;
+}
+
+export interface Trial {
+  name: string;
+  expected: Outcome;
+  actual: Outcome;
+  correction: Correction | undefined;
+  /** Where the case began, and its memory as it was then. */
+  pc: number;
+  peek(address: number): number;
+}
+
+function describeInstruction({ pc, peek }: Trial): string {
+  const { bytes, text } = { bytes: [0, 1, 2, 3].map((n) => peek(pc + n)), text: "" };
+  return `${Array.from(bytes, (byte) => hex(byte, 2)).join(" ")}  ${text}`;
+}
+
+/** A contradicted case is excepted only if it is right in all else, and has exactly the corrected values. */
+export function judge(trial: Trial, tally: Tally): void {
+  const { name, expected, actual, correction } = trial;
+  const corrected = correction ? { ...expected, values: { ...expected.values, ...correction.values } } : expected;
+  const differences = compare(corrected, actual);
+  if (differences.length > 0) tally.fail({ case: name, instruction: describeInstruction(trial), differences });
+  else if (correction && compare(expected, actual).length > 0) tally.except(name, correction.reason);
+  else tally.pass();
+}

@@ -1,0 +1,61 @@
+import { checkLine, countVerdicts, type Setup, type TestProgram } from "./program.ts";
+
+/** These test the CPU alone, which is the same in every model. */
+const ON_48K: readonly Setup[] = [{ model: "48" }];
+
+function woodmass(part: string, key: string): TestProgram {
+  return {
+    name: `Woodmass's Z80 ${part} test`,
+    mark: /Run Z80 MEMPTR test/,
+    setups: ON_48K,
+    seconds: 3000,
+    answer: { prompt: /Exit to BASIC/, text: key },
+    end: /All tests finished/,
+    judge: (lines, tally) => countVerdicts(lines, tally, /passed$/, /[\dA-F]{4} failed/),
+  };
+}
+
+export const CPU_PROGRAMS: readonly TestProgram[] = [
+  {
+    name: "Rak's z80test",
+    mark: /all tests passed\./,
+    setups: ON_48K,
+    seconds: 3000,
+    end: /Result: .*tests (passed|failed)/,
+    judge(lines, tally): void {
+      countVerdicts(lines, tally, /\bOK$/, /FAILED/);
+      // Its summary is no case of its own, but must agree with those that were counted.
+      if (tally.result.failed === 0 && !lines.includes("Result: all tests passed.")) {
+        checkLine(lines, tally, "Result:", "all tests passed.");
+      }
+    },
+  },
+  {
+    name: "ZEX exerciser",
+    mark: /Tests complete/,
+    setups: ON_48K,
+    seconds: 20_000,
+    end: /Tests complete/,
+    judge: (lines, tally) => countVerdicts(lines, tally, /OK$/, /ERROR|CRC:/),
+  },
+  woodmass("flags", "1"),
+  woodmass("MEMPTR", "2"),
+  {
+    name: "z80bltst",
+    mark: /F of IM2 interrupted block inst/,
+    setups: [{ model: "48" }, { model: "128" }, { model: "plus2" }, { model: "plus2a" }],
+    seconds: 300,
+    judge: (lines, tally) => countVerdicts(lines, tally, /F: \w\w=\w\w/, /\w\w=!|unexpected|failed/),
+  },
+  {
+    name: "int_skip",
+    mark: /ISR entries per \/INT signal/,
+    setups: [{ model: "48" }, { model: "128" }, { model: "plus2" }, { model: "plus2a" }],
+    seconds: 60,
+    end: /DI +\|.*ISR/,
+    judge(lines, tally): void {
+      countVerdicts(lines, tally, /\|OK/, /\|ERR/);
+      checkLine(lines, tally, "ISR entries per /INT signal:", "2");
+    },
+  },
+];

@@ -1,0 +1,75 @@
+import { romFacts, SYSVAR } from "../../basic-rom/index.ts";
+import type { Machine } from "../../machine/index.ts";
+import { Spectrum } from "../../spectrum/index.ts";
+import { frameTStates, MODELS } from "../../ula/index.ts";
+import { type SuiteOptions, type SuiteResult, Tally } from "../result.ts";
+import type { Setup, TestProgram } from "./program.ts";
+
+/** The ROM's routines that scroll the whole screen up a line, and that clear it. */
+const WIPERS = {
+  sinclair: { scroll: 0x0dfe, clear: 0x0daf },
+  ts2068: { scroll: 0x0939, clear: 0x08ea },
+} as const;
+const FRAMES_BETWEEN_LOOKS: number = 10;
+
+/** Keeps each line as the ROM is about to wipe it. Returns a function that gives those, and then the screen. */
+function recordScreen(machine: Machine, onLine: SuiteOptions["onProgress"]): () => string[] {
+  const { board, model, screen } = machine;
+  const wiped: string[] = [];
+  const tidy = (lines: string[]): string[] => lines.map((line) => line.trim().replace(/ +/g, " ")).filter(Boolean);
+  const keep = (address: number, count: number): void => {
+    machine.trap(board.romLocation(romFacts(model.id).basicRom, address), () => {
+      for (const line of tidy(screen.lines().slice(0, count))) {
+        wiped.push(line);
+        onLine?.(line);
+      }
+    });
+  };
+  const { scroll, clear } = WIPERS[model.id === "ts2068" ? "ts2068" : "sinclair"];
+  keep(scroll, 1);
+  keep(clear, 24);
+  return () => [...wiped, ...tidy(screen.lines())];
+}
+
+function runUntil(machine: Machine, seconds: number, text: RegExp | undefined): boolean {
+  const lastFrame = machine.board.frame + (seconds * machine.model.clockHz) / frameTStates(machine.model);
+  while (machine.board.frame < lastFrame) {
+    // Answering "scroll?" would hold a key down, and some of these programs test IN from the keyboard's port.
+    if (machine.board.peek(SYSVAR.SCR_CT) !== 0xff) machine.poke(SYSVAR.SCR_CT, 0xff);
+    const hasEnded = machine.report !== undefined;
+    machine.runFrames(FRAMES_BETWEEN_LOOKS);
+    if (text ? text.test(machine.screen.text()) : hasEnded) return true;
+    if (hasEnded) return false;
+  }
+  return false;
+}
+
+export function describeSetup({ model, late }: Setup): string {
+  return `${MODELS[model].name}${late ? ", late timing" : ""}`;
+}
+
+/** Loads a test program as a user would, runs it to its end and reads its verdicts from the screen. */
+export async function runTestProgram(
+  file: Uint8Array,
+  program: TestProgram,
+  setup: Setup,
+  { translate, onProgress }: SuiteOptions,
+): Promise<SuiteResult> {
+  const { machine } = await Spectrum.open(file, { machine: setup.model, lateTiming: setup.late, translate });
+  const lines = recordScreen(machine, onProgress);
+  const { answer, end, seconds } = program;
+  const asked = !answer || runUntil(machine, seconds, answer.prompt);
+  if (answer && asked) machine.type(answer.text);
+  const finished = asked && runUntil(machine, seconds, end);
+
+  const tally = new Tally(`${program.name} on the ${describeSetup(setup)}`);
+  program.judge(lines(), tally, setup);
+  const { passed, failed } = tally.result;
+  if (!finished || machine.report?.isError || passed + failed === 0) {
+    const differences = [
+      { what: "last line", expected: "its final verdict", actual: lines().at(-1) ?? "a blank screen" },
+    ];
+    tally.fail({ case: "the whole program", differences });
+  }
+  return tally.result;
+}
