@@ -1,0 +1,1 @@
+export { SoundOutput } from "./output.ts";

@@ -1,0 +1,37 @@
+import { type PlayoutStatus, PROCESSOR_NAME } from "./messages.ts";
+import { Playout } from "./playout.ts";
+
+// TypeScript has no library for an AudioWorklet's globals.
+declare const sampleRate: number;
+declare class AudioWorkletProcessor {
+  readonly port: MessagePort;
+}
+declare function registerProcessor(name: string, processor: new () => AudioWorkletProcessor): void;
+
+const FRAMES_PER_STATUS = 25;
+
+class SoundProcessor extends AudioWorkletProcessor {
+  private readonly playout: Playout = new Playout(sampleRate);
+  private frames: number = 0;
+  private wait: number = 0;
+
+  constructor() {
+    super();
+    this.port.onmessage = ({ data }: MessageEvent<Float32Array>): void => this.receive(data);
+  }
+
+  process(_inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
+    this.playout.pull(outputs[0]![0]!);
+    return true;
+  }
+
+  private receive(samples: Float32Array): void {
+    this.wait = Math.max(this.wait, this.playout.queued);
+    this.playout.push(samples);
+    if (++this.frames % FRAMES_PER_STATUS !== 0) return;
+    this.port.postMessage({ wait: this.wait, underruns: this.playout.underruns } satisfies PlayoutStatus);
+    this.wait = 0;
+  }
+}
+
+registerProcessor(PROCESSOR_NAME, SoundProcessor);
