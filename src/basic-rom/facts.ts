@@ -27,8 +27,8 @@ export interface TapeRoutines {
   readonly loadSynced: number;
   /** LD-BYTES's final RET. */
   readonly loadReturn: number;
-  /** Where LOAD, VERIFY and MERGE go on when LD-BYTES has tried for a header. */
-  readonly headerRead: number;
+  /** The return addresses that show LOAD, VERIFY or MERGE to be reading a header, and their offsets from SP. */
+  readonly headerCalls: readonly { readonly offset: number; readonly address: number }[];
 }
 
 /** What we know of one model's ROMs. A 128K has two of each place: its own editor's, then 48 BASIC's. */
@@ -67,7 +67,7 @@ function tapeRoutines(rom: number, start: number, headerRead: number): TapeRouti
     loadSynced: start + 0xdd,
     loadReturn: start + 0x120,
     end: start + 0x143,
-    headerRead,
+    headerCalls: [{ offset: 2, address: headerRead }],
   };
 }
 
@@ -100,6 +100,19 @@ function basic128(basicRom: number, editor: EditorPlaces): RomFacts {
   };
 }
 
+function plus2a(): RomFacts {
+  const facts = basic128(3, {
+    keyWait: at(0, 0x1875),
+    commandRun: at(1, 0x1048),
+    statement: at(1, 0x0fd7),
+    report: at(1, 0x2653),
+    laterMessages: at(1, 0x2705),
+  });
+  // +3 BASIC searches for headers with a loop of its own, and reaches LD-BYTES through a paging routine.
+  const headerCalls = [...facts.tape.headerCalls, { offset: 4, address: 0x0af3 }];
+  return { ...facts, tape: { ...facts.tape, headerCalls } };
+}
+
 const FACTS: Readonly<Record<ModelId, RomFacts>> = {
   "16": basic48(0),
   "48": basic48(0),
@@ -118,13 +131,7 @@ const FACTS: Readonly<Record<ModelId, RomFacts>> = {
     report: at(0, 0x03be),
     laterMessages: at(0, 0x046c),
   }),
-  plus2a: basic128(3, {
-    keyWait: at(0, 0x1875),
-    commandRun: at(1, 0x1048),
-    statement: at(1, 0x0fd7),
-    report: at(1, 0x2653),
-    laterMessages: at(1, 0x2705),
-  }),
+  plus2a: plus2a(),
   ts2068: {
     dialect: "ts2068",
     basicRom: 0,

@@ -7,7 +7,7 @@ export function programInMemory(board: Board): { program: Uint8Array; variables:
   const vars = board.peekWord(SYSVAR.VARS);
   const end = board.peekWord(SYSVAR.E_LINE) - 1;
   if (prog <= SYSVAR.P_RAMT || vars < prog || end < vars) return undefined;
-  return { program: board.read(prog, vars - prog).slice(), variables: board.read(vars, end - vars).slice() };
+  return { program: board.read(prog, vars - prog), variables: board.read(vars, end - vars) };
 }
 
 /** What a BASIC program has put out of BASIC's reach, and the system variables that point there. */
@@ -29,7 +29,7 @@ export function upperMemory(board: Board, programLength: number): UpperMemory | 
   if (!programInMemory(board) || !hasRoom || ramtop >= top || top !== (board.model.id === "16" ? 0x7fff : 0xffff)) {
     return undefined;
   }
-  const bytes = board.read(ramtop + 1, top - ramtop).slice();
+  const bytes = board.read(ramtop + 1, top - ramtop);
   return { ramtop, udg: board.peekWord(SYSVAR.UDG), chars: board.peekWord(SYSVAR.CHARS), bytes };
 }
 

@@ -8,7 +8,7 @@ import {
   readRows,
   SYSVAR,
 } from "../basic-rom/index.ts";
-import type { Board } from "../ula/index.ts";
+import type { Board, Picture } from "../ula/index.ts";
 
 const TIMEX_MODE_BITS = 7;
 
@@ -62,13 +62,13 @@ export class Screen {
   }
 
   /** The last whole frame as the beam drew it, with its border. The pixels are overwritten by the next call. */
-  picture(options?: Parameters<Board["picture"]>[0]): ReturnType<Board["picture"]> {
+  picture(options?: { flash?: boolean }): Picture {
     return this.#board.picture(options);
   }
 
   #display(): Display {
     const board = this.#board;
-    const timexMode = board.model.paging === "timex" ? board.ports.ff : 0;
+    const timexMode = board.model.paging === "timex" ? board.latches.ff : 0;
     return timexMode & TIMEX_MODE_BITS
       ? { memory: board.bank(5), timexMode }
       : { memory: board.displayFile(), timexMode: 0 };
@@ -78,7 +78,7 @@ export class Screen {
   #currentFont(): Font {
     const address = this.#board.peekWord(SYSVAR.CHARS) + 0x100;
     const isOwn = address >= 0x4000 && address + FONT_SIZE <= 0x10000;
-    const characters = isOwn ? this.#board.read(address, FONT_SIZE).slice() : new Uint8Array(0);
+    const characters = isOwn ? this.#board.read(address, FONT_SIZE) : new Uint8Array(0);
     if (!this.#font || !isSame(this.#font.characters, characters)) {
       this.#font = { characters, font: new Font([this.#romCharacters, characters]) };
     }

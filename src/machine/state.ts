@@ -1,6 +1,6 @@
 import type { Report } from "../basic-rom/index.ts";
 import { JszxError } from "../errors.ts";
-import { BANK_SIZE, type BoardState, type JoystickInput, MODEL_IDS, MODELS } from "../ula/index.ts";
+import { type BoardState, type JoystickInput, MODEL_IDS } from "../ula/index.ts";
 import type { DeckState } from "./deck/index.ts";
 import type { Start } from "./starter.ts";
 import type { TypistState } from "./typing/index.ts";
@@ -57,12 +57,5 @@ export function checkState(state: MachineState, fresh: MachineState): void {
   const { doubt } = state.deck.finder;
   if (doubt?.files.some(({ own, index }) => !(own ? ownTape : tape)?.files[index])) {
     throw damagedState("it refers to a file that its tape lacks");
-  }
-  const model = MODELS[state.board.model];
-  if (state.board.tstate < 0 || state.board.tstate > 2 * model.lines * model.lineTStates) {
-    throw damagedState("its clock is outside the frame");
-  }
-  if (state.board.cartridge.some((chunk) => chunk?.bytes?.length !== BANK_SIZE / 2)) {
-    throw damagedState("its cartridge is unreadable");
   }
 }

@@ -1,4 +1,4 @@
-import { type Block, headerBlock, printableName, standardBlock, type Tape } from "../../tape/index.ts";
+import { type Block, headerBlock, printableName, standardBlock, type Tape, type TapeFile } from "../../tape/index.ts";
 import type { Question } from "./inputs.ts";
 import type { Motor } from "./motor.ts";
 import type { Recorder } from "./recorder.ts";
@@ -43,6 +43,12 @@ export class Finder {
     };
   }
 
+  /** The file that BASIC was last given. */
+  get lastFile(): TapeFile | undefined {
+    const { lastFile } = this.state;
+    return lastFile && (lastFile.own ? this.#recorder.tape : this.#motor.inserted?.tape)?.files[lastFile.index];
+  }
+
   findFile(request: FileRequest, exactNames: boolean): void {
     const shelf = this.#shelf();
     const found = findFile(shelf, request);
@@ -64,9 +70,7 @@ export class Finder {
 
   /** The inserted tape has given BASIC a header, and is at that file's data. */
   #isBeforeData(): boolean {
-    const { lastFile } = this.state;
-    const { inserted } = this.#motor;
-    return lastFile?.own === false && inserted?.tape.files[lastFile.index]?.dataRecord === this.#shelf().nextRecord;
+    return this.state.lastFile?.own === false && this.lastFile?.dataRecord === this.#shelf().nextRecord;
   }
 
   /** Plays one of the doubtful files under the wanted name. */

@@ -1,5 +1,5 @@
 import { type Block, decodePulses, TAPE_CLOCK_HZ } from "../../tape/index.ts";
-import { type Board, frameTStates } from "../../ula/index.ts";
+import { type Board, frameTStates, MIC_BIT } from "../../ula/index.ts";
 
 /** A signal that is coming out of the MIC socket. Times are in T-states of the tape's clock. */
 export interface Take {
@@ -13,7 +13,6 @@ export interface Take {
   pieces: Uint32Array[];
 }
 
-const MIC_BIT = 0x08;
 /** Writes in one frame. Outside these bounds it is a border colour or music, and not worth a look. */
 const PILOT_WRITES = { fewest: 8, most: 200 } as const;
 const MOST_DATA_WRITES = 600;

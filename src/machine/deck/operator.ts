@@ -6,7 +6,7 @@ import type { DeckInput, LoadSpeed, Question } from "./inputs.ts";
 import { BUSY_READS, hearsTape } from "./loader-probe.ts";
 import { Motor, type MotorState } from "./motor.ts";
 import { Recorder, type RecorderState } from "./recorder.ts";
-import { blockRequest, fileRequest, isBreaking, isReadingHeader, loadAtOnce } from "./rom-routines.ts";
+import { blockRequest, fileRequest, isBreaking, isReadingHeader, loadAtOnce, mendArrayName } from "./rom-routines.ts";
 
 /** What the operator keeps in mind from one frame to the next. */
 interface Attention {
@@ -202,6 +202,21 @@ export class Operator {
     recorder.unplayed = 0;
   }
 
+  #findFile(): void {
+    const { board, facts } = this.#wiring;
+    const request = fileRequest(board);
+    if (!this.motor.cue) this.finder.findFile(request, this.exactNames);
+    const file = this.finder.lastFile;
+    if (facts.dialect !== "128" || this.exactNames || request.isVerify) return;
+    if (request.type === "characters" && file?.type === "characters" && mendArrayName(board, file.data)) {
+      this.#wiring.emit(
+        "note",
+        `A fault in this ROM loads character arrays as plain strings; "${file.name}" was kept an array.`,
+      );
+      this.#wiring.emit("bypass");
+    }
+  }
+
   /** The ROM's loader is about to look for a pilot tone. */
   #serveRom(routines: TapeRoutines): void {
     const { motor, finder } = this;
@@ -211,10 +226,8 @@ export class Operator {
     motor.windBack();
     if (motor.cue?.peekRecord() === "end") this.abandon();
     const request = blockRequest(board);
-    if (!motor.cue) {
-      if (isReadingHeader(board, routines)) finder.findFile(fileRequest(board), this.exactNames);
-      else finder.findBlock(request);
-    }
+    if (isReadingHeader(board, routines)) this.#findFile();
+    else if (!motor.cue) finder.findBlock(request);
     const transport = motor.active;
     if (!transport || isWaiting()) return;
     const next = transport.peekRecord();

@@ -23,6 +23,8 @@ export interface FileRequest {
 const CARRY = 0x01;
 const ZERO = 0x40;
 const HEADER_SIZE = 17;
+const VARIABLE_NAME = 14;
+const ARRAY_BIT = 0x80;
 const FILE_TYPES: readonly FileType[] = ["program", "numbers", "characters", "code"];
 /** In the low byte of T_ADDR, by which the ROM tells SAVE, LOAD, VERIFY and MERGE apart. */
 const VERIFY_COMMAND = 2;
@@ -45,7 +47,7 @@ export function blockRequest({ cpu }: Board): BlockRequest {
 
 /** Between `loadWaiting` and `loadReturn`: whether BASIC is reading a header. */
 export function isReadingHeader(board: Board, routines: TapeRoutines): boolean {
-  return board.peekWord((board.cpu.sp + 2) & 0xffff) === routines.headerRead;
+  return routines.headerCalls.some(({ offset, address }) => board.peekWord(board.cpu.sp + offset) === address);
 }
 
 /** At `loadWaiting`, while BASIC is reading a header. It keeps the one that it wants just below. */
@@ -57,6 +59,21 @@ export function fileRequest(board: Board): FileRequest {
     isVerify: board.peek(SYSVAR.T_ADDR) === VERIFY_COMMAND,
     byProgram: board.peekWord(SYSVAR.PPC) < 0x8000,
   };
+}
+
+/**
+ * At `loadWaiting`, while BASIC is reading the header of a character array. The 128K and the +2 name the new
+ * variable as a plain string, and so cannot load such an array at all. Says whether it had to put that right.
+ */
+export function mendArrayName(board: Board, contents: Uint8Array): boolean {
+  const address = board.cpu.ix - HEADER_SIZE + VARIABLE_NAME;
+  const name = board.peek(address);
+  const rank = contents[0] ?? 0;
+  let elements = 1;
+  for (let size = 0; size < rank; size++) elements *= contents[1 + 2 * size]! | (contents[2 + 2 * size]! << 8);
+  if (name & ARRAY_BIT || rank === 0 || contents.length !== 1 + 2 * rank + elements) return false;
+  board.poke(address, name | ARRAY_BIT);
+  return true;
 }
 
 /**
@@ -75,9 +92,7 @@ export function loadAtOnce(board: Board, routines: TapeRoutines, bytes: Uint8Arr
     const available = count;
     for (count = 0; count < available && board.peek((start + count) & 0xffff) === bytes[skip + count]; ) count++;
   } else {
-    const beforeWrap = Math.min(count, 0x10000 - start);
-    board.write(start, bytes.subarray(skip, skip + beforeWrap));
-    if (count > beforeWrap) board.write(0, bytes.subarray(skip + beforeWrap, skip + count));
+    board.write(start, bytes.subarray(skip, skip + count));
   }
   cpu.ix = (start + count) & 0xffff;
   cpu.de = length - count;
@@ -108,7 +123,7 @@ export function loadAtOnce(board: Board, routines: TapeRoutines, bytes: Uint8Arr
 /** At `saveBegun`: what SA-BYTES is about to save. */
 export function bytesToSave(board: Board): { flag: number; payload: Uint8Array } {
   const { a, ix, de } = board.cpu;
-  return { flag: a, payload: new Uint8Array(de).map((_, offset) => board.peek((ix + offset) & 0xffff)) };
+  return { flag: a, payload: board.read(ix, de) };
 }
 
 /** Leaves the registers as SA-BYTES does, and goes to its final RET. */
