@@ -13,8 +13,8 @@ export interface NoticeOptions {
   action?: { label: string; run(): void };
 }
 
-/** What the keyboard, the sound, the editor and the debugger may ask of the page that they are mounted in. */
-export interface Host {
+/** What the keyboard and the sound may ask of a running machine, on our own page or embedded in another. */
+export interface ScreenHost {
   /** Replaced whenever something is opened, so never keep it. */
   readonly spectrum: Spectrum;
   /** Has the focus while keys go to the machine. */
@@ -22,21 +22,25 @@ export interface Host {
   paused: boolean;
   /** A multiple of real speed; Infinity when flat out. */
   readonly speed: number;
-  /** Replaces the way that one frame is run. Returning false means that it stopped short, and pauses the page. */
-  runFrame: (() => boolean) | undefined;
   /** Returns a function that removes the listener. */
   on(event: HostEvent, listener: () => void): () => void;
+  notify(text: string, options?: NoticeOptions): void;
+  /** A small preference, shared by all tabs. */
+  setting<T>(key: string, fallback: T): T;
+  setSetting(key: string, value: unknown): void;
+}
+
+/** What the editor and the debugger may ask of our own page. */
+export interface Host extends ScreenHost {
+  /** Replaces the way that one frame is run. Returning false means that it stopped short, and pauses the page. */
+  runFrame: (() => boolean) | undefined;
   /** Shows a change made to the machine while it is paused. */
   redraw(): void;
   /** Opens a file as if it had been dropped on the page. Failures are shown, not thrown. */
   open(bytes: Uint8Array, name: string): Promise<void>;
-  notify(text: string, options?: NoticeOptions): void;
   download(name: string, data: Uint8Array | string): void;
   /** Shows a link that carries the tape. */
   share(tape: Uint8Array, name: string): Promise<void>;
-  /** A small preference, shared by all tabs. */
-  setting<T>(key: string, fallback: T): T;
-  setSetting(key: string, value: unknown): void;
   /** Text that is kept with this tab's work, such as a draft. */
   recall(key: string): Promise<string | undefined>;
   remember(key: string, text: string): void;

@@ -1,0 +1,118 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, type Page, test } from "@playwright/test";
+import { decode } from "fast-png";
+import { expectScreen, openFile, openPage, screenText, showPanel } from "./helpers.ts";
+import { caption, colourAt, downloadFrom, expectTopLine, PHONE, setOption, startHangman } from "./steps.ts";
+
+const FRAME_COUNTER = "10 PRINT AT 0,0;PEEK 23672+256*PEEK 23673\n20 GO TO 10\n";
+
+async function expectNoViolation(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+}
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`axe finds no violation in the ${colorScheme} theme`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme });
+    await startHangman(page);
+    await page.getByRole("button", { name: "Keyboard" }).click();
+    await expectNoViolation(page);
+    await page.getByRole("button", { name: "Keyboard" }).click();
+    await showPanel(page, "Saves");
+    await page.getByRole("button", { name: "Save now" }).click();
+    await openFile(page, "empty.tap", "");
+    await expect(page.getByRole("alert")).toBeVisible();
+    await expectNoViolation(page);
+    await page.getByRole("button", { name: colorScheme === "light" ? "Settings" : "Help and credits" }).click();
+    await expectNoViolation(page);
+  });
+}
+
+test("the page can be worked by keyboard alone, and Tab leaves the emulator", async ({ page }) => {
+  await openPage(page);
+  const hangman = page.getByRole("button", { name: "Run HANGMAN" });
+  await expect(page.getByRole("application")).toBeFocused();
+  for (let presses = 0; presses < 20 && !(await hangman.evaluate((button) => button.matches(":focus"))); presses++) {
+    await page.keyboard.press("Tab");
+  }
+  await page.keyboard.press("Enter");
+  await expectScreen(page, "-----");
+  await page.keyboard.type("aple");
+  await expect(page.getByRole("log", { name: "Screen" })).toContainText("SUCCESS");
+
+  const { x, y, width, height } = (await page.getByRole("application").boundingBox())!;
+  await page.mouse.dblclick(x + (width * (32 + 18 * 8)) / 320, y + (height * (24 + 15.5 * 8)) / 240);
+  expect(await page.evaluate(() => String(getSelection()).trim())).toBe("SUCCESS");
+});
+
+test("the machine keeps 50.08 frames a second on a 60 Hz display, and obeys speed and pause", async ({ page }) => {
+  await page.clock.install();
+  await openPage(page);
+  await openFile(page, "frames.bas", FRAME_COUNTER);
+  const frames = async () => Number.parseInt(await screenText(page), 10);
+  await expect.poll(frames).toBeGreaterThan(0);
+  await page.clock.pauseAt(Date.now() + 60_000);
+  const framesIn = async (ms: number) => {
+    await page.clock.runFor(300);
+    const before = await frames();
+    await page.clock.runFor(ms);
+    return (await frames()) - before;
+  };
+  // The text is read ten times a second, so each reading may be a few frames old.
+  expect(Math.abs((await framesIn(4000)) - 200.3)).toBeLessThan(10);
+  await page.getByRole("combobox", { name: "Speed" }).selectOption("0.5");
+  expect(Math.abs((await framesIn(2000)) - 50)).toBeLessThan(6);
+  await page.getByRole("button", { name: "Pause" }).click();
+  expect(await framesIn(1000)).toBe(0);
+  await expect(caption(page)).toContainText("Paused");
+});
+
+test("a screenshot is the unscaled picture, and whole pixels and full screen size it", async ({ page }) => {
+  await startHangman(page);
+  const { name, bytes } = await downloadFrom(page, () => page.getByRole("button", { name: "Screenshot" }).click());
+  const { width, height, data } = decode(bytes);
+  expect([name, width, height, data[0], data[1] > 128, data[2]]).toEqual(["HANGMAN.png", 320, 240, 0, true, 0]);
+
+  await setOption(page, "Whole pixels only");
+  await expect.poll(async () => (await page.getByRole("application").boundingBox())!.width).toBe(640);
+  await page.getByRole("button", { name: "Full screen" }).click();
+  await expect(page.locator(":fullscreen")).toHaveClass("case");
+});
+
+test("reduced motion stills FLASH and covers the loading stripes", async ({ page }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await startHangman(page);
+  await page.keyboard.type("aple");
+  await expectScreen(page, "SUCCESS");
+  const coloursAt = async (x: number, y: number) => {
+    const seen = new Set();
+    for (const end = Date.now() + 800; Date.now() < end; await page.waitForTimeout(30))
+      seen.add(await colourAt(page, x, y));
+    return seen.size;
+  };
+  expect(await coloursAt(32 + 15 * 8, 24 + 15 * 8)).toBe(1);
+
+  await setOption(page, "Load at real speed");
+  await page.getByRole("button", { name: "Run HANGMAN" }).click();
+  await expect(caption(page)).toContainText("Loading HANGMAN");
+  await expect(page.getByRole("progressbar")).toBeAttached();
+  expect(await coloursAt(4, 100)).toBe(1);
+  await caption(page).getByRole("button", { name: "Skip the wait" }).click();
+  await expectTopLine(page, "-----");
+});
+
+test.describe("on a phone", () => {
+  test.use(PHONE);
+
+  test("the cassette, and then the screen and every key, are in view without scrolling", async ({ page }) => {
+    await openPage(page);
+    const hangman = page.getByRole("button", { name: "Run HANGMAN" });
+    await expect(hangman).toBeInViewport({ ratio: 1 });
+    await hangman.tap();
+    await expectScreen(page, "-----");
+    await expect(page.getByRole("application")).toBeInViewport({ ratio: 0.99 });
+    await expect(page.locator(".zx-board")).toBeInViewport({ ratio: 0.99 });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
+    await expectNoViolation(page);
+  });
+});

@@ -1,0 +1,128 @@
+import { expect, test } from "@playwright/test";
+import { zipSync } from "fflate";
+import { createTape, fileBlocks, readTape, writeTape } from "../../src/tape/index.ts";
+import { expectScreen, openFile, openPage, screenText } from "./helpers.ts";
+import { caption, colourAt, expectTopLine, listTape, startHangman } from "./steps.ts";
+
+const PRINT = 0xf5;
+const SPECTRUM = 0xa3;
+
+/** A tape of one program, of one line, that starts by itself. */
+function program(name: string, body: number[]) {
+  const line = Uint8Array.of(0, 10, body.length + 1, 0, ...body, 13);
+  return createTape(fileBlocks({ type: "program", name, parameter1: 10, parameter2: line.length }, line));
+}
+
+const printing = (text: string) => [PRINT, ...Buffer.from(`"${text}"`)];
+const tap = (name: string, text: string) => writeTape(program(name, printing(text)), "tap").bytes;
+
+test("a bad file gets one line that names the cause, and the game carries on", async ({ page }) => {
+  await startHangman(page);
+  const bad: [string, Uint8Array | string, RegExp][] = [
+    ["empty.tap", "", /empty/],
+    ["photo.tap", Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10, 0, 0, 0, 0), /PNG|picture|image/],
+    ["short.szx", "ZXST\x01", /SZX/],
+    ["wrong.bas", "10 PRINT (1\n20 STOP\n", /wrong\.bas:1/],
+    ["short.rom", new Uint8Array(1000), /ROM.*1,?000|1,?000.*ROM/],
+  ];
+  for (const [name, bytes, cause] of bad) {
+    await openFile(page, name, bytes);
+    await expect(page.getByRole("alert")).toHaveText(cause);
+  }
+  await page.keyboard.type("aple");
+  await expectScreen(page, "SUCCESS");
+});
+
+test("a dropped tape starts, its name stays text, and it is on the shelf after a reload", async ({ page }) => {
+  await openPage(page);
+  const dataTransfer = await page.evaluateHandle(
+    (bytes) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([Uint8Array.from(bytes)], "<i>mine.tap"));
+      return transfer;
+    },
+    [...tap("<b>x</b>", "dropped")],
+  );
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+  await expectTopLine(page, "dropped");
+  await expect(page.getByRole("button", { name: "Run <b>x</b>" })).toBeVisible();
+
+  await page.getByRole("button", { name: "CMSC201 Hangman" }).click();
+  await expectScreen(page, "Welcome to Hangman");
+  await page.reload();
+  await page.getByRole("button", { name: /^<i>mine\.tap/ }).click();
+  await expectTopLine(page, "dropped");
+});
+
+test("a pasted listing runs, and a report gets a plain explanation", async ({ page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await openPage(page);
+  await page.evaluate(() => navigator.clipboard.writeText('10 print "pasted"\n30 print total\n'));
+  await page.keyboard.press("ControlOrMeta+v");
+  await expectScreen(page, "2 Variable not found, 30:1");
+  await expectTopLine(page, "pasted");
+  await expect(caption(page)).toContainText(/Variable not found\..{20,}line 30/);
+});
+
+test("a ZIP of several tapes asks which", async ({ page }) => {
+  await openPage(page);
+  await openFile(
+    page,
+    "club.zip",
+    zipSync({ "a.tap": tap("a", "first"), "b.tap": tap("b", "second"), "x.txt": Buffer.from("hi") }),
+  );
+  const dialog = page.getByRole("dialog", { name: "Which file from club.zip?" });
+  await expect(dialog.getByRole("listitem")).toHaveCount(2);
+  await dialog.getByRole("button", { name: "b.tap" }).click();
+  await expectTopLine(page, "second");
+});
+
+test("a tape that is cut off shows which file is damaged, and how", async ({ page }) => {
+  await openPage(page);
+  await openFile(page, "cut.tap", listTape().subarray(0, -600));
+  await expect(page.locator(".findings").first()).toContainText(
+    /data of HANGMAN.*ends after.*lines 1 to \d+ are whole/,
+  );
+  await expect(page.locator(".files .badge")).toHaveText(["good", "good", "damaged"]);
+});
+
+test("a recording shows the waveform of its fault, and takes a repair from a second copy", async ({ page }) => {
+  const { blocks } = program("twice", printing(`mended${" ".repeat(200)}`));
+  const wav = writeTape(createTape([...blocks, ...blocks]), "wav").bytes;
+  const { sampleRate, bitsPerSample, reports } = readTape(wav).recording!;
+  const silence = (seconds: number) => {
+    const at = 44 + Math.round(seconds * sampleRate) * (bitsPerSample / 8);
+    wav.fill(bitsPerSample === 8 ? 128 : 0, at, at + (sampleRate / 50) * (bitsPerSample / 8));
+  };
+  silence(reports[1].end - 0.3);
+  silence(reports[3].end - 0.7);
+
+  await openPage(page);
+  await openFile(page, "cassette.wav", wav);
+  await expect(page.getByRole("img", { name: /^Waveform/ }).first()).toBeVisible();
+  await expect(page.locator(".files .badge")).toHaveText(["damaged", "damaged"]);
+  await page.getByRole("button", { name: "Use the repair" }).click();
+  await expectTopLine(page, "mended");
+  await expect(page.locator(".files .badge").first()).toHaveText("repaired");
+});
+
+test("a screen file is shown", async ({ page }) => {
+  await openPage(page);
+  const BLUE_PAPER = 1 << 3;
+  await openFile(page, "blue.scr", new Uint8Array(6912).fill(BLUE_PAPER, 6144));
+  await expect.poll(() => colourAt(page, 160, 120)).toBe("blue");
+});
+
+test("the machine is chosen from the tape with a reason, and the menu overrides it", async ({ page }) => {
+  await openPage(page);
+  await openFile(page, "needs128.tap", writeTape(program("music", [SPECTRUM]), "tap").bytes);
+  const machine = page.locator(".section", { has: page.getByRole("combobox", { name: "Machine" }) });
+  await expect(machine.locator("p")).toHaveText(/ZX Spectrum 128K\. .+/);
+
+  await page.getByRole("button", { name: "LIST library tape" }).click();
+  await page.getByRole("combobox", { name: "Machine" }).selectOption({ label: "Timex Sinclair 2068" });
+  await expect.poll(() => screenText(page)).toContain("Timex Computer Corp");
+  await page.getByRole("button", { name: "Run HANGMAN" }).click();
+  await expectTopLine(page, "-----");
+  await expect(machine.locator("p")).toContainText("Timex Sinclair 2068");
+});

@@ -1,0 +1,88 @@
+import { createServer, type RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
+import { deflateSync } from "node:zlib";
+import { test as base, expect } from "@playwright/test";
+import { expectScreen, openPage } from "./helpers.ts";
+import { autosaved, enter, expectTopLine, listTape, startHangman } from "./steps.ts";
+
+/** A club's own site, at another origin. Only what is under /open/ may be read by other sites. */
+const test = base.extend<{ club: string }>({
+  club: async ({ baseURL }, use) => {
+    const answer: RequestListener = ({ url = "" }, response) => {
+      if (url.startsWith("/open/")) response.setHeader("access-control-allow-origin", "*");
+      if (url.endsWith("/list.tap")) response.end(listTape());
+      else if (url !== "/") response.writeHead(404).end();
+      else {
+        response.setHeader("content-type", "text/html").end(`<!doctype html><title>Club</title>
+          <script src="${baseURL}embed.js"></script>
+          <jszx-spectrum style="width: 500px" tape="list.tap" load="HANGMAN"></jszx-spectrum>
+          <jszx-spectrum style="width: 500px; position: absolute; top: 0; right: 0" tape="list.tap" load="HANGMAN" machine="128"></jszx-spectrum>`);
+      }
+    };
+    const server = createServer(answer);
+    await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+    await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
+    server.closeAllConnections();
+    server.close();
+  },
+});
+
+const carrying = (bytes: Uint8Array | string) => `#v=1&name=sent&data=${deflateSync(bytes).toString("base64url")}`;
+
+test("a link names a tape, a program and a machine, and leaves the visitor's work alone", async ({ page, club }) => {
+  await openPage(page);
+  await enter(page, "10 rem my work");
+  await expectScreen(page, "REM my work");
+
+  await openPage(page, `?tape=${club}/open/list.tap&load=hangman&machine=plus2`);
+  await page.keyboard.type("p");
+  await expectTopLine(page, "-PP--");
+  await expect(page.getByText("This is a ZX Spectrum +2.")).toBeVisible();
+  await autosaved(page);
+  await page.reload();
+  await expectTopLine(page, "-PP--");
+
+  await openPage(page);
+  await expectScreen(page, "REM my work");
+  await page.getByRole("button", { name: "Carry on there" }).click();
+  await expectTopLine(page, "-PP--");
+});
+
+test("a link of version 1, made by other means, carries a listing", async ({ page }) => {
+  await openPage(page, carrying('10 PRINT "by post"\n'));
+  await expectTopLine(page, "by post");
+});
+
+test("a broken link is explained, and the machine stays as it was", async ({ page, club }) => {
+  await startHangman(page);
+  await page.keyboard.type("e");
+  const broken: [string, RegExp][] = [
+    [carrying(listTape()).slice(0, -40), /cut short/],
+    [carrying(new Uint8Array(2 ** 20 + 1)), /more than 1 MB/],
+    ["#v=2&data=x", /newer jszx/],
+    [`${carrying(listTape())}&load=PACMAN`, /no program called "PACMAN".*HANGMAN/],
+    ["#machine=pentagon", /no machine called "pentagon"/],
+    [`#tape=${club}/open/gone.tap`, /gone\.tap.*404/],
+    [`?tape=${club}/list.tap`, /CORS/],
+  ];
+  for (const [link, cause] of broken) {
+    await openPage(page, link);
+    await expect(page.getByRole("alert")).toHaveText(cause);
+    await expectTopLine(page, "----E");
+  }
+});
+
+test("two machines embedded in another site's page run apart", async ({ page, club }) => {
+  await page.goto(club);
+  const [first, second] = await page.locator("jszx-spectrum").all();
+  await expectTopLine(first, "-----");
+  await expectTopLine(second, "-----");
+  await first.getByRole("application").click();
+  await page.keyboard.type("aple");
+  await expectScreen(first, "SUCCESS");
+  await second.getByRole("application").click();
+  await page.keyboard.type("p");
+  await expectTopLine(second, "-PP--");
+  await expectTopLine(first, "APPLE");
+  expect(await page.evaluate(async () => localStorage.length + (await indexedDB.databases()).length)).toBe(0);
+});

@@ -1,0 +1,45 @@
+import type { Remark } from "../player/caption.ts";
+import { isReconstruction, nameOf } from "../player/tapes.ts";
+import { isWordList, listSetOn, partOf, wordListTape } from "./list-tape.ts";
+import type { OwnFile } from "./own-tape.ts";
+import type { Page } from "./page.ts";
+import { share } from "./share.ts";
+
+/** What can be done with a word list on the user's own tape, while the LIST tape is in the deck. */
+export function wordListActions(page: Page, own: OwnFile): { play(): void; send(): void } | undefined {
+  const { tape } = page.operator;
+  const set = listSetOn(tape);
+  const list = own.tape.files.find(isWordList);
+  if (!tape || !set || !list) return undefined;
+  return {
+    play: () => page.run(tape, set.hangman, list.name),
+    send: () => share(page, wordListTape(tape, own.tape), `Hangman: ${list.name}`),
+  };
+}
+
+/** What the caption says when nothing is wrong: what is running, and what a newcomer should do next. */
+export function hintFor(page: Page, note: string): Remark {
+  const { tape, showing } = page.operator;
+  const saved = page.ownTape.justSaved;
+  const actions = saved && wordListActions(page, saved);
+  const savedName = saved?.tape.files[0] && nameOf(saved.tape.files[0]);
+  if (actions) {
+    return {
+      title: "Step 2 of 2.",
+      text: `Your word list, ${savedName}, is on your own tape.`,
+      actions: [
+        { label: "Play it in HANGMAN", run: actions.play },
+        { label: "Send it as a link", run: actions.send },
+      ],
+    };
+  }
+  if (savedName) return { title: "Saved.", text: `${savedName} is on your own tape, and LOAD will find it there.` };
+  const file = tape?.files[showing.program ?? -1];
+  if (tape && file) {
+    const title = `${nameOf(file)}${isReconstruction(file) ? " (a reconstruction)" : ""}.`;
+    return { title, text: partOf(tape, file)?.advice ?? `Running on the ${page.player.machine.model.name}.`, note };
+  }
+  if (showing.title !== "BASIC") return { title: `${showing.title}.`, text: "Escape is the BREAK key.", note };
+  const choose = tape ? "Choose a program on the cassette" : "Open a tape";
+  return { title: "Ready.", text: `${choose}, or type print "hello" and press Enter.`, note };
+}

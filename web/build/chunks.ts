@@ -1,0 +1,39 @@
+import { resolve } from "node:path";
+import type { Plugin } from "vite";
+
+const SUFFIX = "?chunk";
+
+/**
+ * `import address from "./worker.ts?chunk"` builds that module as one more entry of the page, and gives its address.
+ * Vite's own `?worker` builds it apart, which would ship the core, the tape readers and every ROM twice.
+ */
+export function chunkAddresses(): Plugin {
+  let serving = false;
+  return {
+    name: "jszx:chunk-addresses",
+    configResolved(config): void {
+      serving = config.command === "serve";
+    },
+    load(id: string): string | undefined {
+      if (!id.endsWith(SUFFIX)) return undefined;
+      const path = id.slice(0, -SUFFIX.length);
+      if (serving) return `export default ${JSON.stringify(`/@fs/${path}`)};`;
+      return `export default import.meta.ROLLUP_FILE_URL_${this.emitFile({ type: "chunk", id: path })};`;
+    },
+  };
+}
+
+/** Writes embed.js, whose name never changes, and which works from a script tag with or without type="module". */
+export function embedScript(): Plugin {
+  let embed = "";
+  return {
+    name: "jszx:embed-script",
+    apply: "build",
+    buildStart(): void {
+      embed = this.emitFile({ type: "chunk", id: resolve(import.meta.dirname, "../embed.ts") });
+    },
+    generateBundle(): void {
+      this.emitFile({ type: "asset", fileName: "embed.js", source: `import("./${this.getFileName(embed)}");\n` });
+    },
+  };
+}

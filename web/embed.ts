@@ -1,0 +1,99 @@
+import { Spectrum } from "../src/spectrum/index.ts";
+import { writeTape } from "../src/tape/index.ts";
+import { download } from "./files/download.ts";
+import { followLink } from "./links/link.ts";
+import type { Action, Remark } from "./player/caption.ts";
+import { Case } from "./player/case.ts";
+import { Operator } from "./player/operator.ts";
+import { Player } from "./player/player.ts";
+import { isReconstruction, nameOf, startable } from "./player/tapes.ts";
+import { Settings } from "./storage/settings.ts";
+import css from "./styles/embed.css?inline";
+import { addStyles, el } from "./ui/index.ts";
+import { Notices } from "./ui/notices.ts";
+
+const MOST_PROGRAMS_OFFERED = 12;
+const ROM_CREDIT = "Sinclair ROMs © Amstrad, distributed with its permission.";
+
+/** `<jszx-spectrum tape="…" load="…" machine="…">`. It stores nothing, and takes keys only while it has the focus. */
+class SpectrumElement extends HTMLElement {
+  static readonly observedAttributes: readonly string[] = ["tape", "load", "machine"];
+  readonly #root: ShadowRoot = this.attachShadow({ mode: "open" });
+  readonly #sight: IntersectionObserver = new IntersectionObserver((entries) => {
+    if (this.#parts) this.#parts.operator.player.onShow = entries.at(-1)!.isIntersecting;
+  });
+  #parts: { operator: Operator; machineCase: Case } | undefined;
+  #loadQueued: boolean = false;
+
+  async connectedCallback(): Promise<void> {
+    addStyles(this.#root, css);
+    const spectrum = await Spectrum.open(undefined, { wait: false });
+    if (this.#parts || !this.isConnected) return;
+    const operator = new Operator(new Player(spectrum, new Settings(false), new Notices()));
+    const machineCase = new Case(operator, (note) => this.#hint(operator, note));
+    this.#parts = { operator, machineCase };
+    this.#root.replaceChildren(
+      el(
+        "div",
+        { class: "stage" },
+        machineCase.element,
+        operator.player.notices.element,
+        el("small", { class: "credit" }, `jszx. ${ROM_CREDIT}`),
+      ),
+    );
+    operator.player.screen.addEventListener("paste", (event) => {
+      machineCase.input.type(event.clipboardData?.getData("text/plain") ?? "");
+    });
+    this.#sight.observe(this);
+    this.#load();
+  }
+
+  disconnectedCallback(): void {
+    // An element that is only being moved keeps its machine.
+    queueMicrotask(() => {
+      if (this.isConnected) return;
+      this.#sight.disconnect();
+      this.#parts?.machineCase.dispose();
+      this.#parts = undefined;
+    });
+  }
+
+  attributeChangedCallback(): void {
+    if (!this.#parts || this.#loadQueued) return;
+    this.#loadQueued = true;
+    queueMicrotask(() => this.#load());
+  }
+
+  #load(): void {
+    this.#loadQueued = false;
+    const operator = this.#parts?.operator;
+    operator?.player.attempt(async () => {
+      const task = operator.player.notices.task("Fetching the tape");
+      await operator.openLink(await followLink({ get: (name) => this.getAttribute(name) }, task).finally(task.end));
+    });
+  }
+
+  #hint(operator: Operator, note: string): Remark {
+    const { tape, showing, ownTape, player } = operator;
+    const start = async (index: number): Promise<void> => {
+      if (await player.attempt(() => operator.run(tape!, index))) this.#parts?.machineCase.present();
+    };
+    // A page that names one program offers the others only after a reset.
+    const offered = tape && !(this.hasAttribute("load") && showing.program !== undefined) ? startable(tape) : [];
+    const actions: Action[] = offered
+      .filter((index) => index !== showing.program)
+      .slice(0, MOST_PROGRAMS_OFFERED)
+      .map((index) => ({ label: `Run ${nameOf(tape!.files[index]!)}`, run: () => start(index) }));
+    if (ownTape.files.length > 0) {
+      actions.push({
+        label: "Download what you saved",
+        run: () => download("saved.tzx", writeTape(ownTape, "tzx").bytes),
+      });
+    }
+    const file = tape?.files[showing.program ?? -1];
+    const title = `${showing.title}${file && isReconstruction(file) ? " (a reconstruction)" : ""}.`;
+    return { title, text: "Click the screen, then type.", note, actions };
+  }
+}
+
+if (!customElements.get("jszx-spectrum")) customElements.define("jszx-spectrum", SpectrumElement);

@@ -1,0 +1,30 @@
+import { MODEL_IDS, MODELS } from "../../src/ula/index.ts";
+import type { Page } from "../app/page.ts";
+import { menu } from "../ui/fields.ts";
+import { el } from "../ui/index.ts";
+import { section } from "./section.ts";
+
+const AUTOMATIC = "automatic";
+
+/** Which machine is running and why, and the way to ask for another. */
+export function createMachineMenu(page: Page): HTMLElement {
+  const { operator, player } = page;
+  const choices = [
+    [AUTOMATIC, "Chosen from the tape"] as const,
+    ...MODEL_IDS.map((id) => [id, MODELS[id].name] as const),
+  ];
+  const select = menu(choices, AUTOMATIC, async (value) => {
+    operator.wantedModel = value === AUTOMATIC ? undefined : value;
+    await player.attempt(() => operator.restart());
+  });
+  select.ariaLabel = "Machine";
+  const reason = el("p", { class: "muted" });
+  const update = (): void => {
+    select.value = operator.wantedModel ?? AUTOMATIC;
+    const why = operator.showing.reason?.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".");
+    reason.textContent = `This is a ${player.machine.model.name}. ${operator.showing.reason ? why : ""}`;
+  };
+  operator.on("change", update);
+  update();
+  return section("Machine", reason, select);
+}

@@ -1,0 +1,140 @@
+import { JszxError } from "../../src/errors.ts";
+import { Spectrum } from "../../src/spectrum/index.ts";
+import { returnTo } from "../app/arrival.ts";
+import type { Page } from "../app/page.ts";
+import { blobOf, download } from "../files/download.ts";
+import { paint } from "../player/picture.ts";
+import { labelOf, labelTape } from "../player/tapes.ts";
+import type { Write } from "../storage/database.ts";
+import { type Desk, type NamedSave, newId } from "../storage/records.ts";
+import { pickFile } from "../ui/fields.ts";
+import { moment, stem } from "../ui/format.ts";
+import { button, el } from "../ui/index.ts";
+import { item, itemTool, refill, section } from "./section.ts";
+
+const SNAPSHOT_FORMATS = ["szx", "z80", "sna"] as const;
+
+export function mountSavesPanel(container: HTMLElement, page: Page): void {
+  const { operator, player, database } = page;
+  const name = el("input", { "aria-label": "Name for this save", placeholder: "Name (optional)", maxlength: 60 });
+  const onsubmit = (event: Event): void => {
+    event.preventDefault();
+    const title = name.value.trim() || operator.showing.title;
+    name.value = "";
+    player.attempt(() =>
+      keep(page, {
+        name: title,
+        bytes: player.machine.snapshot("jszx"),
+        thumbnail: player.display.frame.toDataURL(),
+        showing: operator.showing,
+        tapeName: operator.tape && labelOf(operator.tape).name,
+      }),
+    );
+  };
+  const saves = el("ul", { class: "items", "aria-label": "Named saves" });
+  const desks = el("ul", { class: "items" });
+  const earlier = section(
+    "Left off earlier",
+    el("p", { class: "muted" }, "Other tabs, links you followed and programs you replaced."),
+    desks,
+  );
+  const importSave = (): void => pickFile((file) => player.attempt(() => importFile(page, file)));
+  const snapshots = SNAPSHOT_FORMATS.map((format) => {
+    const write = (): void => download(`${operator.showing.title}.${format}`, player.machine.snapshot(format));
+    return button({ label: format.toUpperCase(), icon: "download", small: true, onclick: () => player.attempt(write) });
+  });
+  container.append(
+    section(
+      "Named saves",
+      el(
+        "p",
+        { class: "muted" },
+        "You always come back to where you were. Name a moment to return to it whenever you like.",
+      ),
+      el("form", { class: "entry", onsubmit }, name, el("button", { class: "button primary" }, "Save now")),
+      saves,
+      button({ label: "Import a save", icon: "upload", small: true, onclick: importSave }),
+    ),
+    earlier,
+    section(
+      "For another emulator",
+      el("p", { class: "muted" }, "A snapshot of the machine as it is now. SZX keeps the most."),
+      el("div", { class: "row" }, ...snapshots),
+    ),
+  );
+
+  const listSaves = async (): Promise<void> => {
+    const records = (await database.all("saves")).sort((a, b) => b.time - a.time);
+    refill(saves, ...records.map((save) => saveRow(page, save)));
+  };
+  let listed = "";
+  const listDesks = async (): Promise<void> => {
+    if (container.hidden) return;
+    const others = (await page.desks.all()).filter(({ id }) => id !== page.desks.id);
+    earlier.hidden = others.length === 0;
+    if (listed === others.map(({ id, time }) => id + time).join()) return;
+    listed = others.map(({ id, time }) => id + time).join();
+    refill(desks, ...others.map((desk) => deskRow(page, desk)));
+  };
+  database.on("saves", listSaves);
+  database.on("desks", listDesks);
+  new MutationObserver(listDesks).observe(container, { attributeFilter: ["hidden"] });
+  listSaves();
+  listDesks();
+}
+
+async function keep(page: Page, save: Omit<NamedSave, "id" | "time">): Promise<void> {
+  const { name, bytes } = save;
+  const record: NamedSave = { ...save, id: newId(), time: Date.now() };
+  if (await page.database.put({ store: "saves", record })) return;
+  const action = { label: "Download it", run: () => download(`${name}.jszx`, bytes) };
+  page.player.notify(`${page.database.trouble}, so “${name}” was not saved.`, { kind: "error", action });
+}
+
+async function importFile(page: Page, file: File): Promise<void> {
+  const opened = await page.operator.read({ file, name: file.name });
+  if (!opened) return;
+  if (!("state" in opened)) throw new JszxError(`${opened.name} is not a saved machine. Use “Open a file” for it.`);
+  const { machine } = await Spectrum.open(opened.state, { wait: false });
+  const bytes = machine.snapshot("jszx");
+  // A machine has no picture until it has run a whole frame.
+  machine.runFrames(2);
+  await keep(page, {
+    name: stem(opened.name),
+    bytes,
+    thumbnail: paint(el("canvas"), machine.screen.picture()).canvas.toDataURL(),
+  });
+}
+
+function thumbnail(address: string): HTMLElement {
+  return el("img", { src: address, alt: "", width: 80, height: 60 });
+}
+
+function saveRow(page: Page, save: NamedSave): HTMLElement {
+  const fileName = `${save.name}.jszx`;
+  const resume = async (): Promise<void> => {
+    const opened = await page.operator.read({ file: blobOf(save.bytes), name: fileName });
+    if (!opened || !("state" in opened)) throw new JszxError(`“${save.name}” is damaged: it holds no machine.`);
+    const { tape } = opened.state.deck;
+    if (tape && save.tapeName) labelTape(tape, { name: save.tapeName });
+    await page.operator.resume(opened.state, save.showing ?? { title: save.name }, { keepTape: true });
+  };
+  return item(
+    { picture: thumbnail(save.thumbnail), name: save.name, detail: moment(save.time), open: () => page.start(resume) },
+    itemTool(`Export ${save.name}`, "download", () => download(fileName, save.bytes)),
+    itemTool(`Delete ${save.name}`, "trash", () => deleteWithUndo(page, { store: "saves", record: save }, save.name)),
+  );
+}
+
+function deskRow(page: Page, desk: Desk): HTMLElement {
+  const detail = `${moment(desk.time)}${desk.link ? " · from a link" : ""}`;
+  return item(
+    { picture: thumbnail(desk.thumbnail), name: desk.title, detail, open: () => returnTo(page, desk) },
+    itemTool(`Delete ${desk.title}`, "trash", () => deleteWithUndo(page, { store: "desks", record: desk }, desk.title)),
+  );
+}
+
+async function deleteWithUndo({ database, player }: Page, write: Write, name: string): Promise<void> {
+  if (!(await database.delete(write.store, write.record.id))) return;
+  player.notify(`“${name}” has been deleted.`, { action: { label: "Undo", run: () => database.put(write) } });
+}

@@ -1,0 +1,74 @@
+import type { Page } from "../app/page.ts";
+import { showDialog } from "../ui/dialog.ts";
+import { field, menu, pickFile, toggle } from "../ui/fields.ts";
+import { button, el } from "../ui/index.ts";
+import { section } from "./section.ts";
+
+const THEMES = [
+  ["system", "As the system"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+] as const;
+
+export function showSettings(page: Page): void {
+  const { player } = page;
+  const option = (key: string, label: string, hint?: string, usual: boolean = false): HTMLElement =>
+    field(
+      label,
+      hint,
+      toggle(player.setting(key, usual), (on) => player.setSetting(key, on)),
+    );
+  const typing = el("div");
+  const dialog = showDialog(
+    document.body,
+    "Settings",
+    section(
+      "Picture",
+      field(
+        "Theme",
+        undefined,
+        menu(THEMES, player.setting("theme", "system"), (theme) => player.setSetting("theme", theme)),
+      ),
+      option("wholePixels", "Whole pixels only", "Every pixel the same size, though the picture may be smaller."),
+      option("crt", "CRT look", "Scan lines and a soft glow, as on a television of the day."),
+      option("calm", "Calm picture", "No FLASH and no loading stripes.", player.display.calm),
+    ),
+    section("Keys and joystick", typing),
+    section(
+      "Tape",
+      option("realSpeedLoading", "Load at real speed", "With the stripes, the noise and the wait."),
+      option(
+        "exactNames",
+        "Exact file names",
+        "Never play a file under another name. HANGMAN then waits for ever, as it really did.",
+      ),
+    ),
+    el(
+      "details",
+      { class: "section" },
+      el("summary", {}, "Hardware"),
+      ownRom(page, () => dialog.close()),
+      option("issue2", "Issue 2 board", "A few early games need one. Applies from the next reset."),
+      option("lateTiming", "Late ULA timing", "As on a warm machine. Applies from the next reset."),
+    ),
+  );
+  page.machineCase.input.settings(typing);
+}
+
+function ownRom(page: Page, close: () => void): HTMLElement {
+  const { id, name } = page.player.machine.model;
+  const use = (file: File | undefined): void => {
+    close();
+    page.start(() => page.useRom(id, file));
+  };
+  const inUse = page.operator.ownRoms.has(id);
+  const hint = inUse ? `The ${name} is using yours.` : `Replaces the ${name}’s, and resets it.`;
+  return el(
+    "div",
+    { class: "field" },
+    el("span", {}, "Your own ROM", el("small", {}, hint)),
+    inUse
+      ? button({ label: "Use the original", onclick: () => use(undefined) })
+      : button({ label: "Choose a ROM", onclick: () => pickFile(use) }),
+  );
+}

@@ -1,0 +1,61 @@
+import { JszxError } from "../../src/errors.ts";
+import type { Tape } from "../../src/tape/index.ts";
+import type { Page } from "../app/page.ts";
+import { BUILT_IN_TAPES, loadBuiltIn } from "../app/shelf.ts";
+import { blobOf } from "../files/download.ts";
+import { labelTape, startable } from "../player/tapes.ts";
+import type { ShelfEntry } from "../storage/records.ts";
+import { el, icon } from "../ui/index.ts";
+import { item, itemTool, refill, section } from "./section.ts";
+
+/** The tapes that come with the page, and every file that has been opened in this browser. */
+export function createShelf(page: Page): HTMLElement {
+  const list = el("ul", { class: "items" });
+  const builtIn = BUILT_IN_TAPES.map((tape) =>
+    item({
+      ...tape,
+      picture: icon("tape"),
+      open: () => page.player.attempt(async () => takeDown(page, await loadBuiltIn(tape))),
+    }),
+  );
+  const update = async (): Promise<void> => {
+    const entries = (await page.database.all("shelf")).sort((a, b) => b.time - a.time);
+    refill(list, ...builtIn, ...entries.map((entry) => row(page, entry)));
+  };
+  page.database.on("shelf", update);
+  update();
+  return section("Shelf", list);
+}
+
+/** A tape with one program starts. One with several is only put in, so that its label can be read. */
+async function takeDown(page: Page, tape: Tape): Promise<void> {
+  const [only, ...others] = startable(tape);
+  if (only !== undefined && others.length === 0) await page.run(tape, only);
+  else {
+    page.operator.insert(tape);
+    document.querySelector(".cassette")?.scrollIntoView({ block: "nearest" });
+  }
+}
+
+function row(page: Page, entry: ShelfEntry): HTMLElement {
+  const { database, player } = page;
+  const open = async (): Promise<void> => {
+    const contents = (await database.get("files", entry.id))?.contents;
+    if (!contents) throw new JszxError(`${entry.name} is no longer in this browser's storage. Open the file again.`);
+    if (contents instanceof Uint8Array) await page.open(blobOf(contents), entry.name);
+    else await takeDown(page, labelTape(contents, { id: entry.id, name: entry.name }));
+  };
+  const remove = async (): Promise<void> => {
+    const file = await database.get("files", entry.id);
+    await database.delete("shelf", entry.id);
+    const action = file && {
+      label: "Undo",
+      run: () => database.put({ store: "files", record: file }, { store: "shelf", record: entry }),
+    };
+    player.notify(`${entry.name} is off the shelf.`, { action });
+  };
+  return item(
+    { ...entry, picture: icon("open"), open: () => player.attempt(open) },
+    itemTool(`Take ${entry.name} off the shelf`, "trash", remove),
+  );
+}

@@ -1,0 +1,51 @@
+import { attachInput } from "../input/index.ts";
+import { el } from "../ui/index.ts";
+import { Caption, type Remark } from "./caption.ts";
+import { Commentary } from "./commentary.ts";
+import type { Operator } from "./operator.ts";
+import { attachSound } from "./sound.ts";
+import { createToolbar, Drawer } from "./toolbar.ts";
+
+/** The black case: screen, caption, controls and keyboard. It is the same on our page and embedded in another. */
+export class Case {
+  readonly element: HTMLElement = el("div", { class: "case" });
+  readonly input: ReturnType<typeof attachInput>;
+  readonly #operator: Operator;
+  readonly #keyboard: Drawer;
+  readonly #detachSound: () => void;
+
+  constructor(operator: Operator, hint: (note: string) => Remark, extras: readonly Drawer[] = []) {
+    const { player } = operator;
+    const caption = new Caption();
+    new Commentary(operator, caption, hint);
+    this.#operator = operator;
+    this.input = attachInput(player);
+    this.#detachSound = attachSound(player);
+    this.#keyboard = new Drawer("Keyboard", "keyboard", "keys", (container) => this.input.keyboard(container));
+    const drawers = [...extras, this.#keyboard];
+    this.element.append(
+      player.display.element,
+      caption.element,
+      createToolbar(operator, this.element, drawers.toReversed()),
+      ...drawers.map((drawer) => drawer.element),
+    );
+    // After a click the keys belong to the Spectrum again. Someone who works the controls by keyboard keeps their place.
+    this.element.addEventListener("click", (event) => {
+      const inField = event.composedPath().some((node) => node instanceof Element && node.matches("input, select"));
+      if (event.detail > 0 && !inField) player.focus();
+    });
+  }
+
+  /** Makes ready to play what has just been started: the screen in view, and keys to hand. */
+  present(): void {
+    if (matchMedia("(pointer: coarse)").matches) this.#keyboard.show(true);
+    this.element.scrollIntoView({ block: "nearest" });
+    this.#operator.player.focus();
+  }
+
+  dispose(): void {
+    this.input.dispose();
+    this.#detachSound();
+    this.#operator.player.dispose();
+  }
+}

@@ -1,0 +1,133 @@
+import { findReport } from "../../src/basic-rom/index.ts";
+import type { Machine } from "../../src/machine/index.ts";
+import { MODELS } from "../../src/ula/index.ts";
+import { inBackground } from "../files/background.ts";
+import type { Action, Caption, Remark } from "./caption.ts";
+import type { Operator } from "./operator.ts";
+import { fileAtBlock, type ModelChoice, nameOf } from "./tapes.ts";
+
+const UPDATE_MS = 150;
+/** A loader that has heard nothing for this long is not just between two blocks. */
+const PATIENCE_MS = 1200;
+
+/** Decides what the caption says: whatever most needs the user's attention, else what `usual` gives. */
+export class Commentary {
+  readonly #operator: Operator;
+  readonly #caption: Caption;
+  readonly #usual: (note: string) => Remark;
+  #note: string = "";
+  #betterModel: ModelChoice | undefined;
+  #lookedForBetter: boolean = false;
+  #lastHeard: number = 0;
+  #queued: boolean = false;
+
+  /** `usual` is given the deck's latest note, such as that a file was played under another name. */
+  constructor(operator: Operator, caption: Caption, usual: (note: string) => Remark) {
+    this.#operator = operator;
+    this.#caption = caption;
+    this.#usual = usual;
+    operator.player.on("draw", () => this.#updateSoon());
+    operator.on("change", () => this.#update());
+    operator.player.follow((machine) => {
+      this.#note = "";
+      this.#betterModel = undefined;
+      this.#lookedForBetter = false;
+      const onNote = (note: string): void => {
+        this.#note = note;
+      };
+      return [machine.on("note", onNote), machine.on("report", () => this.#lookForBetterModel(machine))];
+    });
+    this.#update();
+  }
+
+  #updateSoon(): void {
+    if (!this.#queued) setTimeout(() => this.#update(), UPDATE_MS);
+    this.#queued = true;
+  }
+
+  #update(): void {
+    this.#queued = false;
+    const { machine } = this.#operator.player;
+    this.#caption.show(
+      this.#paused() ??
+        this.#question(machine) ??
+        this.#loading(machine) ??
+        this.#waiting(machine) ??
+        this.#report(machine) ??
+        this.#usual(this.#note),
+    );
+  }
+
+  #paused(): Remark | undefined {
+    const { player } = this.#operator;
+    const run = (): void => {
+      player.paused = false;
+    };
+    if (!player.paused) return undefined;
+    return { title: "Paused.", text: "Everything stays as it is.", actions: [{ label: "Carry on", run }] };
+  }
+
+  #question({ deck }: Machine): Remark | undefined {
+    if (!deck.question) return undefined;
+    const actions = deck.question.choices.map((label, index) => ({ label, run: () => deck.answer(index) }));
+    return { title: "Which one?", text: deck.question.text, actions };
+  }
+
+  #loading({ deck }: Machine): Remark | undefined {
+    if (!deck.playing || !deck.listening) return undefined;
+    const file = deck.tape?.files[fileAtBlock(deck.tape, deck.block)];
+    const title = file?.name ? `Loading ${nameOf(file)}…` : "Loading…";
+    if (deck.speed === "instant") return { title, text: "The tape is being played as fast as it will go." };
+    const run = (): void => this.#operator.player.setSetting("realSpeedLoading", false);
+    return { title, text: "This is how long it really took.", actions: [{ label: "Skip the wait", run }] };
+  }
+
+  #waiting({ deck }: Machine): Remark | undefined {
+    if (!deck.listening || deck.playing) this.#lastHeard = performance.now();
+    if (performance.now() - this.#lastHeard < PATIENCE_MS) return undefined;
+    const title = "The Spectrum is waiting for a tape.";
+    const giveUp = "Escape gives up.";
+    if (!deck.tape) return { title, text: `There is none in the deck. Open one, or drop one here. ${giveUp}` };
+    if (!deck.ended) return { title, text: giveUp, actions: [{ label: "Play the tape", run: () => deck.play() }] };
+    const actions: Action[] = [{ label: "Rewind the tape", run: () => deck.rewind() }];
+    if (deck.exactNames) {
+      actions.push({ label: "Allow another name", run: () => this.#operator.player.setSetting("exactNames", false) });
+    }
+    return { title, text: `This one has ended without the file that it wants. ${giveUp}`, tone: "warning", actions };
+  }
+
+  #report({ report }: Machine): Remark | undefined {
+    if (!report || report.code === "0") return undefined;
+    const place = report.line === 0 ? "the command that was typed" : `line ${report.line}`;
+    const where = `That was in ${report.statement > 1 ? `statement ${report.statement} of ` : ""}${place}.`;
+    const meaning = findReport(report.text);
+    const text = `${meaning?.explanation ?? ""} ${where}`;
+    if (!meaning?.isError) return { title: `${report.message}.`, text };
+    return { title: `${report.message}.`, tone: "warning", ...this.#withOffer(text) };
+  }
+
+  #withOffer(text: string): Pick<Remark, "text" | "actions"> {
+    const choice = this.#betterModel;
+    const { tape, showing, player } = this.#operator;
+    if (!choice || !tape || showing.program === undefined) return { text };
+    const { name } = MODELS[choice.model];
+    const run = (): void => void player.attempt(() => this.#operator.run(tape, showing.program!, { choice }));
+    return { text: `${text} It does run on the ${name}.`, actions: [{ label: `Run it on the ${name}`, run }] };
+  }
+
+  async #lookForBetterModel(machine: Machine): Promise<void> {
+    const { tape, showing, player } = this.#operator;
+    if (
+      this.#lookedForBetter ||
+      !findReport(machine.report?.text ?? "")?.isError ||
+      !tape ||
+      showing.program === undefined
+    )
+      return;
+    this.#lookedForBetter = true;
+    const request = { tape, file: showing.program, failedOn: machine.model.id };
+    // Nobody asked for this, so if it fails there is simply no offer.
+    const better = await inBackground("findBetterModel", request).catch(() => undefined);
+    if (player.machine === machine) this.#betterModel = better;
+  }
+}

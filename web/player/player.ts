@@ -1,0 +1,162 @@
+import type { Machine } from "../../src/machine/index.ts";
+import type { Spectrum } from "../../src/spectrum/index.ts";
+import { frameTStates } from "../../src/ula/index.ts";
+import type { HostEvent, NoticeOptions, ScreenHost } from "../host.ts";
+import type { Settings } from "../storage/settings.ts";
+import { Emitter } from "../ui/emitter.ts";
+import { messageOf } from "../ui/format.ts";
+import type { Notices } from "../ui/notices.ts";
+import { Clock } from "./clock.ts";
+import { Display } from "./display.ts";
+
+/** Keeps one machine at a time running on the screen. */
+export class Player extends Emitter<HostEvent> implements ScreenHost {
+  readonly settings: Settings;
+  readonly notices: Notices;
+  readonly display: Display;
+  runFrame: (() => boolean) | undefined;
+  readonly #clock: Clock;
+  readonly #lifetime: AbortController = new AbortController();
+  #spectrum: Spectrum;
+  #paused: boolean = false;
+  #onShow: boolean = true;
+  #chosenSpeed: number = 1;
+
+  constructor(spectrum: Spectrum, settings: Settings, notices: Notices) {
+    super();
+    this.#spectrum = spectrum;
+    this.settings = settings;
+    this.notices = notices;
+    this.display = new Display(settings);
+    this.#clock = new Clock({
+      framesPerSecond: () => (this.speed * this.machine.model.clockHz) / frameTStates(this.machine.model),
+      runFrame: () => this.#advance(),
+      draw: () => this.#draw(false),
+    });
+    document.addEventListener("visibilitychange", () => this.#pace(), { signal: this.#lifetime.signal });
+    settings.on("change", () => this.redraw());
+    this.#pace();
+  }
+
+  get spectrum(): Spectrum {
+    return this.#spectrum;
+  }
+
+  get machine(): Machine {
+    return this.#spectrum.machine;
+  }
+
+  get screen(): HTMLElement {
+    return this.display.screen;
+  }
+
+  get paused(): boolean {
+    return this.#paused;
+  }
+
+  set paused(paused: boolean) {
+    if (paused === this.#paused) return;
+    this.#paused = paused;
+    this.#pace();
+    this.#draw(false);
+  }
+
+  /** False while an embedded machine is scrolled out of sight. */
+  set onShow(onShow: boolean) {
+    this.#onShow = onShow;
+    this.#pace();
+  }
+
+  get speed(): number {
+    return this.machine.hurry ? Infinity : this.#chosenSpeed;
+  }
+
+  set speed(speed: number) {
+    this.#chosenSpeed = speed;
+    this.#pace();
+  }
+
+  /** Puts another machine on the screen. */
+  show(spectrum: Spectrum, paused: boolean = false): void {
+    this.#spectrum = spectrum;
+    this.runFrame = undefined;
+    this.emit("machine");
+    this.paused = paused;
+    this.redraw();
+  }
+
+  /** Calls `attach` for this machine and each later one. It returns what must be undone when that machine goes. */
+  follow(attach: (machine: Machine) => readonly (() => void)[]): void {
+    let detach = attach(this.machine);
+    this.on("machine", () => {
+      for (const undo of detach) undo();
+      detach = attach(this.machine);
+    });
+  }
+
+  redraw(): void {
+    this.#draw(true);
+  }
+
+  focus(): void {
+    this.screen.focus({ preventScroll: true });
+  }
+
+  notify(text: string, options?: NoticeOptions): void {
+    this.notices.show(text, options);
+  }
+
+  /** Does something that the user asked for, and tells them if it fails. Resolves to whether it worked. */
+  attempt(work: () => unknown): Promise<boolean> {
+    this.notices.clearErrors();
+    return this.report(work);
+  }
+
+  /** The same for work that nobody asked for, which leaves earlier errors on show. */
+  async report(work: () => unknown): Promise<boolean> {
+    try {
+      await work();
+      return true;
+    } catch (error) {
+      const cancelled = error instanceof DOMException && error.name === "AbortError";
+      if (!cancelled) this.notify(messageOf(error), { kind: "error" });
+      return false;
+    }
+  }
+
+  setting<T>(key: string, fallback: T): T {
+    return this.settings.get(key, fallback);
+  }
+
+  setSetting(key: string, value: unknown): void {
+    this.settings.set(key, value);
+  }
+
+  dispose(): void {
+    this.#lifetime.abort();
+    this.#clock.dispose();
+    this.display.dispose();
+  }
+
+  #pace(): void {
+    this.#clock.running = !this.#paused && this.#onShow && !document.hidden && !this.#lifetime.signal.aborted;
+    this.emit("pace");
+  }
+
+  #advance(): void {
+    try {
+      this.emit("before-frame");
+      if (!this.runFrame) this.machine.runFrames(1);
+      else if (!this.runFrame()) this.paused = true;
+      this.emit("frame");
+    } catch (error) {
+      this.paused = true;
+      this.notify(`The machine has been paused: ${messageOf(error)}`, { kind: "error" });
+    }
+  }
+
+  #draw(always: boolean): void {
+    this.display.draw(this.machine, always);
+    this.emit("draw");
+  }
+}
