@@ -29,7 +29,7 @@ function unloggedReads(cycles: readonly RecordedCycle[], hasMemptr: boolean, fin
   const instructions = plainInstructions(cycles);
   const unlogged = instructions.flatMap((group, n) => {
     const { address, value: opcode } = group[0]!;
-    const next = instructions[n + 1]?.[0]!.address ?? finalPc;
+    const next = instructions[n + 1]?.[0]?.address ?? finalPc;
     const skipped = RELATIVE_BRANCHES.includes(opcode)
       ? group.at(-1)!.kind === "read"
       : !hasMemptr && isConditionalJumpOrCall(opcode) && next === ((address + 3) & 0xffff);

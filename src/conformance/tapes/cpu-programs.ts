@@ -45,6 +45,7 @@ export const CPU_PROGRAMS: readonly TestProgram[] = [
     mark: /F of IM2 interrupted block inst/,
     setups: [{ model: "48" }, { model: "128" }, { model: "plus2" }, { model: "plus2a" }],
     seconds: 300,
+    kempston: true,
     judge: (lines, tally) => countVerdicts(lines, tally, /F: \w\w=\w\w/, /\w\w=!|unexpected|failed/),
   },
   {

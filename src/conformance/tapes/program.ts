@@ -15,6 +15,8 @@ export interface TestProgram {
   setups: readonly Setup[];
   /** Emulated seconds after which it is taken to have hung. */
   seconds: number;
+  /** It needs a port that reads with bit 7 low, which a Kempston interface gives it. */
+  kempston?: true;
   /** What to type, once the screen asks for it. */
   answer?: { prompt: RegExp; text: string };
   /** What the screen shows once it has finished. Default: BASIC gives a report. */

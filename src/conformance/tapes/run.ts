@@ -56,11 +56,14 @@ export async function runTestProgram(
   { translate, onProgress }: SuiteOptions,
 ): Promise<SuiteResult> {
   const { machine } = await Spectrum.open(file, { machine: setup.model, lateTiming: setup.late, translate });
+  if (program.kempston) machine.setKempston(true);
   const lines = recordScreen(machine, onProgress);
   const { answer, end, seconds } = program;
   const asked = !answer || runUntil(machine, seconds, answer.prompt);
   if (answer && asked) machine.type(answer.text);
   const finished = asked && runUntil(machine, seconds, end);
+  // The last line may have been caught half printed.
+  machine.runFrames(FRAMES_BETWEEN_LOOKS);
 
   const tally = new Tally(`${program.name} on the ${describeSetup(setup)}`);
   program.judge(lines(), tally, setup);

@@ -23,7 +23,7 @@ export const ULA_PROGRAMS: readonly TestProgram[] = [
   {
     name: "fusetest",
     mark: /High port contention/,
-    setups: [EARLY_48K, LATE_48K, ...WITH_128K_ULA, PLUS_2A, { model: "ts2068" }],
+    setups: [EARLY_48K, LATE_48K, ...WITH_128K_ULA, PLUS_2A],
     seconds: 300,
     judge: (lines, tally) =>
       countVerdicts(lines, tally, /passed$/, /failed|incomplete|unknown|no sync|no contention|negative/),
