@@ -16,8 +16,12 @@ export function assemble(format: TapeFormat, parsed: ParsedTape): Tape {
         if (record) fileOfBlock.set(record.block, file);
     });
   }
+  // A reader that has found a block's damage knows more of its cause than the bytes can tell.
+  const explained: Set<number | undefined> = new Set(
+    format === "wav" ? parsed.findings.filter(({ severity }) => severity === "error").map(({ block }) => block) : [],
+  );
   const findings: Finding[] = [
-    ...fileFindings(blocks, records, files),
+    ...fileFindings(blocks, records, files).filter(({ block }) => !explained.has(block)),
     ...blockFindings(blocks, records),
     ...parsed.findings.map((each) =>
       fileOfBlock.has(each.block) ? { ...each, file: fileOfBlock.get(each.block) } : each,

@@ -5,13 +5,13 @@ import { DATA_FLAG, HEADER_BLOCK_LENGTH, HEADER_FLAG, xorOf } from "./rom-format
 import type { Finding, TapeRecord } from "./tape.ts";
 import { atPlace, counted, grouped, hex } from "./text.ts";
 
-/** A finding that has yet to be placed. Its message reads "Block 4 (data of X) at offset 9 `cause`; `consequence`." */
+/** A finding that has yet to be placed. Its message reads "Block 4 (data of X) `cause`; `consequence`." */
 type Fault = readonly [severity: Finding["severity"], code: string, cause: string, consequence: string];
 
 const LOADING_ERROR: string = "LOAD stops with R Tape loading error";
 
 /** "data of HANGMAN". */
-export function roleOf(file: BareFile, record: number): string {
+function roleOf(file: BareFile, record: number): string {
   if (!file.header) return "headerless data";
   return `${record === file.headerRecord ? "header" : "data"} of ${file.name || "a file with no name"}`;
 }
@@ -59,13 +59,15 @@ function headerlessFault({ data, missing, checksumOk, standard }: TapeRecord, { 
 function placed(fault: Fault, block: number, origin: Origin, role: string): Finding {
   const [severity, code, cause, consequence] = fault;
   const { offset, seconds } = origin;
-  const message: string = `Block ${block + 1} (${role})${atPlace(origin)} ${cause}; ${consequence}.`;
+  const place: string = atPlace(origin);
+  const message: string = `Block ${block + 1} (${role}) ${cause}; ${consequence}.${place && ` It is${place}.`}`;
   return {
     severity,
     code,
     block,
     ...(offset === undefined ? {} : { offset }),
     ...(seconds === undefined ? {} : { seconds }),
+    consequence,
     message,
   };
 }

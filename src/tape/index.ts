@@ -9,7 +9,13 @@ export { type ArchiveEntry, listArchive, openTape } from "./open.ts";
 export { type PlayerOptions, TAPE_END, TAPE_SELECT, TAPE_STOP, TapePlayer } from "./player.ts";
 export type { TapePosition } from "./position.ts";
 export { type ReadOptions, readTape } from "./read.ts";
-export * from "./recording/index.ts";
+export {
+  type BlockReport,
+  decodePulses,
+  type RecordingFault,
+  type RecordingRepair,
+  type Waveform,
+} from "./recording/index.ts";
 export { dataBlock, fileBlocks, headerBlock, parseHeader, standardBlock } from "./rom-format.ts";
 export type { BlobLike, ByteSource, TapeInput } from "./source.ts";
 export type { FileType, Finding, Header, Health, Tape, TapeFile, TapeFormat, TapePoint, TapeRecord } from "./tape.ts";

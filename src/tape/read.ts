@@ -6,10 +6,10 @@ import { readTap } from "./formats/tap.ts";
 import { readTzx } from "./formats/tzx-read.ts";
 import { foreignKind, identify } from "./identify.ts";
 import { checkImageSize, MAX_IMAGE_BYTES } from "./limits.ts";
-import * as recording from "./recording/index.ts";
+import { type Recording, type RecordingOptions, readRecordingSync } from "./recording/index.ts";
 import type { ParsedTape, Tape, TapeFormat } from "./tape.ts";
 
-export interface ReadOptions extends recording.RecordingOptions {
+export interface ReadOptions extends RecordingOptions {
   /** The file's name. It matters only when the contents leave the format in doubt. */
   readonly name?: string;
 }
@@ -24,7 +24,7 @@ export function notATape(start: Uint8Array, size: number = start.length): TapeEr
   return new TapeError(`This is not a tape${limit}: TAP, TZX, PZX, CSW, WAV and ZIP can be read.`);
 }
 
-export function recordedTape({ blocks, findings, ...rest }: recording.Recording): Tape {
+export function recordedTape({ blocks, findings, ...rest }: Recording): Tape {
   return { ...assemble("wav", { blocks, findings }), recording: rest };
 }
 
@@ -33,7 +33,7 @@ export function readTape(bytes: Uint8Array, options: ReadOptions = {}): Tape {
   const format: TapeFormat | "zip" | undefined = identify(bytes, options.name);
   if (!format) throw notATape(bytes);
   if (format === "zip") throw new TapeError("This is a ZIP archive: open it with openTape.");
-  if (format === "wav") return recordedTape(recording.readRecordingSync(bytes, options));
+  if (format === "wav") return recordedTape(readRecordingSync(bytes, options));
   checkImageSize(bytes.length);
   // Blocks are views of these bytes, and a subclass such as Node's Buffer would pass its own ways on to them.
   const parsed: ParsedTape = IMAGE_READERS[format](new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));

@@ -91,6 +91,8 @@ export interface Finding extends Origin {
   readonly file?: number;
   /** A sentence that names the place, the cause and the consequence. */
   readonly message: string;
+  /** The part of the message that gives the consequence, for a caller that knows the contents and can say more. */
+  readonly consequence?: string;
 }
 
 /** What a reader makes of a file, before records and files are looked for. */

@@ -93,7 +93,7 @@ describe("damaged TAPs", () => {
     expect(tape.files[1]).toMatchObject({ health: "damaged", data: filler(1203) });
     expect(tape.findings).toMatchObject([{ severity: "error", code: "cut-off", block: 3, offset: 146, file: 1 }]);
     expect(tape.findings[0].message).toMatch(
-      "Block 4 (data of HANGMAN) at offset 146 ends after 1,203 of 1,671 bytes;",
+      /^Block 4 \(data of HANGMAN\) ends after 1,203 of 1,671 bytes;.* offset 146/,
     );
   });
 

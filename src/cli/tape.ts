@@ -1,0 +1,58 @@
+import type { Command } from "commander";
+import { machineOption, wholeNumber } from "./options.ts";
+import type { CheckFlags } from "./tape/check.ts";
+import type { InputFlags } from "./tape/input.ts";
+import { examples } from "./terminal.ts";
+
+function withRecordingOptions(command: Command): Command {
+  return command
+    .option("--repair", "in a recording, apply the repairs that are offered; each is labelled")
+    .option("--invert", "turn a recording upside down, for a loader that minds");
+}
+
+function withInputOptions(command: Command): Command {
+  return withRecordingOptions(command).option("--entry <name>", "which tape in a ZIP; default: the first");
+}
+
+export function register(program: Command): void {
+  const tape: Command = program
+    .command("tape")
+    .description("list, convert and check tapes")
+    .addHelpText(
+      "after",
+      examples("jszx tape list game.tzx", "jszx tape convert side-a.wav side-a.tzx", "jszx tape check club-tapes/"),
+    );
+
+  withInputOptions(tape.command("list"))
+    .description("show a tape's files, its blocks and what is wrong with it")
+    .argument("<file>", "a TAP, TZX, PZX, CSW, WAV or ZIP file")
+    .option("--json", "print JSON")
+    .addHelpText("after", examples("jszx tape list game.tzx", "jszx tape list club.zip --entry side-b.tap --json"))
+    .action(async (file: string, flags: InputFlags & { json?: boolean }): Promise<void> => {
+      await (await import("./tape/list.ts")).list(file, flags);
+    });
+
+  withInputOptions(tape.command("convert"))
+    .description("write a tape in another format, and say what that loses")
+    .argument("<in>", "a TAP, TZX, PZX, CSW, WAV or ZIP file")
+    .argument("<out>", "a name that ends in .tap, .tzx, .pzx or .wav")
+    .addHelpText(
+      "after",
+      examples("jszx tape convert game.tzx game.wav", "jszx tape convert side-a.wav side-a.tzx --repair"),
+    )
+    .action(async (input: string, output: string, flags: InputFlags): Promise<void> => {
+      await (await import("./tape/convert.ts")).convert(input, output, flags);
+    });
+
+  withRecordingOptions(tape.command("check"))
+    .description("load every program on every tape, and give each a verdict")
+    .argument("<path...>", "tapes, ZIPs and folders")
+    .addOption(machineOption())
+    .option("--html <file>", "also write a report with a screenshot of each program")
+    .option("--json", "print JSON")
+    .option("--jobs <n>", "how many tapes to check at once; default: one for each core", wholeNumber(1, 256))
+    .addHelpText("after", examples("jszx tape check club-tapes/ --html report.html", "jszx tape check game.zip --json"))
+    .action(async (paths: string[], flags: CheckFlags): Promise<void> => {
+      await (await import("./tape/check.ts")).check(paths, flags);
+    });
+}

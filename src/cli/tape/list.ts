@@ -1,0 +1,91 @@
+import { diagnose } from "../../check/index.ts";
+import { describeBlock, describeFile, type Finding, type Tape, type TapeFile, tapeSeconds } from "../../tape/index.ts";
+import { print, printJson, safe } from "../terminal.ts";
+import { type InputFlags, openInput } from "./input.ts";
+
+/** Lines of cells in columns. A cell that is a number is set to the right. */
+function table(rows: readonly (readonly (string | number)[])[]): string {
+  const text = (cell: string | number): string => safe(String(cell));
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, text(cell).length);
+  const isNumeric = (i: number): boolean => typeof rows.at(-1)![i] === "number";
+  const line = (row: readonly (string | number)[]): string =>
+    row
+      .map((cell, i) =>
+        isNumeric(i) ? text(cell).padStart(widths[i]!) : text(cell).padEnd(i + 1 < row.length ? widths[i]! : 0),
+      )
+      .join("  ");
+  return rows.map((row) => line(row).trimEnd()).join("\n");
+}
+
+function minutes(seconds: number): string {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}
+
+/** For each block that holds the header or the data of a file, which. */
+function roles(tape: Tape): Map<number | undefined, string> {
+  const found: Map<number | undefined, string> = new Map();
+  const add = (record: number | undefined, role: string): void => {
+    const block: number | undefined = tape.records[record ?? -1]?.block;
+    found.set(block, found.has(block) ? "several records" : role);
+  };
+  for (const file of tape.files.filter(({ header }) => header)) {
+    add(file.headerRecord, `header of ${file.name || "(no name)"}`);
+    add(file.dataRecord, `data of ${file.name || "(no name)"}`);
+  }
+  return found;
+}
+
+function blockTime(tape: Tape, block: number): number {
+  return tape.blocks[block]!.seconds ?? tapeSeconds(tape, { block, elapsed: 0 });
+}
+
+function asText(tape: Tape, findings: readonly Finding[]): string {
+  const role: Map<number | undefined, string> = roles(tape);
+  const files = tape.files.map((file) => [file.block + 1, file.name, describeFile(file), file.length, file.health]);
+  const blocks = tape.blocks.map((block, i) => [
+    i + 1,
+    ...(tape.recording ? [] : [block.offset ?? 0]),
+    minutes(blockTime(tape, i)).padStart(5),
+    describeBlock(tape, i) + (role.has(i) ? ` (${role.get(i)})` : ""),
+  ]);
+  return [
+    `${tape.format.toUpperCase()} tape, ${minutes(tape.recording?.seconds ?? tapeSeconds(tape))} long`,
+    files.length > 0 ? table([["Block", "File", "Type", "Bytes", "Health"], ...files]) : "No files.",
+    blocks.length > 0
+      ? table([["Block", ...(tape.recording ? [] : ["Offset"]), " Time", "Contents"], ...blocks])
+      : "No blocks.",
+    findings.map(({ severity, message }) => `${severity}: ${safe(message)}`).join("\n") || "Nothing is wrong with it.",
+  ].join("\n\n");
+}
+
+function asJson(tape: Tape, findings: readonly Finding[]): unknown {
+  // Blocks are counted from 1 here, as in the messages.
+  const file = ({ name, type, length, autostart, address, variable, block, health }: TapeFile): unknown => {
+    return { name, type, length, autostart, address, variable, block: block + 1, health };
+  };
+  return {
+    format: tape.format,
+    blocks: tape.blocks.map((block, i) => ({
+      block: i + 1,
+      kind: block.kind,
+      offset: block.offset,
+      seconds: Number(blockTime(tape, i).toFixed(3)),
+      length: "data" in block ? block.data.length : undefined,
+      description: describeBlock(tape, i),
+    })),
+    files: tape.files.map(file),
+    findings: findings.map(({ severity, code, block, offset, seconds, message }) => {
+      return { severity, code, block: block === undefined ? undefined : block + 1, offset, seconds, message };
+    }),
+  };
+}
+
+export async function list(path: string, flags: InputFlags & { json?: boolean }): Promise<void> {
+  const tape: Tape = await openInput(path, flags);
+  const findings: Finding[] = diagnose(tape);
+  if (flags.json) printJson(asJson(tape, findings));
+  else print(asText(tape, findings));
+  if (findings.some(({ severity }) => severity === "error")) process.exitCode = 1;
+}
