@@ -1,4 +1,5 @@
 import * as fs from "node:fs";
+import { constants } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { JszxError } from "../errors.ts";
 
@@ -105,6 +106,13 @@ process.on("exit", () => {
   for (const output of unfinished) output.discard();
 });
 
+/** A signal would end the process without its "exit" event, and leave temporary files behind. */
+function exitOnSignals(): void {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    if (process.listenerCount(signal) === 0) process.once(signal, () => process.exit(128 + constants.signals[signal]));
+  }
+}
+
 function writeAll(file: number, bytes: Uint8Array): void {
   for (let done = 0; done < bytes.length; ) {
     try {
@@ -164,6 +172,7 @@ export function openOutput(path: string): Output {
     },
   };
   unfinished.add(output);
+  exitOnSignals();
   return output;
 }
 

@@ -83,7 +83,8 @@ export class RunReport {
       return;
     }
     const { frame, tstate, cpu } = machine.board.capture();
-    printJson({ machine: machine.model.id, frames: frame, tstate, registers: cpu, screen, variables, notes });
+    const { interruptBlocked, afterLoadAir, ...registers } = cpu;
+    printJson({ machine: machine.model.id, frames: frame, tstate, registers, screen, variables, notes });
   }
 
   private saveTape(machine: Machine, path: string): void {

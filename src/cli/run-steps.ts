@@ -1,13 +1,19 @@
 import { basename } from "node:path";
+import { JszxError } from "../errors.ts";
 import type { Machine } from "../machine/index.ts";
 import { type OpenOptions, Spectrum, TimeoutError } from "../spectrum/index.ts";
+import { TapeError } from "../tape/index.ts";
 import { checkOutputs, readInput } from "./files.ts";
 import type { RunOptions } from "./run.ts";
 import type { RunAttachment, RunExtension, Step } from "./run-extension.ts";
 import { RunReport } from "./run-outputs.ts";
+import { withSource } from "./tape/input.ts";
+import { Progress } from "./tape/progress.ts";
 import { note } from "./terminal.ts";
 
 const LARGEST_ROM_FILE = 1024 * 1024;
+/** Anything larger is a recording or a ZIP, and is read a piece at a time. */
+const LARGEST_READ_WHOLE = 16 * 1024 * 1024;
 
 async function open(
   file: string | undefined,
@@ -15,22 +21,32 @@ async function open(
   extensions: readonly RunExtension[],
   prepare: (machine: Machine) => void,
 ): Promise<Spectrum> {
-  const bytes = file === undefined ? undefined : readInput(file);
-  for (const extension of extensions) {
-    const spectrum = bytes && (await extension.open?.(bytes, options));
-    if (!spectrum) continue;
-    prepare(spectrum.machine);
-    return spectrum;
-  }
   const { machine, load, loadSpeed, playAs, exactNames, timeout, lateTiming, translate } = options;
-  const settings: OpenOptions = { machine, load, loadSpeed, playAs, exactNames, timeout, lateTiming, translate };
-  return Spectrum.open(bytes, {
-    ...settings,
-    fileName: file === undefined || file === "-" ? undefined : basename(file),
+  const settings: OpenOptions = {
+    ...{ machine, load, loadSpeed, playAs, exactNames, timeout, lateTiming, translate, prepare },
     roms: options.rom?.map((path) => readInput(path, LARGEST_ROM_FILE)),
     issue2: options.issue === undefined ? undefined : options.issue === "2",
-    prepare,
-  });
+  };
+  if (file === undefined) return Spectrum.open(undefined, settings);
+
+  const progress = new Progress();
+  settings.fileName = file === "-" ? undefined : basename(file);
+  settings.onProgress = (fraction) => progress.show(`Decoding the recording: ${Math.floor(100 * fraction)}%`);
+  return withSource(file, async (source) => {
+    if (source.size > LARGEST_READ_WHOLE) return Spectrum.open(source, settings);
+    const bytes = await source.read(0, source.size);
+    for (const extension of extensions) {
+      const spectrum = await extension.open?.(bytes, options);
+      if (!spectrum) continue;
+      prepare(spectrum.machine);
+      return spectrum;
+    }
+    return Spectrum.open(bytes, settings);
+  })
+    .catch((error: unknown) => {
+      throw error instanceof TapeError ? new JszxError(`${file}: ${error.message}`) : error;
+    })
+    .finally(() => progress.clear());
 }
 
 /** The work of `jszx run`. After a time-out, the screen and every output still show where the machine had got to. */
@@ -54,6 +70,7 @@ export async function runSteps(
     for (const step of steps.length > 0 ? steps : [idle]) await step(spectrum);
   } catch (error) {
     if (!(error instanceof TimeoutError)) throw error;
+    spectrum = error.spectrum;
     shortfall = error.message;
   } finally {
     for (const text of spectrum?.notes ?? []) note(text);

@@ -88,7 +88,7 @@ export class OnScreenKeyboard {
     for (const [key, button] of this.buttons) {
       const steps = chords.flatMap((chord, index) => (chord.includes(key) ? [index + 1] : []));
       button.classList.toggle("wanted", steps.length > 0);
-      button.querySelector<HTMLElement>(".zx-cap")!.dataset.steps = chords.length > 1 ? steps.join(" ") : "";
+      button.querySelector<HTMLElement>(".zx-cap")!.dataset.steps = chords.length > 1 ? steps.join(", ") : "";
       button.querySelector(".found")?.classList.remove("found");
     }
     if (legend) this.buttons.get(legend.key)!.querySelector(`.zx-${legend.mode}`)?.classList.add("found");

@@ -64,7 +64,7 @@ export function keycap(key: Key, legends: readonly Legend[]): HTMLButtonElement 
       "span",
       { class: "zx-cap" },
       isWide && printed("caps"),
-      el("span", { class: isWide ? "zx-name" : "zx-letter" }, keyName(key)),
+      el("span", { class: isWide ? "zx-name" : "zx-letter" }, keyName(key).replace(" ", "\n")),
       /[1-8]/.test(key) && block(Number(key)),
       printed("symbol"),
       printed("keyword"),

@@ -136,7 +136,7 @@ export class PollWatch {
       starts.some((start) => board.locate(pc) > start && board.locate(pc) < start + length);
     const { keyScan, breakTest } = this.locations!;
     const isCut = isWithin(keyScan, KEY_SCAN_LENGTH) || isWithin(breakTest, BREAK_TEST_LENGTH);
-    tally.explained = isCut ? KEY_ROWS.length : 0;
+    tally.explained = isCut ? Math.max(0, -ownReads) : 0;
     tally.spoilt = isLoading;
     tally.scanned = false;
     return readsPorts;
