@@ -71,7 +71,7 @@ export function afterName(state: State): Move {
 export function afterSymbol(state: State, symbol: string): Move {
   if (symbol === ":") return [Expect.command, costOfEnding(state)];
   if (symbol === "(" || symbol === "#") return move(state, Expect.item, true);
-  if (symbol === "$") return move(state, Expect.operator, true);
+  if (symbol === "$") return move(state, Expect.operator, expected(state) === Expect.operatorOrName);
   if (symbol === "+" || symbol === "-") return move(state, Expect.value, true);
   if ("*/^=<>".includes(symbol)) return move(state, Expect.value, followsValue(state));
   if (!",;')".includes(symbol)) return [state, 0];

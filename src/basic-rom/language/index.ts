@@ -1,6 +1,7 @@
 export { CODE, decodeText, fromUnicode, printedLength, toUnicode } from "./characters.ts";
 export { appendKeyword, type Dialect, dialectOf, type Keyword, keywordAt, keywords, TOKEN } from "./keywords.ts";
 export {
+  dialectOfLine,
   dialectUsed,
   LINE_HEADER_SIZE,
   lineText,

@@ -6,6 +6,15 @@ import { NUMBER_SIZE } from "./numbers.ts";
 export const LINE_HEADER_SIZE = 4;
 /** A first byte from here up begins a variable, so the ROM takes it as the end of the program. */
 const FIRST_VARIABLE_BYTE = 0x40;
+const RAM_DISK_MARK = "!".charCodeAt(0);
+const RAM_DISK_COMMANDS: readonly number[] = [
+  TOKEN.SAVE,
+  TOKEN.LOAD,
+  TOKEN.MERGE,
+  TOKEN.VERIFY,
+  TOKEN.CAT,
+  TOKEN.ERASE,
+];
 
 export interface ProgramLine {
   readonly number: number;
@@ -109,19 +118,26 @@ function isInPlace(role: string, previous: Piece | undefined): boolean {
   return role === "command" ? atStart : !atStart;
 }
 
-/** The first dialect whose own keywords a program uses. */
+/** The dialect whose own keywords, or RAM disk, a line uses. */
+export function dialectOfLine(body: Uint8Array): Dialect {
+  const pieces = scanLine(body, "ts2068").filter(({ kind, code }) => kind !== "comment" && code !== CODE.space);
+  if (pieces.some(({ kind, code }) => kind === "control" && code < CODE.ink)) return "48";
+  for (const [index, { code }] of pieces.entries()) {
+    const previous = pieces[index - 1];
+    if (code === RAM_DISK_MARK && previous && RAM_DISK_COMMANDS.includes(previous.code)) return "128";
+    for (const dialect of keywordAt(code) ? [] : (["128", "ts2068"] as const)) {
+      const keyword = keywordAt(code, dialect);
+      if (keyword && isInPlace(keyword.role, previous)) return dialect;
+    }
+  }
+  return "48";
+}
+
+/** The first dialect other than the 48K's that a program shows signs of. */
 export function dialectUsed(program: Uint8Array): Dialect {
   for (const { body, terminated } of readLines(program).lines) {
-    const pieces = scanLine(body, "ts2068").filter(({ kind, code }) => kind === "comment" || code !== CODE.space);
-    const isBinary = pieces.some(({ kind, code }) => kind === "control" && code < CODE.ink);
-    if (!terminated || isBinary) continue;
-    for (const [index, { kind, code }] of pieces.entries()) {
-      if (kind === "comment" || keywordAt(code)) continue;
-      for (const dialect of ["128", "ts2068"] as const) {
-        const keyword = keywordAt(code, dialect);
-        if (keyword && isInPlace(keyword.role, pieces[index - 1])) return dialect;
-      }
-    }
+    const dialect = terminated ? dialectOfLine(body) : "48";
+    if (dialect !== "48") return dialect;
   }
   return "48";
 }

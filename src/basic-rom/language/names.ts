@@ -1,8 +1,9 @@
 const STRING = /"[^"]*"?/g;
 const BRACKETS = /\([^()]*\)/g;
-const ASSIGNMENT = /(?:^[\s\d]*|:|then)\s*(?:(rem)|(?:let|for)\s*([a-z][a-z\d ]*)=|(def\s*fn|input|read)([^:]*))/gi;
-/** The parts of an INPUT that are not variables. */
-const PRINT_ITEM = /^(?:at\s*\d|(?:at|tab|ink|paper|flash|bright|inverse|over)[\s\d])/i;
+const ASSIGNMENT =
+  /(?:^\s*\d+|^|:|then)\s*(?:(rem)|(?:let|for)\s*([a-z][a-z\d ]{0,255})=|(def\s*fn|input|read)([^:]*))/gi;
+/** The parts of an INPUT that are not variables. `INPUT PI` is a short way to clear the bottom of the screen. */
+const PRINT_ITEM = /^(?:pi$|(?:at|tab|ink|paper|flash|bright|inverse|over)[\s\d])/i;
 
 function targetsOf(command: string, rest: string): string[] {
   if (/^def/i.test(command)) return /\(([^)]*)/.exec(rest)?.[1]?.split(",") ?? [];

@@ -9,6 +9,8 @@ export interface ReportMeaning {
 }
 
 const NOT_ERRORS = "09DHL";
+/** The number between report R and report a. */
+const COPYRIGHT_MESSAGE = 0x1c;
 
 // In the order of their numbers. The lower-case ones are the 128K's.
 // biome-ignore format: a table
@@ -67,7 +69,9 @@ const MEANINGS: readonly ReportMeaning[] = TABLE.map(([code, message, explanatio
 
 /** The report for a value of the system variable ERR_NR, which holds one less than the report's number. */
 export function reportFor(errNr: number): ReportMeaning | undefined {
-  return MEANINGS[(errNr + 1) & 0xff];
+  const number = (errNr + 1) & 0xff;
+  if (number === COPYRIGHT_MESSAGE) return undefined;
+  return MEANINGS[number < COPYRIGHT_MESSAGE ? number : number - 1];
 }
 
 /** Recognises a report such as `2 Variable not found, 30:1` in a line of the screen. */

@@ -1,0 +1,22 @@
+import type { Header } from "../tape/index.ts";
+import { joinBytes } from "./bytes.ts";
+import { NO_AUTOSTART } from "./text/directives.ts";
+
+/** A program or an array, as it is on tape. */
+export interface BasicFile {
+  readonly header: Header;
+  readonly data: Uint8Array;
+}
+
+/** The file that SAVE would make of a program in memory. */
+export function programFile(
+  { program, variables }: { program: Uint8Array; variables: Uint8Array },
+  name = "program",
+  autostart: number = NO_AUTOSTART,
+): BasicFile {
+  const data = joinBytes([program, variables]);
+  return {
+    header: { type: "program", name, length: data.length, parameter1: autostart, parameter2: program.length },
+    data,
+  };
+}

@@ -1,0 +1,132 @@
+import {
+  appendKeyword,
+  CODE,
+  type Dialect,
+  type Keyword,
+  keywordAt,
+  type Piece,
+  type ProgramLine,
+  printedLength,
+  scanLine,
+} from "../../basic-rom/index.ts";
+import { firstDifference, joinBytes, sameBytes } from "../bytes.ts";
+import type { HiddenNumbers, Judge } from "../rom/judge.ts";
+import { escapeByte, KEPT_SPACE, spellByte, spellControl } from "../text/escapes.ts";
+import { writeExactNumber } from "../text/exact-numbers.ts";
+import { type PlainLine, resolveEscapes } from "../text/unescape.ts";
+import { typeLine, type Vocabulary } from "../typed-line.ts";
+
+/** The text for one typed byte, or for a control code and its arguments. */
+interface Item {
+  readonly from: number;
+  spelling: string | Keyword;
+  /** Whether its text gives its bytes whatever stands round it. */
+  isEscaped: boolean;
+}
+
+/** A line that needs more repairs than this is machine code, and is best shown as bytes. */
+const MOST_REPAIRS = 24;
+const ALPHANUMERIC = /[a-z\d$]/i;
+
+/** Takes the hidden numbers out of a line, which leaves what was typed. */
+function separate(body: Uint8Array, dialect: Dialect): { typed: Uint8Array; numbers: HiddenNumbers } {
+  const numbers = new Map<number, Uint8Array[]>();
+  const parts: Uint8Array[] = [];
+  let length = 0;
+  for (const { kind, from, to } of scanLine(body, dialect)) {
+    if (kind === "hidden-number") numbers.set(length, [...(numbers.get(length) ?? []), body.subarray(from + 1, to)]);
+    else {
+      parts.push(body.subarray(from, to));
+      length += to - from;
+    }
+  }
+  return { typed: joinBytes(parts), numbers };
+}
+
+/** The escapes for wherever a line's hidden numbers are not those that the ROM would give it. */
+function numberEscapes(stored: HiddenNumbers, usual: HiddenNumbers): Map<number, string> {
+  const escapes = new Map<number, string>();
+  for (const at of new Set([...stored.keys(), ...usual.keys()])) {
+    const numbers = stored.get(at) ?? [];
+    if (sameBytes(joinBytes(numbers), joinBytes(usual.get(at) ?? []))) continue;
+    escapes.set(at, numbers.map((number) => `\\{=${writeExactNumber(number)}}`).join("") || "\\{=}");
+  }
+  return escapes;
+}
+
+/** The text of a line, which starts out as LIST would show it, and gains escapes until it builds to the same bytes. */
+export class LineDraft {
+  readonly isRejected: boolean;
+  private readonly typed: Uint8Array;
+  private readonly numberEscapes: ReadonlyMap<number, string>;
+  private readonly items: Item[] = [];
+  private readonly dialect: Dialect;
+
+  constructor(
+    readonly line: ProgramLine,
+    judge: Judge,
+  ) {
+    this.dialect = judge.dialect;
+    const { typed, numbers } = separate(line.body, this.dialect);
+    const verdict = judge.verdict(typed);
+    this.typed = typed;
+    this.isRejected = verdict.error !== undefined;
+    this.numberEscapes = numberEscapes(numbers, verdict.numbers);
+    for (const piece of scanLine(typed, this.dialect)) this.spell(piece);
+  }
+
+  /** What follows the line's number. */
+  get text(): string {
+    let text = "";
+    let isSpaceOwed = false;
+    for (const { from, spelling } of this.items) {
+      text += this.numberEscapes.get(from) ?? "";
+      isSpaceOwed = typeof spelling !== "string";
+      text = typeof spelling === "string" ? text + spelling : appendKeyword(text, spelling);
+    }
+    const ending = this.numberEscapes.get(this.typed.length) ?? "";
+    const length = this.line.overruns ? `\\{length ${this.line.declaredLength}}` : "";
+    return `${isSpaceOwed ? text.trimEnd() : text}${ending}${this.line.terminated ? "" : "\\{no enter}"}${length}`;
+  }
+
+  get plain(): PlainLine {
+    return resolveEscapes(this.text, { backslashes: true, braces: true });
+  }
+
+  /** Escapes whatever would be misread. Returns whether anything was. */
+  repair(vocabulary: Vocabulary): boolean {
+    for (let repairs = 0; ; repairs++) {
+      const difference = firstDifference(typeLine(this.plain, vocabulary).bytes, this.typed);
+      if (difference < 0) return repairs > 0;
+      const open = this.items.filter(({ isEscaped }) => !isEscaped);
+      if (open.length === 0) throw new Error(`Line ${this.line.number} does not build from its own escapes.`);
+      const nearest = open.find(({ from }) => from >= difference) ?? open.at(-1)!;
+      for (const item of repairs < MOST_REPAIRS ? [nearest] : open) {
+        item.spelling = escapeByte(this.typed[item.from]!, this.dialect);
+        item.isEscaped = true;
+      }
+    }
+  }
+
+  private spell({ kind, from, to, code }: Piece): void {
+    if (kind === "keyword") {
+      this.items.push({ from, spelling: keywordAt(code, this.dialect)!, isEscaped: false });
+      return;
+    }
+    for (let at = from; at < to; ) {
+      const byte = this.typed[at]!;
+      const end = Math.min(at + printedLength(byte), to);
+      const isSplit = this.numberEscapes.has(at + 1) || this.numberEscapes.has(end - 1);
+      const control = isSplit ? undefined : spellControl(this.typed.subarray(at, end));
+      const spelling = control ?? (byte === CODE.space ? this.spellSpace(at, kind) : spellByte(byte, this.dialect));
+      this.items.push({ from: at, spelling, isEscaped: spelling.length > 1 || spelling === KEPT_SPACE });
+      at = control ? end : at + 1;
+    }
+  }
+
+  private spellSpace(at: number, kind: Piece["kind"]): string {
+    if (at === this.typed.length - 1) return KEPT_SPACE;
+    const isInName = [at - 1, at + 1].every((each) => ALPHANUMERIC.test(String.fromCharCode(this.typed[each] ?? 0)));
+    return kind === "string" || kind === "comment" || isInName ? " " : KEPT_SPACE;
+  }
+}

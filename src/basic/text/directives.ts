@@ -1,0 +1,105 @@
+import { toPlainText } from "../../basic-rom/index.ts";
+import { MODEL_IDS, type ModelId } from "../../ula/index.ts";
+import { fromHex } from "../bytes.ts";
+import type { Place, Problems } from "../problems.ts";
+import type { SourceLine } from "./source.ts";
+import { type EscapeStyle, resolveEscapes, stringCodes } from "./unescape.ts";
+import { fromBasincVariable, readVariableText, VariableError } from "./variable-text.ts";
+
+/** What the directives of a listing say. To other tools they are comments. */
+export interface Settings {
+  /** One character for each byte. */
+  name?: string;
+  /** Where `#array` says that this is no program but one array. */
+  array?: Place;
+  /** As the header has it, so 16384 and up mean none. */
+  autostart?: number;
+  machine?: ModelId;
+  /** Bytes after the last line. */
+  readonly tail: { place: Place; bytes: Uint8Array }[];
+  readonly variables: { place: Place; bytes: Uint8Array }[];
+}
+
+export const NAME_LENGTH = 10;
+export const LAST_LINE = 9999;
+/** From here up, a header's line number means that the program does not start itself. */
+export const NO_AUTOSTART_FROM = 0x4000;
+/** What the ROM saves for that, give or take a stray low byte. */
+export const NO_AUTOSTART = 0x8000;
+
+/** Why these codes cannot name a file, if they cannot. */
+export function faultInName(codes: readonly number[]): string | undefined {
+  if (codes.length > NAME_LENGTH) return `A name on tape has ${NAME_LENGTH} characters at most.`;
+  return codes.includes(-1) ? "The name has a character that the Spectrum lacks." : undefined;
+}
+
+interface Context {
+  readonly settings: Settings;
+  readonly style: EscapeStyle;
+  readonly problems: Problems;
+  readonly place: Place;
+}
+
+function takeName({ settings, style, problems, place }: Context, kind: string, written: string): void {
+  const codes = stringCodes(resolveEscapes(written.replace(/^"(.*)"$/, "$1"), style).text);
+  const fault = faultInName(codes);
+  if (fault) problems.error(place, fault);
+  else settings.name ??= String.fromCharCode(...codes);
+  if (kind.toLowerCase() === "array") settings.array = place;
+}
+
+function takeAutostart({ settings, problems, place }: Context, number: number): void {
+  if (number > 0xffff) problems.error(place, `There is no line ${number} to start at: the last is ${LAST_LINE}.`);
+  else settings.autostart ??= number;
+}
+
+function takeMachine({ settings, problems, place }: Context, name: string): void {
+  const machine = MODEL_IDS.find((id) => id === name.toLowerCase().replace(/k$/, ""));
+  if (!machine) problems.error(place, `There is no machine "${name}". Choose from ${MODEL_IDS.join(", ")}.`);
+  settings.machine ??= machine;
+}
+
+function takeVariable({ settings, style, problems, place }: Context, written: string): void {
+  const { text, faults } = resolveEscapes(written, style);
+  for (const { message } of faults) problems.error(place, message);
+  try {
+    settings.variables.push({ place, bytes: readVariableText(text) });
+  } catch (error) {
+    if (!(error instanceof VariableError)) throw error;
+    problems.error(place, `This variable cannot be read. ${error.message}`);
+  }
+}
+
+function takeBytes({ settings, problems, place }: Context, isVariables: boolean, hex: string): void {
+  const bytes = fromHex(hex);
+  if (!/^(\s*[\da-f]{2})+$/i.test(hex)) problems.error(place, "Give each byte as two hexadecimal digits.");
+  else if (!isVariables && settings.tail.length === 0) problems.warn(place, "There are bytes after the last line.");
+  (isVariables ? settings.variables : settings.tail).push({ place, bytes });
+}
+
+/** Each is strict enough that no ordinary comment, such as `#program by me`, is taken for it. */
+const DIRECTIVES: readonly (readonly [RegExp, (context: Context, ...parts: string[]) => void])[] = [
+  [/^#(program|array)\s+(".*"|\S+)$/i, takeName],
+  [/^(?:#autostart|auto)\s+(?:none\s+)?\(?(\d+)\)?$/i, (context, number) => takeAutostart(context, Number(number))],
+  [/^#autostart$/i, (context) => takeAutostart(context, 0)],
+  [/^#machine\s+(\w+)$/i, takeMachine],
+  [/^#var\s+([^=]*=.*)$/i, takeVariable],
+  [/^#(var|)bytes\s+([\da-f]{2}(?:\s.*)?)$/i, (context, kind, hex) => takeBytes(context, kind !== "", hex)],
+  // BasinC's checksum of the text, which any edit would spoil.
+  [/^check\s+[\da-f]{8}$/i, () => {}],
+];
+
+/** Acts on a line if it is a directive, ours or BasinC's. */
+export function takeDirective(line: SourceLine, settings: Settings, style: EscapeStyle, problems: Problems): boolean {
+  const text = toPlainText(line.text).trim();
+  const context: Context = { settings, style, problems, place: line.place() };
+  const variable = fromBasincVariable(text);
+  if (variable) takeVariable(context, variable);
+  for (const [pattern, take] of variable ? [] : DIRECTIVES) {
+    const match = pattern.exec(text);
+    if (!match) continue;
+    take(context, ...match.slice(1));
+    return true;
+  }
+  return variable !== undefined;
+}

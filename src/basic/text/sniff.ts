@@ -1,0 +1,27 @@
+import { keywordAt, tokenise, toPlainText } from "../../basic-rom/index.ts";
+import { decodeLines } from "./decode.ts";
+
+const SAMPLE_BYTES = 16_384;
+const SAMPLE_COLUMNS = 80;
+
+/** Does a command come first, after any line number? */
+export function beginsWithCommand(line: string): boolean {
+  const text = toPlainText(line.trimStart().slice(0, SAMPLE_COLUMNS)).replace(/^\d+/, "");
+  return (["128", "ts2068"] as const).some((dialect) => {
+    const [first] = tokenise(text, { dialect });
+    return first?.kind === "keyword" && keywordAt(first.code, dialect)?.role === "command";
+  });
+}
+
+/** Is this text that is meant as BASIC, even if it has mistakes? */
+export function isListing(source: string | Uint8Array): boolean {
+  // Cutting at an ASCII byte never splits a character of UTF-8.
+  let end = Math.min(source.length, SAMPLE_BYTES);
+  while (typeof source !== "string" && end > 0 && (source[end] ?? 0) >= 0x80) end--;
+  const lines = decodeLines(source.slice(0, end), "");
+  if (lines.some((line) => /[^\P{Cc}\t\f]/u.test(line))) return false;
+  if (lines.some((line) => /^(#(program|array) +"|Var [a-z][\w$]*: )/.test(line))) return true;
+  const content = lines.filter((line) => !/^\s*(#|@\w+:\s*$|$)/.test(line));
+  const commands = content.filter(beginsWithCommand);
+  return commands.some((line) => /^\s*\d/.test(line)) || commands.length * 3 > content.length * 2;
+}

@@ -1,0 +1,39 @@
+import type { Command } from "commander";
+import type { BuildFlags } from "./basic/build.ts";
+import type { ListFlags } from "./basic/list.ts";
+import { machineOption, wholeNumber } from "./options.ts";
+import { examples } from "./terminal.ts";
+
+const LIST_EXAMPLE = "jszx basic list club.tzx --name HANGMAN > hangman.bas";
+const BUILD_EXAMPLE = "jszx basic build game.bas drawing.bas -o game.tap --autostart 10";
+
+export function register(program: Command): void {
+  const basic: Command = program
+    .command("basic")
+    .description("turn BASIC programs into text, and text into programs")
+    .addHelpText("after", examples(LIST_EXAMPLE, BUILD_EXAMPLE));
+
+  basic
+    .command("list")
+    .description("print a program or a saved array as text that builds to the same bytes")
+    .argument("<file>", "a tape or a snapshot")
+    .option("--name <name>", "which file on the tape; default: the first program")
+    .addOption(machineOption())
+    .addHelpText("after", examples(LIST_EXAMPLE, "jszx basic list game.z80"))
+    .action(async (file: string, flags: ListFlags): Promise<void> => {
+      await (await import("./basic/list.ts")).list(file, flags);
+    });
+
+  basic
+    .command("build")
+    .description("check listings with the ROM, and make a tape of them as one program")
+    .argument("<source...>", "text files; - is standard input")
+    .requiredOption("-o, --output <file>", "a name that ends in .tap, .tzx, .pzx or .wav")
+    .option("--name <name>", "the program's name; default: from #program, or else the first source's")
+    .option("--autostart <line>", "the line to run from once loaded", wholeNumber(0, 9999))
+    .addOption(machineOption())
+    .addHelpText("after", examples(BUILD_EXAMPLE))
+    .action(async (sources: string[], flags: BuildFlags): Promise<void> => {
+      await (await import("./basic/build.ts")).build(sources, flags);
+    });
+}
