@@ -83,10 +83,10 @@ async function entryWithFile(entries: readonly ArchiveEntry[], name: string): Pr
 }
 
 async function readFile(file: TapeInput, options: OpenOptions): Promise<Contents> {
-  const { fileName: name = "", onProgress, signal } = options;
+  const { fileName: name = "", onProgress, signal, repair } = options;
   const asTape = async (input: TapeInput): Promise<Contents & { tape: Tape }> => ({
     kind: "tape",
-    tape: await openTape(input, { name, onProgress, signal }),
+    tape: await openTape(input, { name, onProgress, signal, repair }),
     notes: [],
   });
   const start = await bytesOf(file, SIGNATURE_SIZE);

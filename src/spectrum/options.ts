@@ -28,6 +28,8 @@ export interface OpenOptions extends MachineOptions {
   ownTape?: Tape;
   /** Picks one of the files in a ZIP, by index. By default it is the first. */
   choose?(names: string[]): number | Promise<number>;
+  /** Take the repairs that a damaged recording offers. */
+  repair?: boolean;
   /** Follows the decoding of a recording, from 0 to 1. */
   onProgress?(fraction: number): void;
   signal?: { readonly aborted: boolean; readonly reason?: unknown };

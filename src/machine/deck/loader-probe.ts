@@ -3,12 +3,13 @@ import { Board, type BoardState, frameTStates } from "../../ula/index.ts";
 /** A loader reads the port about a thousand times a frame. BASIC, with its keyboard scans, stays below this. */
 export const BUSY_READS = 64;
 
-const TRIAL_TSTATES = 20_000;
-const TONE_PULSE = 1900;
+const TRIAL_TSTATES = 15_000;
+/** Short enough to come before the fastest loader gives up waiting for an edge. */
+const TONE_PULSE = 700;
 
 const scratchBoards: WeakMap<readonly Uint8Array[], Board> = new WeakMap();
 
-/** Where a short run gets to, with the EAR bit steady or with a tone on it. */
+/** The path that a short run takes, with the EAR bit steady or with a tone on it. */
 function outcome(board: Board, state: BoardState, hasTone: boolean): string {
   board.restore(state);
   if (state.tstate + TRIAL_TSTATES >= frameTStates(board.model)) board.run();
@@ -16,8 +17,13 @@ function outcome(board: Board, state: BoardState, hasTone: boolean): string {
   const edges: number[] = [];
   if (hasTone) for (let time = board.tstate + TONE_PULSE; time < end; time += TONE_PULSE) edges.push(time);
   board.setTapeSignal(0, edges);
-  board.run(end);
-  return `${board.cpu.pc} ${board.cpu.r} ${board.tstate} ${board.cpu.bc}`;
+  // Loaders balance their branches, so two paths often meet again. They are compared all along the way.
+  let path = "";
+  for (let time = end - TRIAL_TSTATES + TONE_PULSE; time <= end; time += TONE_PULSE) {
+    board.run(time);
+    path += `${board.cpu.pc} ${board.cpu.r} `;
+  }
+  return path;
 }
 
 /**

@@ -44,8 +44,13 @@ export class Motor {
     return this.mode === "auto" || this.mode === "manual";
   }
 
+  /** It is running by itself, and not through a gap. */
+  get isSounding(): boolean {
+    return this.mode === "auto" && this.active!.silenceLeft === undefined;
+  }
+
   start(mode: "auto" | "manual"): void {
-    if (!this.active) return;
+    if (!this.active || this.active.finished) return;
     if (!this.running) {
       this.#since = this.#board.tstate;
       this.#mark = this.active.spot;

@@ -13,6 +13,8 @@ interface Attention {
   /** Frames for which the last probe's answer still stands, and that answer. */
   trust: number;
   heard: boolean;
+  /** The last frame had no read of the port. */
+  blind: boolean;
   /** The tape has stopped at a block that offers a choice. */
   atMenu: boolean;
   /** The open question has been announced. */
@@ -42,7 +44,7 @@ export class Operator {
   readonly finder: Finder;
   speed: LoadSpeed = "instant";
   exactNames: boolean = false;
-  #attention: Attention = { trust: 0, heard: false, atMenu: false, asked: false, rush: false };
+  #attention: Attention = { trust: 0, heard: false, blind: false, atMenu: false, asked: false, rush: false };
   readonly #wiring: Wiring;
 
   constructor(wiring: Wiring) {
@@ -139,12 +141,17 @@ export class Operator {
       return;
     }
     const reads = this.#wiring.board.ulaReads;
-    if (reads < BUSY_READS && !motor.running && motor.mode !== "held") {
+    const wasBlind = attention.blind;
+    attention.blind = reads === 0;
+    const isSpent = recorder.unplayed === 0 && motor.active?.finished;
+    if (motor.mode === "stopped" && (reads < BUSY_READS || isSpent)) {
       attention.trust = 0;
       return;
     }
     const inRom = this.#isInRomLoader();
-    const isHeard = inRom || (reads >= BUSY_READS && this.#hearsTape());
+    // A loader that is passing over a block listens for only a moment between its waits, too briefly to probe.
+    const isSkipping = wasBlind && reads > 0 && motor.isSounding && !this.#wiring.board.cpu.iff1;
+    const isHeard = inRom || isSkipping || (reads >= BUSY_READS && this.#hearsTape());
     if (isHeard && !inRom && motor.mode === "stopped" && !motor.cue) this.#cueOwnRecording();
     motor.steer(isHeard, reads > 0);
   }
@@ -246,6 +253,11 @@ export class Operator {
     transport.spot = spot;
     transport.skipRecord();
     loadAtOnce(board, routines, record.data);
+    // What follows may be timed from the end of this block, so the tape runs on as it would have.
+    const following = transport.peekRecord();
+    if (following === undefined || (following !== "end" && !transport.tape.records[following]!.standard)) {
+      motor.start("auto");
+    }
     this.#wiring.emit("bypass");
   }
 }

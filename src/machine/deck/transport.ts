@@ -52,6 +52,11 @@ export class Transport {
     return Math.max(0, this.#player.position.elapsed - this.#left / this.#scale);
   }
 
+  /** Even the closing edge has been played. */
+  get finished(): boolean {
+    return this.block >= this.tape.blocks.length && this.#left === 0 && !this.#player.position.open;
+  }
+
   /** Frames of silence still to come, or undefined if there is sound under the head. */
   get silenceLeft(): number | undefined {
     return this.#stretch > 2 * this.#frame ? this.#left / this.#frame : undefined;
