@@ -1,4 +1,4 @@
-import { copyCpuState, type LiveRegisters, type RunEnd, translationMode, Z80 } from "../z80/index.ts";
+import { copyCpuState, type LiveRegisters, type RunEnd, type TranslationCounts, translationMode, Z80 } from "../z80/index.ts";
 import { Beam } from "./beam.ts";
 import { busFor } from "./bus.ts";
 import type { Picture } from "./canvas.ts";
@@ -93,6 +93,10 @@ export class Board {
   /** Good until the next frame ends. */
   get lastFrame(): FrameEvents {
     return this.last;
+  }
+
+  get translations(): TranslationCounts {
+    return this.z80.translator.counts;
   }
 
   get lastWatched(): number {

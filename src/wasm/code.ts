@@ -20,6 +20,7 @@ export interface Callee extends Signature {
 export class Code {
   private readonly out: ByteWriter = new ByteWriter();
   private readonly temporaries: number[] = [];
+  private readonly isTemporary: boolean[] = [];
   private temporariesInUse: number = 0;
   private locals: number;
   private depth: number = 0;
@@ -48,7 +49,7 @@ export class Code {
   /** Computes a value now. The result is good until the enclosing block, loop, branch or case ends. */
   hold(input: Input): Value {
     const value = toValue(input);
-    if (value.isConstant || (value.op === OP.localGet && this.temporaries.includes(value.number))) return value;
+    if (value.isConstant || (value.op === OP.localGet && this.isTemporary[value.number])) return value;
     const held = this.temporary(value.bits);
     this.set(held, value);
     return held;
@@ -149,7 +150,10 @@ export class Code {
   }
 
   private temporary(bits: number): Value {
-    if (this.temporariesInUse === this.temporaries.length) this.temporaries.push(this.locals++);
+    if (this.temporariesInUse === this.temporaries.length) {
+      this.isTemporary[this.locals] = true;
+      this.temporaries.push(this.locals++);
+    }
     return new Value(OP.localGet, bits, this.temporaries[this.temporariesInUse++]!);
   }
 

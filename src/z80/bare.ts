@@ -1,7 +1,7 @@
 import { constant, type Value } from "../wasm/index.ts";
 import type { Bus, CycleKind } from "./bus.ts";
 import type { LiveRegisters } from "./live-registers.ts";
-import { translationMode } from "./translator/translator.ts";
+import { type TranslationCounts, translationMode } from "./translator/translator.ts";
 import { type RunEnd, Z80 } from "./z80.ts";
 
 export interface RecordedCycle {
@@ -89,6 +89,10 @@ export class BareZ80 {
   /** Keep it below 2^23: a long run winds it back between calls. */
   set tstate(tstate: number) {
     this.z80.tstate = tstate;
+  }
+
+  get translations(): TranslationCounts {
+    return this.z80.translator.counts;
   }
 
   run(until: number): RunEnd {

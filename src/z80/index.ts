@@ -7,5 +7,5 @@ export { BUS_MEMORY, BYTES, LOCATIONS, MARK } from "./layout.ts";
 export { copyCpuState, type LiveRegisters } from "./live-registers.ts";
 export type { CoreMemory } from "./memory.ts";
 export { type CpuState, resetCpuState } from "./state.ts";
-export { translationMode } from "./translator/translator.ts";
+export { type TranslationCounts, translationMode } from "./translator/translator.ts";
 export { type RunEnd, Z80 } from "./z80.ts";

@@ -38,7 +38,7 @@ export const REGISTER_BITS = {
 } as const;
 
 export type RegisterName = keyof typeof REGISTER_BITS;
-export const REGISTER_NAMES = Object.keys(REGISTER_BITS) as readonly RegisterName[];
+const REGISTER_NAMES = Object.keys(REGISTER_BITS) as readonly RegisterName[];
 
 const CELL_NAMES = [...REGISTER_NAMES, "tstate", "limit", "journalEnd", "alerted", "warmth", "margin"] as const;
 

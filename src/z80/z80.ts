@@ -44,7 +44,7 @@ export class Z80 {
     const { exports } = new WebAssembly.Instance(interpreterFor(bus), { env });
     this.core = exports as unknown as CoreExports;
     const target = { bus, memory: this.memory, locate: this.core.locate };
-    this.translator = new Translator(target, table, { ...env, ...exports }, mode);
+    this.translator = new Translator(target, table, env, mode);
     copyCpuState(resetCpuState(), this.cpu);
   }
 
@@ -119,7 +119,7 @@ export class Z80 {
     const marks = this.memory.marks[location]!;
     if (marks & MARK.readOnly || this.memory.bytes[location] === byte) return;
     this.memory.bytes[location] = byte;
-    if (marks & MARK.translated) this.translator.forgetAt(location);
+    if (marks & MARK.translated) this.translator.overwritten(location);
   }
 
   /** To be called after memory and registers have been replaced wholesale. */
@@ -138,7 +138,7 @@ export class Z80 {
   changeStop(location: number, change: 1 | -1): void {
     const isSet = recount(this.stops, location, change);
     if (isSet === (this.memory.heats[location] === HEAT.stop)) return;
-    this.translator.forgetAt(location);
+    if (this.memory.marks[location]! & MARK.translated) this.translator.overwritten(location);
     this.memory.heats[location] = isSet ? HEAT.stop : 0;
   }
 
@@ -146,7 +146,6 @@ export class Z80 {
     const isSet = recount(this.watches, location, change);
     this.memory.mark(location, 1, MARK.watched, isSet);
     this.entriesSeen = this.journal.current.length;
-    if (isSet) this.translator.forgetWritersOf(location);
   }
 
   private accept(event: () => void): void {

@@ -28,7 +28,8 @@ export interface Backend {
 export interface Effects {
   readonly flags?: boolean;
   readonly transfer?: "call" | "return";
-  readonly written?: readonly Value[];
+  readonly writes?: boolean;
+  readonly leavesRun?: boolean;
   readonly port?: "input" | "output";
 }
 
@@ -153,7 +154,7 @@ export class Cpu {
       () => this.code.store8(BYTES, location, data),
       () => this.backend.markedWrite(this.clock, location, data),
     );
-    this.effects = { ...this.effects, written: [...(this.effects.written ?? []), location] };
+    this.effects = { ...this.effects, writes: true };
   }
 
   /** Internal T-states, with an address left on the bus. */
@@ -220,13 +221,12 @@ export class Cpu {
   /** Hands control back to the host when this instruction ends. */
   leaveRun(): void {
     this.code.store32(CELL.limit, 0, 0);
+    this.effects = { ...this.effects, leavesRun: true };
   }
 
   /** If the condition holds, the instruction ends with `rest`. Otherwise it goes on with what follows this call. */
   when(condition: Value, rest: () => void): void {
-    // Translated code may go on inside this branch, so even a constant condition gets one.
-    const test = condition.isConstant && condition.number !== 0 ? this.clock.counter.or(1) : condition;
-    this.branch(test, () => {
+    this.branch(condition, () => {
       rest();
       this.finish();
     });
@@ -238,7 +238,9 @@ export class Cpu {
     const { effects, index } = this;
     const { pending } = this.clock;
     const registers = this.registers.save();
-    this.code.if(condition, body);
+    // What follows is emitted even if it cannot be reached, so the body needs a scope of its own.
+    if (condition.isConstant) this.code.block(body);
+    else this.code.if(condition, body);
     this.registers.restore(registers);
     this.clock.pending = pending;
     this.effects = effects;

@@ -1,5 +1,5 @@
 import { type Code, type Input, load32, Operand, toValue, type Value } from "../../wasm/index.ts";
-import { CELL, REGISTER_BITS, REGISTER_NAMES, type RegisterName } from "../layout.ts";
+import { CELL, REGISTER_BITS, type RegisterName } from "../layout.ts";
 
 export abstract class Register extends Operand {
   /** The value is cut to the register's width. */
@@ -22,6 +22,7 @@ export class RegisterFile {
   private values: (Value | undefined)[] = [];
   /** One bit for each register whose home is out of date. */
   private changed: number = 0;
+  private read: number = 0;
   private readonly pins: (Value | undefined)[] = [];
 
   constructor(readonly code: Code) {}
@@ -43,6 +44,7 @@ export class RegisterFile {
 
   get(name: RegisterName): Value {
     const index = CELL[name] >> 2;
+    if (!this.values[index]) this.read |= 1 << index;
     this.values[index] ??= this.code.hold(this.pins[index] ?? cell(name));
     return this.values[index];
   }
@@ -83,10 +85,9 @@ export class RegisterFile {
     this.changed = changed;
   }
 
-  /** The registers that have been read or set, and those that have been set, since the last flush. */
-  usage(): { used: number; changed: number } {
-    const used = REGISTER_NAMES.reduce((bits, _, index) => (this.values[index] ? bits | (1 << index) : bits), 0);
-    return { used, changed: this.changed };
+  /** The registers that have ever been read from their homes, and those that have been set since the last flush. */
+  usage(): { read: number; changed: number } {
+    return { read: this.read, changed: this.changed };
   }
 }
 

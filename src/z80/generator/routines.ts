@@ -4,7 +4,7 @@ import { CELL } from "../layout.ts";
 import { Clock } from "./clock.ts";
 import { emitMarkedWrite } from "./journal.ts";
 
-/** Work that is too long to repeat in every instruction that needs it. The interpreter's module defines it. */
+/** Work that the interpreter calls rather than repeat in every instruction. Translations inline it. */
 export interface Routines {
   /** (port, T-state), giving the new T-state above the byte read. */
   readonly input: Callee;
@@ -23,14 +23,6 @@ export function importHost(module: ModuleBuilder): HostCalls {
     input: module.import("hostInput", { parameters: 3, returns: true }),
     output: module.import("hostOutput", { parameters: 3, returns: false }),
     cycle: module.import("hostCycle", { parameters: 4, returns: false }),
-  };
-}
-
-export function importRoutines(module: ModuleBuilder): Routines {
-  return {
-    input: module.import("input", INPUT),
-    output: module.import("output", OUTPUT),
-    markedWrite: module.import("markedWrite", MARKED_WRITE),
   };
 }
 

@@ -1,0 +1,125 @@
+import { Code, constant, load8, type Value } from "../../wasm/index.ts";
+import type { Bus, HostCalls } from "../bus.ts";
+import type { Clock } from "../generator/clock.ts";
+import { type Backend, Cpu, type Effects } from "../generator/cpu.ts";
+import { RegisterFile } from "../generator/registers.ts";
+import { BYTES } from "../layout.ts";
+import type { PageName } from "../table/instruction.ts";
+import { PAGES } from "../table/pages.ts";
+
+/** The code that is being translated, as it is paged now. */
+export interface Source {
+  readonly bus: Bus;
+  locate(address: number): number;
+  /** The byte at a location, or undefined if it changes too often to be built in. */
+  steadyByte(location: number, role: ByteRole): number | undefined;
+}
+
+export type ByteRole = "opcode" | "operand";
+
+/** One way through an instruction. */
+export interface Path extends Effects {
+  /** Where it goes, unless that is only known at run time. */
+  readonly next: number | undefined;
+  /** The most T-states that it can take. */
+  readonly longest: number;
+}
+
+/** What one instruction in memory does, as far as planning a translation needs to know. */
+export interface Site {
+  readonly address: number;
+  readonly location: number;
+  /** The address after it. */
+  readonly end: number;
+  /** The bytes that its translation builds in, by location. */
+  readonly reliesOn: ReadonlyMap<number, { readonly byte: number; readonly role: ByteRole }>;
+  readonly paths: readonly Path[];
+  /** `RegisterFile` bits. */
+  readonly uses: number;
+  readonly changes: number;
+  readonly readsQ: boolean;
+}
+
+const IO_TSTATES = 4;
+const NO_CALL = { index: 0, parameters: 0, returns: false };
+
+/** Runs an instruction's row of the table, throws the code away, and keeps what it saw. */
+class Survey implements Backend, Site {
+  readonly quietRefresh: boolean = true;
+  readonly host: HostCalls = { input: NO_CALL, output: NO_CALL, cycle: NO_CALL };
+  readonly bus: Bus;
+  readonly location: number;
+  readonly reliesOn: Map<number, { byte: number; role: ByteRole }> = new Map();
+  readonly paths: Path[] = [];
+  end: number;
+  uses: number = 0;
+  changes: number = 0;
+  readsQ: boolean = false;
+  isTranslatable: boolean = true;
+  private waits: number = 0;
+
+  constructor(
+    private readonly source: Source,
+    readonly address: number,
+  ) {
+    this.location = source.locate(address);
+    this.end = address;
+    this.bus = Object.create(source.bus);
+    this.bus.cycle = (_, { kind, tstates }): void => {
+      this.waits += source.bus.longestWait * (kind === "idle" ? tstates : 1);
+    };
+    const cpu = new Cpu(new Code(0, () => 0), this);
+    cpu.registers.assume("pc", constant(address));
+    this.dispatch(cpu, "main", cpu.fetchOpcode());
+  }
+
+  locateCode({ number: address }: Value): Value {
+    // The next page may be another bank by the time that this runs.
+    if (address < this.address || (address ^ this.address) >= this.bus.pageSize) this.isTranslatable = false;
+    this.end = Math.max(this.end, address + 1);
+    return constant(this.isTranslatable ? this.location + address - this.address : this.location);
+  }
+
+  codeByte(location: Value, role: ByteRole): Value {
+    const byte = this.source.steadyByte(location.number, role);
+    if (byte === undefined) return load8(BYTES, location);
+    this.reliesOn.set(location.number, { byte, role });
+    return constant(byte);
+  }
+
+  markedWrite(): void {}
+
+  input(clock: Clock): Value {
+    this.output(clock);
+    return clock.code.local(0xff);
+  }
+
+  output(clock: Clock): void {
+    clock.spend(IO_TSTATES);
+    this.waits += this.bus.longestWait * IO_TSTATES;
+  }
+
+  dispatch(cpu: Cpu, page: PageName, opcode: Value): void {
+    if (opcode.isConstant) cpu.execute(PAGES[page][opcode.number]!);
+    else this.isTranslatable = false;
+  }
+
+  finish(cpu: Cpu): void {
+    const pc = cpu.pc.value;
+    const { read, changed } = cpu.registers.usage();
+    this.paths.push({
+      ...cpu.effects,
+      next: pc.isConstant ? pc.number : undefined,
+      longest: cpu.clock.pending + this.waits,
+    });
+    this.uses |= read | changed;
+    this.changes |= changed;
+    this.readsQ ||= (read & RegisterFile.bit("q")) !== 0;
+  }
+}
+
+/** Undefined if the instruction must be left to the interpreter. */
+export function survey(source: Source, address: number): Site | undefined {
+  const site = new Survey(source, address);
+  return site.isTranslatable ? site : undefined;
+}
