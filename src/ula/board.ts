@@ -1,4 +1,11 @@
-import { copyCpuState, type LiveRegisters, type RunEnd, type TranslationCounts, translationMode, Z80 } from "../z80/index.ts";
+import {
+  copyCpuState,
+  type LiveRegisters,
+  type RunEnd,
+  type TranslationCounts,
+  translationMode,
+  Z80,
+} from "../z80/index.ts";
 import { Beam } from "./beam.ts";
 import { busFor } from "./bus.ts";
 import type { Picture } from "./canvas.ts";

@@ -33,7 +33,7 @@ export interface Bus {
   readonly memorySize: number;
   /** How many locations hold code or data. */
   readonly locations: number;
-  /** Addresses within an aligned page of this size always map to consecutive locations. Only an OUT moves a page. */
+  /** Addresses within an aligned page of this size always map to consecutive locations. Only I/O moves a page. */
   readonly pageSize: number;
   /** The most that one cycle can be made to wait. */
   readonly longestWait: number;

@@ -22,7 +22,8 @@ function instruction(random, selfModifying) {
   const { below, pick } = random;
   const word = (value) => [value & 0xff, value >> 8];
   const code = () => word(codeAddress(random));
-  const data = () => (below(100) < selfModifying ? code() : word(pick([0x4100, 0x5900, 0x6100, 0x9000, 0xc800]) + below(64)));
+  const data = () =>
+    below(100) < selfModifying ? code() : word(pick([0x4100, 0x5900, 0x6100, 0x9000, 0xc800]) + below(64));
   const near = () => (below(28) - 18) & 0xff;
   const arithmetic = () => [0x80 + below(0x40)];
   return pick([

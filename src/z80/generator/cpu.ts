@@ -30,7 +30,7 @@ export interface Effects {
   readonly transfer?: "call" | "return";
   readonly writes?: boolean;
   readonly leavesRun?: boolean;
-  readonly port?: "input" | "output";
+  readonly port?: boolean;
 }
 
 /** The Z80 as the instruction table sees it. Using it generates the code that would do the same. */
@@ -174,12 +174,12 @@ export class Cpu {
   }
 
   input(port: Operand): Value {
-    this.effects = { ...this.effects, port: "input" };
+    this.effects = { ...this.effects, port: true };
     return this.backend.input(this.clock, port.value);
   }
 
   output(port: Operand, data: Input): void {
-    this.effects = { ...this.effects, port: "output" };
+    this.effects = { ...this.effects, port: true };
     this.backend.output(this.clock, port.value, this.hold(data));
   }
 

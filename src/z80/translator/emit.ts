@@ -101,7 +101,7 @@ class RegionEmitter implements Backend {
     }
 
     let unchecked = position.unchecked + Math.max(...node.site.paths.map((path) => path.longest));
-    let mustLeave = pc.differsFrom(next.site.address).or(this.isPagedOut(node, next, port === "output"));
+    let mustLeave = pc.differsFrom(next.site.address).or(this.isPagedOut(node, next, port));
     // A write may have hit translated or watched bytes, and a port may have called the host: both lower the limit.
     if (writes || port || unchecked > this.margin || this.isBackward(node, next)) {
       mustLeave = mustLeave.or(cpu.clock.now.plus(this.margin).isAtLeast(LIMIT));
@@ -121,12 +121,12 @@ class RegionEmitter implements Backend {
   }
 
   /** Whether paging has undone what the next node's translation assumes. */
-  private isPagedOut(from: Node, { site }: Node, afterOutput: boolean): Value {
+  private isPagedOut(from: Node, { site }: Node, afterPort: boolean = false): Value {
     const { bus } = this;
     const staysInPage = (from.site.address ^ site.address) < bus.pageSize;
-    if (!this.isPaged || (staysInPage && !afterOutput)) return constant(0);
+    if (!this.isPaged || (staysInPage && !afterPort)) return constant(0);
     const hasMoved = bus.locate(constant(site.address)).differsFrom(site.location);
-    return afterOutput ? hasMoved.or(bus.slowsRefresh(bus.locate(this.cpu.register("i").shiftLeft(8)))) : hasMoved;
+    return afterPort ? hasMoved.or(bus.slowsRefresh(bus.locate(this.cpu.register("i").shiftLeft(8)))) : hasMoved;
   }
 
   private goTo(from: Node, to: Node, unchecked: number): void {
