@@ -11,9 +11,10 @@ import { busFor } from "./bus.ts";
 import type { Picture } from "./canvas.ts";
 import { writeContentionTables } from "./contention.ts";
 import { DISPLAY_FILE_SIZE } from "./display-file.ts";
-import { type FrameEvents, LastFrame } from "./frame-events.ts";
+import { type FrameEvents, forEachWrite, LastFrame, type WriteVisitor } from "./frame-events.ts";
 import { Inputs } from "./inputs.ts";
 import type { JoystickInput, Key } from "./keys.ts";
+import { runLateFrame } from "./late-interrupt.ts";
 import { LATCH, ULA_CELL } from "./layout.ts";
 import { Memory } from "./memory.ts";
 import { frameTStates, MODELS, type Model, type ModelId } from "./models.ts";
@@ -97,6 +98,19 @@ export class Board {
     return this.last.ulaReads;
   }
 
+  /** Reads of port FE so far in this frame. It is not part of `BoardState`. */
+  get readsSoFar(): number {
+    return this.z80.memory.get(ULA_CELL.reads);
+  }
+
+  set readsSoFar(reads: number) {
+    this.z80.memory.set(ULA_CELL.reads, reads);
+  }
+
+  forEachWriteSoFar(visit: WriteVisitor): void {
+    forEachWrite(this.z80.journal.current, visit);
+  }
+
   /** Good until the next frame ends. */
   get lastFrame(): FrameEvents {
     return this.last;
@@ -132,14 +146,14 @@ export class Board {
   run(until: number = this.frameLength): BoardStop {
     const { z80, frameLength } = this;
     const limit = Math.min(until, frameLength);
-    while (z80.tstate < Math.min(limit, this.model.interruptLength)) {
+    while (z80.tstate < Math.min(limit, this.model.interruptLength + (this.lateTiming ? 1 : 0))) {
       // /INT is a level, so while it lasts it is offered after each instruction.
       const next = z80.tstate + 1;
       if (!(z80.memory.bytes[LATCH.ff]! & TIMEX.noInterrupt)) z80.interrupt();
       const end = z80.run(next);
       if (end !== "limit") return end;
     }
-    const end = z80.run(limit);
+    const end = this.lateTiming ? runLateFrame(z80, limit, frameLength) : z80.run(limit);
     if (end !== "limit" || z80.tstate < frameLength) return end;
     this.startFrame(z80.tstate - frameLength);
     return "frame";

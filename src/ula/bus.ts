@@ -89,9 +89,10 @@ export class SpectrumBus implements Bus {
         this.latch(clock, LATCH.fe, data);
         code.store32(ULA_CELL.writes, 0, load32(ULA_CELL.writes).plus(1));
       });
-      code.if(this.is7ffd(port), () => this.write7ffd(clock, data));
       code.if(this.isHostsPort(port).or(HOOKED), () => code.call(host.output, port, data, clock.now));
     });
+    // The paging latch takes its byte as the cycle ends (ptime).
+    code.if(this.is7ffd(port), () => this.write7ffd(clock, data));
   }
 
   private isContended(location: Value): Value {

@@ -1,4 +1,4 @@
-import type { Journal } from "../z80/index.ts";
+import type { Journal, JournalPage } from "../z80/index.ts";
 import type { TapeSignal } from "./inputs.ts";
 import { LATCH } from "./layout.ts";
 
@@ -23,11 +23,14 @@ export class LastFrame implements FrameEvents {
   constructor(private readonly journal: Journal) {}
 
   forEachWrite(visit: WriteVisitor): void {
-    const writes = this.journal.previous;
-    for (let entry = 0; entry < writes.length; entry++) {
-      const location = writes.location(entry);
-      if (location === LATCH.fe) visit("fe", 0, writes.after(entry), writes.tstate(entry));
-      else if (location >= LATCH.ay) visit("ay", location - LATCH.ay, writes.after(entry), writes.tstate(entry));
-    }
+    forEachWrite(this.journal.previous, visit);
+  }
+}
+
+export function forEachWrite(writes: JournalPage, visit: WriteVisitor): void {
+  for (let entry = 0; entry < writes.length; entry++) {
+    const location = writes.location(entry);
+    if (location === LATCH.fe) visit("fe", 0, writes.after(entry), writes.tstate(entry));
+    else if (location >= LATCH.ay) visit("ay", location - LATCH.ay, writes.after(entry), writes.tstate(entry));
   }
 }
