@@ -16,6 +16,8 @@ import { BORDER_BITS, TIMEX } from "./port-bits.ts";
 
 const LEFT = (COLUMNS - PAPER_COLUMNS) / 2;
 const TOP = (ROWS - PAPER_LINES) / 2;
+/** The ULA fetches two cells at a time, so a change of screen misses one that the beam has not reached (ptime). */
+const PAGING_LAG = 2;
 
 /** The colours of each attribute as a `cell`, and then the same with FLASH swapped. */
 const COLOURS = [false, true].map((isSwapped) =>
@@ -61,10 +63,12 @@ export class Beam {
       let column = 0;
       for (; entry < writes.length; entry++) {
         // A write shows from the cell that the beam is in when the write ends.
-        const from = Math.floor((writes.tstate(entry) - rowStart) / CELL_TSTATES);
+        const location = writes.location(entry);
+        const time = writes.tstate(entry) + (location === LATCH.p7ffd ? PAGING_LAG : 0);
+        const from = Math.floor((time - rowStart) / CELL_TSTATES);
         if (from >= COLUMNS) break;
         if (from > column) column = this.sweep(row, column, from);
-        seen[writes.location(entry)] = writes.after(entry);
+        seen[location] = writes.after(entry);
       }
       this.sweep(row, column, COLUMNS);
     }

@@ -90,6 +90,26 @@ it.each(["128", "plus2a"])("the %s can change screens between two lines", async 
   expect([colourAt(0, 3), colourAt(0, 4)]).toEqual([BLACK, WHITE]);
 });
 
+// The widths were read from a real 128K and +2 with ptime, which counts T-states from 1.
+it.each([
+  [14358, 0],
+  [14359, 16],
+  [14360, 16],
+  [14361, 32],
+  [14368, 32],
+  [14369, 48],
+  [14376, 48],
+  [14377, 64],
+])("a change of screen whose I/O cycle starts at ptime's %i leaves %i pixels of the old one", async (start, width) => {
+  const board = await prepared("128", (fresh) => {
+    fresh.write(0x5800, new Array(32).fill(WHITE << 3));
+    out(fresh, 0x7ffd, 8, 100);
+  });
+  out(board, 0x7ffd, 0, start - 1 - 8);
+  const colourAt = finishFrame(board);
+  expect([...Array(256).keys()].find((x) => colourAt(x, 0) === WHITE)).toBe(width);
+});
+
 it("FLASH swaps ink and paper every 16 frames", async () => {
   const board = await prepared("48", (fresh) => fresh.poke(0x5800, 0x80 | RED));
   const colours = Array.from({ length: 48 }, () => finishFrame(board)(0, 0)).join("");

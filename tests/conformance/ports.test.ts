@@ -107,6 +107,25 @@ describe("the interrupt", () => {
     expect(board.cpu.iff1).toBe(true);
   });
 
+  it("of a late 48K lasts a T-state longer (Butler)", async () => {
+    const board = await boardOf("48", { lateTiming: true });
+    expect([32, 33].map((tstate) => execute(board, tstate, [0], ready))).toEqual([13, 4]);
+  });
+
+  it.each([
+    ["NOP", [0x00], 4, 0x38],
+    ["BIT 0,B", [0xcb, 0x40], 8, 0x38],
+    ["POP DE", [0xd1], 10, 0x8002],
+  ])(
+    "of a late 48K is seen at its first T-state only after opcode fetches: %s (Butler)",
+    async (_, code, length, pc) => {
+      const board = await boardOf("48", { lateTiming: true });
+      execute(board, 69888 - length, code, ready);
+      board.step();
+      expect(board.cpu.pc).toBe(pc);
+    },
+  );
+
   it("clears P/V straight after LD A,I", async () => {
     const board = await boardOf("48");
     execute(board, 69880, [0xed, 0x57], ready);
