@@ -1,6 +1,7 @@
 import {
   CODE,
   decodeNumber,
+  decodeText,
   dialectUsed,
   type Piece,
   type ProgramLine,
@@ -29,6 +30,7 @@ const PROG_TS2068: number = 26_710;
 const BANK_M: number = 23_388;
 /** Larken's disk system for the TS2068 takes over the next statement after a call to this address. */
 const LARKEN_ENTRY: number = 100;
+const NAMES_TS2068: RegExp = /^(?!.*spectrum).*\b(T\/?S|Timex)[ -]?2068\b/i;
 const [SLASH, BANG, COMMA] = ["/", "!", ","].map((letter) => letter.charCodeAt(0));
 const FILE_COMMANDS: readonly number[] = [TOKEN.LOAD, TOKEN.SAVE, TOKEN.MERGE, TOKEN.VERIFY];
 const NOT_PROGRAMS: readonly number[] = [TOKEN.CODE, TOKEN.DATA, TOKEN.SCREEN$];
@@ -74,7 +76,13 @@ export function basicClues(file: TapeFile): BasicClues {
     clues.opaque ||= !terminated;
     const pieces: Piece[] = scanLine(body).filter(({ kind, code }) => kind !== "control" && code !== CODE.space);
     const isText: boolean = terminated && !pieces.some(({ kind, code }) => kind === "character" && code > 0x7f);
-    pieces.forEach(({ kind, code, statement }, index) => {
+    pieces.forEach(({ kind, code, statement, from, to }, index) => {
+      if (isText && kind === "hidden-number" && decodeNumber(body, from + 1) === PROG_TS2068) {
+        speaks("ts2068", "knows the address at which a TS2068 keeps its program");
+      }
+      if (kind === "comment" && NAMES_TS2068.test(decodeText(body.subarray(from, Math.min(to, from + 256))))) {
+        speaks("ts2068", "says in a REM line that it is for the TS2068");
+      }
       if (kind !== "keyword") return;
       const after: Piece | undefined = pieces[index + 1];
       const isCommand: boolean = isText && pieces[index - 1]?.statement !== statement;

@@ -1,4 +1,4 @@
-import type { HardwareEntry, Tape, TapeFile } from "../tape/index.ts";
+import type { Block, HardwareEntry, Tape, TapeFile } from "../tape/index.ts";
 import { MODELS, type ModelId } from "../ula/index.ts";
 import { type BasicClues, basicClues } from "./basic-clues.ts";
 import type { ModelChoice } from "./choice.ts";
@@ -20,8 +20,8 @@ const COMPUTERS: readonly ModelId[] = ["16", "48", "48", "128", "plus2", "plus2a
 const PREFERRED: readonly ModelId[] = ["48", "128", "plus2", "plus2a", "ts2068", "tc2048", "16"];
 const [COMPUTER, SOUND_DEVICE, AY_CHIP] = [0, 3, 0];
 const [USES, DOES_NOT_RUN] = [1, 3];
-/** All of a 48K's memory, a loading screen, and a loader. */
-const MOST_FOR_48K: number = 60_000;
+/** All of a 48K's memory, a loading screen and a loader, with room for what protection schemes load and throw away. */
+const MOST_FOR_48K: number = 72_000;
 
 function hardwareList(tape: Tape): HardwareEntry[] {
   return tape.blocks.flatMap((block) => (block.kind === "hardware" ? block.entries : []));
@@ -87,8 +87,12 @@ function guessFrom(tape: Tape, files: readonly TapeFile[], name: string, fits48K
   if (tape.blocks.some((block) => block.kind === "stop" && block.only48K)) {
     return { model: "128", reason: "the tape has a part that only a 128K loads" };
   }
-  const isLarge: boolean = files.reduce((total, file) => total + file.length, 0) > MOST_FOR_48K;
-  const isMultiLoad: boolean = tape.blocks.some((block) => block.kind === "stop");
+  // Blocks are counted rather than files, since a custom loader's data need not be in any file.
+  const next: TapeFile | undefined = tape.files[tape.files.indexOf(files.at(-1)!) + 1];
+  const blocks: readonly Block[] = tape.blocks.slice(files[0]?.block, next?.block);
+  const size = (block: Block): number => (block.kind === "data" || block.kind === "symbols" ? block.data.length : 0);
+  const isLarge: boolean = blocks.reduce((total, block) => total + size(block), 0) > MOST_FOR_48K;
+  const isMultiLoad: boolean = blocks.some((block) => block.kind === "stop");
   return isLarge && !isMultiLoad && !fits48K
     ? { model: "128", reason: "it loads more than a 48K can hold" }
     : undefined;

@@ -48,13 +48,16 @@ export function mostTelling(uses: Iterable<Hardware>): Hardware | undefined {
 
 /** How far after LD BC,port its OUT (C),A may come. */
 const REACH: number = 10;
-const [LD_BC, LD_A, OUT_N, PREFIX_ED, OUT_C_A] = [0x01, 0x3e, 0xd3, 0xed, 0x79];
+const [LD_BC, LD_DE, LD_HL, LD_A, OUT_N, PREFIX_ED, OUT_C_A] = [0x01, 0x11, 0x21, 0x3e, 0xd3, 0xed, 0x79];
 
 /** Port writes spelt in the usual ways in machine code. Each takes four or five exact bytes, so chance rarely does. */
 export function hardwareInCode(code: Uint8Array): Hardware[] {
   const uses: Set<Hardware | undefined> = new Set();
+  let hasSecondScreen: boolean = false;
   for (let at = 0; at + 3 < code.length; at++) {
-    if (code[at] === LD_A && code[at + 2] === OUT_N && code[at + 3] === 0xff) uses.add(hardwareAt(0xff, code[at + 1]));
+    const isWriteToFF: boolean = code[at] === LD_A && code[at + 2] === OUT_N && code[at + 3] === 0xff;
+    if (isWriteToFF) uses.add(hardwareAt(0xff, code[at + 1]));
+    hasSecondScreen ||= (code[at] === LD_HL || code[at] === LD_DE) && code[at + 1] === 0x00 && code[at + 2] === 0x60;
     if (code[at] !== LD_BC || code[at + 1] !== 0xfd) continue;
     const near: Uint8Array = code.subarray(at + 3, at + 3 + REACH);
     const out: number = near.findIndex((byte, i) => byte === PREFIX_ED && near[i + 1] === OUT_C_A);
@@ -64,5 +67,7 @@ export function hardwareInCode(code: Uint8Array): Hardware[] {
     const use: Hardware | undefined = code[at + 2] === 0xff ? AY : hardwareAt((code[at + 2]! << 8) | 0xfd, value);
     if (use !== PLUS2A_PAGING) uses.add(use);
   }
+  // On a Sinclair, FF is the port to write to when any will do. Code for a Timex mode also fills the screen at 6000.
+  if (!hasSecondScreen) uses.delete(TIMEX_VIDEO);
   return [...uses].filter((use) => use !== undefined);
 }

@@ -1,6 +1,6 @@
 import type { Report } from "../basic-rom/index.ts";
 import { Machine, type MachineState } from "../machine/index.ts";
-import { type Tape, tapeSeconds } from "../tape/index.ts";
+import { type Tape, type TapeFile, tapeSeconds } from "../tape/index.ts";
 import { frameTStates, type ModelId } from "../ula/index.ts";
 import { type Hardware, hardwareAt } from "./ports.ts";
 
@@ -42,6 +42,8 @@ export interface Trial {
 export const RUN_SECONDS: number = 5;
 /** A tape that loops may never end. */
 const LONGEST_LOAD_SECONDS: number = 3600;
+/** A protected loader can spend this long decrypting itself, deaf to the keyboard, before it goes back to the tape. */
+const BUSY_SECONDS: number = 30;
 /** For booting, typing, and what a loader does between blocks. */
 const SPARE_SECONDS: number = 60;
 
@@ -61,10 +63,17 @@ export function hasFailed({ outcome, report }: Trial): boolean {
   return outcome === "reset" || outcome === "unloaded" || report?.isError === true;
 }
 
+/** Whether BASIC is waiting for a command with no program, as after NEW or a crash that ends in its start-up code. */
+function hasLostProgram(machine: Machine, file: TapeFile): boolean {
+  if (file.type !== "program" || machine.program()?.program.length !== 0) return false;
+  return machine.board.pagedRom(machine.board.cpu.pc) !== undefined && !machine.deck.listening;
+}
+
 function watch(machine: Machine, tape: Tape, file: number, options: TrialOptions): Trial {
   const { board, deck, model } = machine;
   const framesPerSecond: number = model.clockHz / frameTStates(model);
   const patience: number = options.patience ?? Math.min(2 * tapeSeconds(tape) + SPARE_SECONDS, LONGEST_LOAD_SECONDS);
+  const { seconds = RUN_SECONDS } = options;
   const [hardware, notes]: [Set<Hardware>, string[]] = [new Set(), []];
   let outcome: Trial["outcome"] | undefined;
   let report: Report | undefined;
@@ -102,11 +111,13 @@ function watch(machine: Machine, tape: Tape, file: number, options: TrialOptions
       machine.runFrames(1);
       const { question } = deck;
       if (question?.kind === "select") deck.answer(0);
-      settled = machine.starting || (deck.playing && machine.hurry) ? 0 : settled + 1;
-      if (settled >= Math.floor((options.seconds ?? RUN_SECONDS) * framesPerSecond)) {
+      settled = machine.starting || deck.playing ? 0 : settled + 1;
+      const mayLoadMore: boolean = board.ulaReads === 0 && settled < BUSY_SECONDS * framesPerSecond;
+      if (settled >= Math.floor(seconds * framesPerSecond) && !(mayLoadMore && !deck.ended)) {
+        if (isLoaded && hasLostProgram(machine, tape.files[file]!)) outcome ??= "reset";
         const isStarved: boolean = deck.listening && !deck.playing;
         outcome ??= !isLoaded ? "unloaded" : question ? "asking" : isStarved ? "starved" : "running";
-      } else if (frame > (patience + (options.seconds ?? RUN_SECONDS)) * framesPerSecond) outcome ??= "unfinished";
+      } else if (frame > (patience + seconds) * framesPerSecond) outcome ??= "unfinished";
     }
     const result = { model: model.id, outcome, report, hardware: [...hardware], reached: deck.block, notes };
     // A report is on the screen only when the beam has been over it.
