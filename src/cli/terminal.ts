@@ -13,11 +13,16 @@ export function print(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
-export function printJson(value: unknown): void {
+/** JSON that is as safe to show as `safe` text. */
+export function formatJson(value: unknown): string {
   // JSON.stringify escapes only the first 32 controls, so any line break that is left is its own.
-  print(
-    JSON.stringify(value, null, 2).replace(UNSAFE, (character) => (character === "\n" ? "\n" : escaped(character))),
+  return JSON.stringify(value, null, 2).replace(UNSAFE, (character) =>
+    character === "\n" ? "\n" : escaped(character),
   );
+}
+
+export function printJson(value: unknown): void {
+  print(formatJson(value));
 }
 
 /** Writes one line of news, or an error, to standard error. */

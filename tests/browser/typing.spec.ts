@@ -2,12 +2,11 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page, test } from "@playwright/test";
 import { keywords } from "../../src/basic-rom/language/index.ts";
 import { expectScreen, openPage, runProgram, screenText, toPrompt } from "./helpers.ts";
+import { expectTopLine, PHONE } from "./steps.ts";
 
 const key = (page: Page, name: string) => page.locator(".zx-board").getByRole("button", { name, exact: true });
 const keysDown = (page: Page) => page.locator(".zx-key.down").evaluateAll((keys) => keys.map((one) => one.ariaLabel));
 const showKeyboard = (page: Page) => page.getByRole("button", { name: "Keyboard", exact: true }).click();
-const expectTopLine = (page: Page, text: string) =>
-  expect.poll(async () => (await screenText(page)).split("\n")[0]!.trim(), { intervals: [50] }).toBe(text);
 
 async function atPrompt(page: Page, settings: Record<string, string | boolean> = {}) {
   await openPage(page);
@@ -141,7 +140,7 @@ test("the finder shows the keys for BEEP, and pressing them with latched shifts 
 });
 
 test.describe("on a phone", () => {
-  test.use({ viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true });
+  test.use(PHONE);
 
   test("Hangman is won by touch, with the screen and every key in view", async ({ page }) => {
     await openPage(page);

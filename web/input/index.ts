@@ -9,7 +9,7 @@ import { listenToKeys } from "./physical.ts";
 import { preferenceFields } from "./preferences.ts";
 import { send } from "./send.ts";
 
-export interface Input {
+export interface PageInput {
   /** Draws the on-screen keyboard, filling the width of a container that is already in its document or shadow tree. */
   keyboard(container: HTMLElement): void;
   /** Adds the choices of typing mode and joystick. */
@@ -20,19 +20,23 @@ export interface Input {
 }
 
 /** Connects the computer's keyboard and gamepads to a machine. */
-export function attachInput(host: ScreenHost): Input {
+export function attachInput(host: ScreenHost): PageInput {
   const listeners = new AbortController();
   const joystick = new Joystick(host);
   let onScreen: OnScreenKeyboard | undefined;
+  let wasPaused = host.paused;
 
-  // A state that was stored or wound back to may have been captured with a finger on a key.
+  // A state that was stored or wound back to may have been captured with a finger on a key or the stick.
   function startAfresh(): void {
     const { machine } = host.spectrum;
-    if (machine.typist.keys.length > 0) {
-      send(host, { kind: "key-up" });
-      machine.setKeys([]);
-    }
-    joystick.restart();
+    const state = machine.capture();
+    if (state.typist.holds.length > 0) send(host, { kind: "key-up" });
+    joystick.restart(state);
+  }
+
+  function paceChanged(): void {
+    if (wasPaused && !host.paused) startAfresh();
+    wasPaused = host.paused;
   }
 
   listenToKeys(host, joystick, listeners.signal);
@@ -41,6 +45,7 @@ export function attachInput(host: ScreenHost): Input {
     host.on("before-frame", () => joystick.poll()),
     host.on("draw", () => onScreen?.update()),
     host.on("machine", startAfresh),
+    host.on("pace", paceChanged),
   ];
 
   return {

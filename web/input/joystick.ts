@@ -1,3 +1,4 @@
+import type { MachineState } from "../../src/machine/index.ts";
 import type { JoystickInput, Key } from "../../src/ula/index.ts";
 import type { ScreenHost } from "../host.ts";
 import { arrowsAreJoystick, type JoystickKind, joystickKind } from "./preferences.ts";
@@ -52,7 +53,6 @@ interface Sent {
   sticks: string;
   keys: string;
 }
-const AT_REST: Readonly<Sent> = { attached: false, sticks: ";", keys: "" };
 
 /** With several machines on a page, the gamepads go to the one that last had the focus. */
 let gamepadOwner: Joystick | undefined;
@@ -62,7 +62,7 @@ export class Joystick {
   private readonly keysDown: Set<string> = new Set();
   private pads: JoystickInput[][] = [];
   private nextPoll: number = 0;
-  private sent: Sent = { ...AT_REST };
+  private sent: Sent = { attached: false, sticks: ";", keys: "" };
 
   constructor(private readonly host: ScreenHost) {
     gamepadOwner ??= this;
@@ -101,9 +101,9 @@ export class Joystick {
     this.update();
   }
 
-  /** The machine has been replaced, reset or wound back, and must be told everything again. */
-  restart(): void {
-    this.sent = { ...AT_REST };
+  /** The machine has been replaced, reset or wound back to this state. */
+  restart({ kempston, joysticks, typist }: MachineState): void {
+    this.sent = { attached: kempston, sticks: joysticks.join(";"), keys: typist.raw.join() };
     this.update();
   }
 

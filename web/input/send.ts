@@ -1,9 +1,9 @@
 import { JszxError } from "../../src/errors.ts";
-import type { TypingInput } from "../../src/machine/index.ts";
+import type { Input } from "../../src/machine/index.ts";
 import type { ScreenHost } from "../host.ts";
 
 /** Gives the machine an input. What it cannot type is explained beside the screen. */
-export function send(host: ScreenHost, input: TypingInput): void {
+export function send(host: ScreenHost, input: Input): void {
   try {
     host.spectrum.machine.apply(input);
   } catch (error) {

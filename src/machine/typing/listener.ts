@@ -1,6 +1,5 @@
 import { type RomFacts, romFacts, SYSVAR } from "../../basic-rom/index.ts";
 import type { Board } from "../../ula/index.ts";
-import { type Chord, isShift } from "./layout.ts";
 
 /**
  * Code that is waiting for the ROM's interrupt routine to give it a key.
@@ -133,23 +132,4 @@ export function cursorOf(board: Board): Cursor | undefined {
   if (mode !== 0) return mode === 1 ? "E" : "G";
   if (listener === "command" && !(board.peek(SYSVAR.FLAGS) & FLAGS.lMode)) return "K";
   return board.peek(SYSVAR.FLAGS2) & FLAGS2_CAPS_LOCK ? "C" : "L";
-}
-
-const MAIN_CODES: Readonly<Record<string, number>> = { ENTER: 0x0d, SPACE: 0x20 };
-const BOTH_SHIFTS = 0x0e;
-const FREE_SLOT = 0x80;
-
-/** The two keys that the ROM is following, each until five scans after it was let go. */
-function slots(board: Board): number[] {
-  return [board.peek(SYSVAR.KSTATE), board.peek(SYSVAR.KSTATE + 4)];
-}
-
-export function isRegistered(board: Board, chord: Chord): boolean {
-  const key = chord.find((candidate) => !isShift(candidate));
-  return slots(board).includes(key ? (MAIN_CODES[key] ?? key.toUpperCase().charCodeAt(0)) : BOTH_SHIFTS);
-}
-
-/** Would the ROM's next scan take this as a new key? */
-export function wouldRegister(board: Board, chord: Chord): boolean {
-  return !isRegistered(board, chord) && slots(board).some((slot) => slot & FREE_SLOT);
 }

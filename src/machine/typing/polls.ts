@@ -138,7 +138,7 @@ export class PollWatch {
     const isCut = isWithin(keyScan, KEY_SCAN_LENGTH) || isWithin(breakTest, BREAK_TEST_LENGTH);
     tally.explained = isCut ? Math.max(0, -ownReads) : 0;
     tally.spoilt = isLoading;
-    tally.scanned = false;
+    tally.scans = 0;
     return readsPorts;
   }
 
@@ -176,7 +176,7 @@ export class PollWatch {
     if (isKeyboard || isInkey) this.tally().explained += KEY_ROWS.length;
     if (isInkey) this.report(inkeyPoll(board, board.peekWord(SYSVAR.CH_ADD)));
     if (!isKeyboard) return;
-    this.tally().scanned = true;
+    this.tally().scans++;
     this.handlers.scan();
   }
 

@@ -58,6 +58,8 @@ export interface Stroke {
   eraseBefore: number | null;
   /** For an unknown reader: what the ROM made of the key. */
   lastKey: number | null;
+  /** For an unknown reader: it did not answer the last key either. */
+  expectsSilence: boolean;
 }
 
 /** Keys that are down because a finger is. */
@@ -76,6 +78,8 @@ export interface Lull {
   polledAt: number[];
   /** The frame of the lull in which machine code first read the keyboard's ports. */
   firstPortRead: number | null;
+  /** The frame in which BASIC last ended a statement, or 0. */
+  lastStatement: number;
   /** A BASIC loop is looking at the ROM's record of the last key. */
   peeksLastKey: boolean;
   /** It has dealt with the last key, and wants another. */
@@ -90,8 +94,8 @@ export interface ReadTally {
   explained: number;
   /** This frame is not to be judged: it was not watched from its start, or the tape was in use. */
   spoilt: boolean;
-  /** The ROM's keyboard routine has run in this frame. */
-  scanned: boolean;
+  /** How often the ROM's keyboard routine has run in this frame. */
+  scans: number;
   /** When a trap last ran, and where in a BASIC program. One visit can be reported twice. */
   lastTime: number;
   lastPlace: number;
@@ -115,12 +119,12 @@ export interface TypistState {
   editing: boolean;
   /** The program reads the matrix for itself, so it can tell several keys apart. */
   readsPorts: boolean;
-  /** The program takes keys from the ROM's record, though it cannot be seen waiting for them. */
-  takesUnseen: boolean;
+  /** The program takes keys from LAST_K, though it cannot be seen waiting for them. Some clear it in answer. */
+  unseen: "answers" | "silent" | null;
 }
 
 export function newLull(stale: boolean): Lull {
-  return { frames: 0, polledAt: [], firstPortRead: null, peeksLastKey: false, waiting: false, stale };
+  return { frames: 0, polledAt: [], firstPortRead: null, lastStatement: 0, peeksLastKey: false, waiting: false, stale };
 }
 
 export function restingState(): TypistState {
@@ -133,10 +137,10 @@ export function restingState(): TypistState {
     holds: [],
     raw: [],
     lull: null,
-    tally: { explained: 0, spoilt: true, scanned: false, lastTime: -1, lastPlace: -1, lastPlaceTime: -1 },
+    tally: { explained: 0, spoilt: true, scans: 0, lastTime: -1, lastPlace: -1, lastPlaceTime: -1 },
     editing: false,
     readsPorts: false,
-    takesUnseen: false,
+    unseen: null,
   };
 }
 

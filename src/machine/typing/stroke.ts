@@ -1,7 +1,8 @@
 import { SYSVAR } from "../../basic-rom/index.ts";
 import type { Board } from "../../ula/index.ts";
+import { isRegistered, registeredAs } from "./key-record.ts";
 import type { Chord } from "./layout.ts";
-import { FLAGS, isRegistered, type Listener } from "./listener.ts";
+import { FLAGS, type Listener } from "./listener.ts";
 import type { Poll } from "./polls.ts";
 import type { Stroke } from "./state.ts";
 
@@ -20,12 +21,24 @@ const LONGEST_UNREGISTERED = 10;
 const LONGEST_ERASE = 300;
 /** Some programs read LAST_K and never clear it. */
 const LONGEST_UNANSWERED = 500;
+const LONGEST_UNANSWERED_AGAIN = 25;
 
-/** `retry`: nobody took the key, and there is now a better way to offer it. */
-export type Outcome = "going" | "taken" | "retry";
+/** `presumed`: taken, for all that can be told. `retry`: not taken, and there is now a better way to offer it. */
+export type Outcome = "going" | "taken" | "presumed" | "retry";
 
 export function newStroke(keys: Chord, reader: Stroke["reader"]): Stroke {
-  return { keys, reader, down: true, age: 0, endsAt: null, readAt: [], lastRead: 0, eraseBefore: null, lastKey: null };
+  return {
+    keys,
+    reader,
+    down: true,
+    age: 0,
+    endsAt: null,
+    readAt: [],
+    lastRead: 0,
+    eraseBefore: null,
+    lastKey: null,
+    expectsSilence: false,
+  };
 }
 
 /** BASIC is about to read the keyboard. Each place in the program sees a key once. */
@@ -54,8 +67,11 @@ export function beforeScan(stroke: Stroke, board: Board): Outcome {
   return stroke.reader === "last-key" ? "taken" : "going";
 }
 
-export function beforeBreakTest(stroke: Stroke): void {
+/** BASIC tests for BREAK after every statement. */
+export function beforeBreakTest(stroke: Stroke): Outcome {
   if (stroke.reader === "break") stroke.endsAt ??= stroke.age + 2;
+  // The machine code has ended without taking the key, which BASIC may now throw away.
+  return stroke.reader === "unknown" && stroke.age > 0 ? "retry" : "going";
 }
 
 /** The key has been left in LAST_K for code that could not be seen waiting. Clearing it is the answer. */
@@ -63,14 +79,14 @@ function offerOutcome(stroke: Stroke, board: Board, isHeard: boolean): Outcome {
   if (stroke.lastKey === null) {
     if (!isRegistered(board, stroke.keys) && stroke.age < LONGEST_UNREGISTERED) return "going";
     stroke.down = false;
-    // The slot's fourth byte is the decoded key, which the program may already have cleared from LAST_K.
-    const slot = board.peek(SYSVAR.KSTATE + 4) & 0x80 ? SYSVAR.KSTATE : SYSVAR.KSTATE + 4;
-    stroke.lastKey = board.peek(slot + 3);
+    // Not LAST_K itself, which the program may have cleared already.
+    stroke.lastKey = registeredAs(board, stroke.keys) ?? -1;
   }
   // A loop that has only just been reached will have thrown away any old key on the way in.
   if (isHeard) return "retry";
   const isAnswered = board.peek(SYSVAR.LAST_K) !== stroke.lastKey || !(board.peek(SYSVAR.FLAGS) & FLAGS.newKey);
-  return isAnswered || stroke.age >= LONGEST_UNANSWERED ? "taken" : "going";
+  if (isAnswered) return "taken";
+  return stroke.age >= (stroke.expectsSilence ? LONGEST_UNANSWERED_AGAIN : LONGEST_UNANSWERED) ? "presumed" : "going";
 }
 
 export function afterFrame(stroke: Stroke, board: Board, listener: Listener | undefined, readPorts: boolean): Outcome {

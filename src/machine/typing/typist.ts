@@ -1,17 +1,9 @@
 import { SYSVAR } from "../../basic-rom/index.ts";
 import type { Board, Key } from "../../ula/index.ts";
 import { feelFingers, fingerDown, fingerUp, forgetQueue } from "./fingers.ts";
+import { wouldRegister } from "./key-record.ts";
 import { BREAK, DELETE, isSameChord, parseChord } from "./layout.ts";
-import {
-  type Cursor,
-  cursorOf,
-  FLAGS,
-  findListener,
-  isEditor,
-  isInOwnCode,
-  type Listener,
-  wouldRegister,
-} from "./listener.ts";
+import { type Cursor, cursorOf, FLAGS, findListener, isEditor, isInOwnCode, type Listener } from "./listener.ts";
 import { nextStep, typable } from "./planning.ts";
 import { type Poll, PollWatch, type TypistParts } from "./polls.ts";
 import { ESCAPE, isIdle, newLull, restingState, type Stroke, type TypingInput, type TypistState } from "./state.ts";
@@ -87,7 +79,8 @@ export class Typist {
     const { state, board } = this;
     const holds = [...state.holds];
     if (input.kind === "type") {
-      if (typable(input.text)) state.queue.push({ what: typable(input.text), live: false, finger: null });
+      const what = typable(input.text);
+      if (what !== "") state.queue.push({ what, live: false, finger: null });
     } else if (input.kind === "press") state.queue.push({ what: parseChord(input.chord), live: false, finger: null });
     else if (input.kind === "keys") state.raw = [...input.keys];
     else if (input.kind === "key-down") fingerDown(state, board, input.id, input.key, input.repeat === true);
@@ -107,7 +100,7 @@ export class Typist {
   tick(tapePlaying: boolean = false): void {
     const { state, board } = this;
     if (!state.lull) return;
-    const { scanned } = state.tally;
+    const { scans } = state.tally;
     const readPorts = this.watch.endFrame(tapePlaying);
     const listener = findListener(board);
     if (readPorts || isEditor(listener)) state.readsPorts = readPorts;
@@ -115,7 +108,7 @@ export class Typist {
     if (state.stroke) this.conclude(afterFrame(state.stroke, board, listener, readPorts));
     else state.lull.frames++;
     feelFingers(state, board);
-    if (!state.stroke) this.useLull(listener, readPorts, scanned);
+    if (!state.stroke) this.useLull(listener, readPorts, scans);
 
     const waited = state.stroke?.reader === "editor" ? 0 : (state.stroke?.age ?? state.lull.frames);
     if (waited >= PATIENCE.forget && state.queue.some((entry) => entry.live)) forgetQueue(state);
@@ -147,19 +140,20 @@ export class Typist {
   }
 
   /** With no key on its way, looks at what the last frame showed for a chance to press one. */
-  private useLull(listener: Listener | undefined, readPorts: boolean, scanned: boolean): void {
+  private useLull(listener: Listener | undefined, readPorts: boolean, scans: number): void {
     const { state } = this;
     const lull = state.lull!;
     if (state.tally.spoilt) lull.firstPortRead = null;
     if (readPorts && lull.frames > 0) lull.firstPortRead ??= lull.frames;
-    const unseenPatience = state.takesUnseen ? PATIENCE.ports + 2 : PATIENCE.unseen;
-    if (listener && (listener !== "short-pause" || !readPorts)) this.offerTo(listener);
-    else if (lull.peeksLastKey) this.offerTo("last-key");
+    const unseenPatience = state.unseen ? PATIENCE.ports : PATIENCE.unseen;
+    if (listener && !(listener === "short-pause" && readPorts)) this.offerTo(listener);
+    // Interrupts make one scan a frame. Any more are machine code calling for them in a loop.
+    else if (lull.peeksLastKey || scans > 2) this.offerTo("last-key");
     else if (readPorts && lull.frames - (lull.firstPortRead ?? lull.frames) >= PATIENCE.ports) {
       lull.waiting = true;
       this.begin("ports");
     } else if (lull.frames >= PATIENCE.break && this.isBreakNext()) this.begin("break");
-    else if (lull.frames >= unseenPatience && scanned && isInOwnCode(this.board)) {
+    else if (lull.frames - lull.lastStatement >= unseenPatience && scans > 0 && isInOwnCode(this.board)) {
       if (lull.firstPortRead === null && lull.polledAt.length === 0) this.begin("unknown");
     }
   }
@@ -167,7 +161,8 @@ export class Typist {
   private offerTo(listener: Listener | undefined): void {
     const { state } = this;
     // A script's key is meant for what comes after a delay. A person's is meant to cut it short.
-    if (!listener || (listener === "short-pause" && !(state.queue[0]?.live && state.lull!.stale))) return;
+    const mayCutShort = Boolean(state.queue[0]?.finger) && state.lull!.polledAt.length === 0;
+    if (!listener || (listener === "short-pause" && !mayCutShort)) return;
     state.lull!.waiting = true;
     this.begin(isEditor(listener) || listener === "prompt" ? "editor" : "last-key", listener);
   }
@@ -187,7 +182,7 @@ export class Typist {
     const usesRom = reader === "editor" || reader === "last-key" || reader === "unknown";
     if (usesRom && !wouldRegister(board, keys) && state.lull!.frames < PATIENCE.keyRecord) return;
     state.plan.shift();
-    state.stroke = newStroke(keys, reader);
+    state.stroke = { ...newStroke(keys, reader), expectsSilence: state.unseen === "silent" };
     // At the K cursor, the TS2068's DELETE key is a keyword. It deletes only once it has begun to repeat.
     const isK = listener === "command" && !(board.peek(SYSVAR.FLAGS) & FLAGS.lMode);
     if (step === "erase" && isK && board.model.id === "ts2068") state.stroke.eraseBefore = board.peekWord(SYSVAR.K_CUR);
@@ -199,7 +194,8 @@ export class Typist {
     const { keys, reader } = state.stroke!;
     state.stroke = null;
     state.lull = newLull(false);
-    state.takesUnseen = reader === "unknown" && outcome === "taken";
+    if (reader !== "unknown" || outcome === "retry") state.unseen = null;
+    else state.unseen = outcome === "taken" ? "answers" : "silent";
     if (outcome === "retry") state.plan.unshift(keys);
     if (state.plan.length > 0) return;
     if (state.finger !== null && state.queue.length === 0) {
@@ -234,10 +230,10 @@ export class Typist {
 
   private atBreakTest(): void {
     const { state } = this;
-    if (!state.stroke && this.isBreakNext()) {
-      this.begin("break");
-      this.sync();
-    }
-    if (state.stroke) beforeBreakTest(state.stroke);
+    state.lull!.lastStatement = state.lull!.frames;
+    if (!state.stroke && this.isBreakNext()) this.begin("break");
+    if (state.stroke?.reader !== "break" && state.stroke?.reader !== "unknown") return;
+    this.conclude(beforeBreakTest(state.stroke));
+    this.sync();
   }
 }

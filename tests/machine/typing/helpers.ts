@@ -3,10 +3,10 @@ import { Machine } from "../../../src/machine/index.ts";
 
 const machines = new Map();
 
-/** A machine that has just booted. One is kept for each model, because making them is the slow part. */
+/** A machine that has just booted. Runs this short do not repay translation, so one model stands for all in that. */
 export async function booted(model = "48") {
   if (!machines.has(model)) {
-    const machine = await Machine.create(model);
+    const machine = await Machine.create(model, { translate: model === "48" });
     machine.boot();
     machines.set(model, { machine, state: machine.capture() });
   }

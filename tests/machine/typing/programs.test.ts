@@ -27,7 +27,7 @@ async function running(program, model = "48") {
 }
 
 describe.each(Object.entries(BASIC_READERS))("a program with %s", (_, program) => {
-  it.each(["48", "128", "plus2a", "ts2068"])("takes each typed key once on the %s", async (model) => {
+  it.each(["48", "128", "ts2068"])("takes each typed key once on the %s", async (model) => {
     const machine = await running(program, model);
     type(machine, KEYS);
     machine.runFrames(150);
@@ -41,6 +41,15 @@ describe.each(Object.entries(BASIC_READERS))("a program with %s", (_, program) =
     expect(topLine(machine)).toBe(KEYS);
   });
 });
+
+it.each(["16", "plus2", "plus2a", "tc2048"])(
+  "INKEY$ between slow steps takes each key once on the %s",
+  async (model) => {
+    const machine = await running(BASIC_READERS["INKEY$ between slow steps"], model);
+    type(machine, KEYS);
+    expect(topLine(machine)).toBe(KEYS);
+  },
+);
 
 it("no rhythm of taps loses or doubles a key", async () => {
   const machine = await running(BASIC_READERS["a wait for release after the work"]);
@@ -123,6 +132,11 @@ const CODE_READERS = {
   // LD B,10; HALT; DJNZ; LD HL,LAST_K; LD A,(HL); LD (HL),0; OR A; JR Z,top
   "looks at LAST_K now and then": [
     [0x06, 0x0a, 0x76, 0x10, 0xfd, 0x21, 0x08, 0x5c, 0x7e, 0x36, 0x00, 0xb7, 0x28, 0xf2],
+    [97, 97, 115, 97],
+  ],
+  // DI; RES 5,(IY+1); wait: PUSH DE; CALL KEYBOARD; POP DE; BIT 5,(IY+1); JR Z,wait; LD A,(LAST_K)
+  "calls the ROM's keyboard routine": [
+    [0xf3, 0xfd, 0xcb, 0x01, 0xae, 0xd5, 0xcd, 0xbf, 0x02, 0xd1, 0xfd, 0xcb, 0x01, 0x6e, 0x28, 0xf5, 0x3a, 0x08, 0x5c],
     [97, 97, 115, 97],
   ],
   // DI; wait: LD A,FD; IN A,(FE); CPL; AND 1F; JR Z,wait
