@@ -1,7 +1,17 @@
 # All the drawing for hangman.bas. The picture has the top 13 rows of the screen.
 #   GO SUB 5000   draws the night sky and an empty gallows
 #   GO SUB 5500   draws one part of the figure: set `part` from 1 (the head) to 8 (the right foot)
-# It changes the DATA pointer, the first four user-defined graphics, and only those variables that begin with d, x or y.
+# It changes the DATA pointer, the first four user-defined graphics, a, b, x, y, and variables that begin with d.
+
+# The ROM looks for a loop's line from the top of the program at every NEXT, so the one busy loop comes first.
+   1 GO TO 9: REM -- Lines 2 to 8 draw the next sprite in the DATA --
+   2 READ drow,dcolumn,dwidth,dheight,dink: LET x=USR "a"
+   3 FOR d=drow TO drow+dheight-1
+   4 FOR y=x TO x+7: READ a,b: POKE y,a: POKE y+8,b: IF dwidth=4 THEN READ a,b: POKE y+16,a: POKE y+24,b
+   5 NEXT y
+   6 PRINT AT d,dcolumn; PAPER 0; BRIGHT 1; INK dink;"\a\b\c\d"( TO dwidth)
+   7 NEXT d
+   8 RETURN
 
 5000 REM -- The empty gallows --
 5010 FOR y=0 TO 11: PRINT AT y,0; PAPER 0; BRIGHT 1,,: NEXT y
@@ -9,26 +19,18 @@
 5030 REM Post, beam, brace and rope
 5040 FOR y=1 TO 10: PRINT AT y,29; PAPER 2;" ": NEXT y
 5050 PRINT AT 0,21; PAPER 2;"          ";AT 11,27;"     "
-5060 FOR x=0 TO 4: PLOT INK 2;208+x,167: DRAW INK 2;23-x,x-23: NEXT x
+5060 FOR x=0 TO 4: PLOT INK 2; BRIGHT 0;208+x,167: DRAW INK 2; BRIGHT 0;23-x,x-23: NEXT x
 5070 FOR x=183 TO 184: PLOT INK 6;x,167: DRAW INK 6;0,-7: NEXT x
 5100 REM Stars, a fence, and grass
 5110 RESTORE 5120: FOR d=1 TO 9: READ x,y: PLOT x,y: NEXT d
 5120 DATA 9,131,14,110,58,148,71,122,93,139,104,113,126,150,141,126,249,140
 5130 PRINT AT 11,0; PAPER 0; BRIGHT 1; INK 4;",.";INK 5;"+++++++";INK 4;"..,.  ,..  . ,.,.."
-5140 RESTORE 6000: GO TO 5600
+5140 RESTORE 6000: GO TO 2
 
 5500 REM -- One part of the figure --
-5510 RESTORE 6000+100*part
+5510 RESTORE 6000+100*part: GO TO 2
 
-5600 REM -- The next sprite in the DATA, a row of characters at a time --
-5610 READ drow,dcolumn,dwidth,dheight,dink: LET dudg=USR "a"
-5620 FOR d=drow TO drow+dheight-1
-5630 FOR y=dudg TO dudg+7: FOR x=y TO y+8*dwidth-1 STEP 8: READ dbits: POKE x,dbits: NEXT x: NEXT y
-5640 PRINT AT d,dcolumn; PAPER 0; BRIGHT 1; INK dink;"\a\b\c\d"( TO dwidth)
-5650 NEXT d
-5660 RETURN
-
-# Each sprite is its row, column, width, height and ink, and then its pixels.
+# Each sprite is its row, column, width (2 or 4), height and ink, and then its pixels.
 
 6000 REM Moon
 6010 DATA 3,3,2,2,7

@@ -9,7 +9,7 @@
   60 INPUT "Category: "; LINE c$
   70 IF c$="" OR LEN c$>10 THEN BEEP 1/10,-12: GO TO 60
   80 CLS : PRINT INVERSE 1;" Category: ";c$;TAB 31;" "
-  90 PRINT '"Type each word and press ENTER."'"Use letters only, up to 30."'"Press ENTER alone to finish."'
+  90 PRINT '"Type each word and press ENTER."'"Use letters only, up to 30."'"Press ENTER alone to finish."''
  100 REM a$ gathers the n rows; m is the longest word
  110 LET a$="": LET n=0: LET m=2
  120 INPUT "Word ";(n+1);": "; LINE t$

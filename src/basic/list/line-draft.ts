@@ -8,6 +8,7 @@ import {
   type ProgramLine,
   printedLength,
   scanLine,
+  TOKEN,
 } from "../../basic-rom/index.ts";
 import { firstDifference, joinBytes, sameBytes } from "../bytes.ts";
 import type { HiddenNumbers, Judge } from "../rom/judge.ts";
@@ -54,6 +55,18 @@ function numberEscapes(stored: HiddenNumbers, usual: HiddenNumbers): Map<number,
   return escapes;
 }
 
+/** Where the DEF FNs of a line keep their arguments. */
+function parameterSlots(typed: Uint8Array): number[] {
+  const slots: number[] = [];
+  let isInHeading = false;
+  for (const { kind, code, from } of scanLine(typed)) {
+    if (kind === "keyword") isInHeading = code === TOKEN["DEF FN"];
+    else if (code === "=".charCodeAt(0)) isInHeading = false;
+    else if (isInHeading) slots.push(from);
+  }
+  return slots;
+}
+
 /** The text of a line, which starts out as LIST would show it, and gains escapes until it builds to the same bytes. */
 export class LineDraft {
   readonly isRejected: boolean;
@@ -65,13 +78,16 @@ export class LineDraft {
   constructor(
     readonly line: ProgramLine,
     judge: Judge,
+    showsSlots: boolean,
   ) {
     this.dialect = judge.dialect;
     const { typed, numbers } = separate(line.body, this.dialect);
     const verdict = judge.verdict(typed);
     this.typed = typed;
     this.isRejected = verdict.error !== undefined;
-    this.numberEscapes = numberEscapes(numbers, verdict.numbers);
+    const escapes = numberEscapes(numbers, verdict.numbers);
+    for (const at of showsSlots ? [] : parameterSlots(typed)) escapes.delete(at);
+    this.numberEscapes = escapes;
     for (const piece of scanLine(typed, this.dialect)) this.spell(piece);
   }
 

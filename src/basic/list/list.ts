@@ -23,6 +23,8 @@ import { LineDraft } from "./line-draft.ts";
 export interface ListOptions {
   /** Whose keywords and rounding to assume. By default the 48K's, unless the program uses another's keywords. */
   readonly machine?: ModelId | undefined;
+  /** False leaves out what calls of FN have left in the lines of their DEF FNs, which makes no difference to a run. */
+  readonly slots?: boolean;
 }
 
 export interface Listing {
@@ -66,10 +68,11 @@ function settle(drafts: readonly LineDraft[], dialect: Dialect, variables: Uint8
   }
 }
 
-async function listProgram(program: Uint8Array, variables: Uint8Array, machine: ModelId): Promise<string[]> {
+async function listProgram(program: Uint8Array, variables: Uint8Array, options: ListOptions): Promise<string[]> {
+  const { machine = dialectUsed(program), slots = true } = options;
   const judge = await Judge.for(dialectOf(machine));
   const { lines, end } = readLines(program);
-  const drafts = lines.map((line) => new LineDraft(line, judge));
+  const drafts = lines.map((line) => new LineDraft(line, judge, slots));
   const apparentDialect = settle(drafts, judge.dialect, variables);
 
   const rows = machine === "48" && apparentDialect === "48" ? [] : [`#machine ${machine}`];
@@ -107,7 +110,7 @@ function describeDamage({ header, data }: BasicFile): string {
 }
 
 /** Lists a program with its variables, or an array. A damaged one is listed as far as it goes. */
-export async function listFile(whole: BasicFile, { machine }: ListOptions = {}): Promise<Listing> {
+export async function listFile(whole: BasicFile, options: ListOptions = {}): Promise<Listing> {
   const { header } = whole;
   if (header.type === "code") throw new JszxError("That file is CODE, not BASIC, so it has no listing.");
   const file = { header, data: whole.data.subarray(0, header.length) };
@@ -118,7 +121,7 @@ export async function listFile(whole: BasicFile, { machine }: ListOptions = {}):
       ? [
           `#program ${name}`,
           ...listAutostart(header.parameter1),
-          ...(await listProgram(program, file.data.subarray(program.length), machine ?? dialectUsed(program))),
+          ...(await listProgram(program, file.data.subarray(program.length), options)),
         ]
       : [`#array ${name}`, ...listArray(file)];
   if (file.data.length === header.length) return { text: `${rows.join("\n")}\n` };

@@ -24,12 +24,12 @@ function decodeBytes(bytes: Uint8Array): string {
   }
 }
 
-/** The lines of a text in UTF-8, UTF-16 or Windows-1252, with any system's line ends. */
-export function decodeLines(source: string | Uint8Array, name: string): string[] {
+/** Reads a text in UTF-8, UTF-16 or Windows-1252, and turns any system's line ends into line feeds. */
+export function decodeListing(source: string | Uint8Array, name: string): string {
   if (source.length > LARGEST_SOURCE) {
     throw new JszxError(`${name} is larger than the limit of 4 MB for a listing. No Spectrum could hold it.`);
   }
   const text = typeof source === "string" ? source : decodeBytes(source);
   // DOS and CP/M end a text with Ctrl-Z.
-  return text.replaceAll("\u001a", "").split(/\r\r?\n|[\r\n\u0085\u2028\u2029]/);
+  return text.replaceAll("\u001a", "").replace(/\r\r?\n|[\r\u0085\u2028\u2029]/g, "\n");
 }

@@ -1,5 +1,5 @@
 import { excerpt, type Place, type Problems } from "../problems.ts";
-import { decodeLines } from "./decode.ts";
+import { decodeListing } from "./decode.ts";
 import { type Settings, takeDirective } from "./directives.ts";
 import { joinLines, type SourceLine } from "./source.ts";
 import { chooseStyle, type EscapeStyle, type PlainLine, resolveEscapes } from "./unescape.ts";
@@ -57,7 +57,7 @@ class Outliner {
   constructor(private readonly problems: Problems) {}
 
   read({ name, text }: Source): void {
-    const lines = joinLines(name, decodeLines(text, name), this.problems);
+    const lines = joinLines(name, decodeListing(text, name).split("\n"), this.problems);
     const style = this.styleOf(lines);
     const isNumbered = lines.some((line) => NUMBER.test(line.text));
     let raw = false;

@@ -1,0 +1,30 @@
+import { listFile, programFile } from "../../src/basic/index.ts";
+import type { Machine } from "../../src/machine/index.ts";
+import type { TapeFile } from "../../src/tape/index.ts";
+
+const NO_VARIABLES = new Uint8Array();
+
+export function isSameProgram(a: Uint8Array, b: Uint8Array | undefined): boolean {
+  return a.length === b?.length && a.every((byte, index) => byte === b[index]);
+}
+
+/** The file in the deck that a program came from. Running may have changed bytes of it, but not its length. */
+export function fileOnTape({ deck }: Machine, program: Uint8Array): TapeFile | undefined {
+  const files = [...(deck.tape?.files ?? []), ...deck.ownTape.files].filter(
+    ({ type, header }) => type === "program" && header?.parameter2 === program.length,
+  );
+  return files.find(({ data }) => isSameProgram(program, data.subarray(0, program.length))) ?? files[0];
+}
+
+/** The lines of a program as text, under the name and the start line that it has on tape. */
+export async function listLines(machine: Machine, program: Uint8Array): Promise<string> {
+  if (program.length === 0) return "";
+  const onTape = fileOnTape(machine, program);
+  const file = programFile({ program, variables: NO_VARIABLES }, onTape?.header?.name, onTape?.autostart);
+  // Only the TS2068 rounds numbers in a way of its own.
+  const { text } = await listFile(file, {
+    machine: machine.model.id === "ts2068" ? "ts2068" : undefined,
+    slots: false,
+  });
+  return onTape ? text : text.slice(text.indexOf("\n") + 1);
+}

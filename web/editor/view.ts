@@ -1,0 +1,53 @@
+import { acceptCompletion } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { lintKeymap } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import type { Extension } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, placeholder } from "@codemirror/view";
+import type { Dialect } from "../../src/basic-rom/index.ts";
+import { completion } from "./completion.ts";
+import { debugMarks } from "./debug-marks.ts";
+import { highlighting } from "./highlight.ts";
+import { dialectSource, variableNames } from "./language.ts";
+
+interface ViewOptions {
+  readonly text: string;
+  readonly extensions: Extension;
+  dialect(): Dialect;
+  run(): void;
+}
+
+export function createView({ text, extensions, dialect, run }: ViewOptions): EditorView {
+  const runKey = {
+    key: "Mod-Enter",
+    run(): boolean {
+      run();
+      return true;
+    },
+  };
+  return new EditorView({
+    doc: text,
+    extensions: [
+      dialectSource.of(dialect),
+      variableNames,
+      highlighting,
+      completion,
+      debugMarks,
+      history(),
+      highlightSpecialChars(),
+      placeholder('10 PRINT "Hello"'),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": "BASIC program", tabindex: "0" }),
+      // Tab takes a completion if one is offered, and otherwise leaves the editor.
+      keymap.of([
+        runKey,
+        { key: "Tab", run: acceptCompletion },
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+        ...lintKeymap,
+      ]),
+      extensions,
+    ],
+  });
+}
