@@ -1,5 +1,6 @@
-import { type JournalPage, LOCATIONS, type Z80 } from "../z80/index.ts";
-import { Canvas, COLUMNS, cell, DOUBLED, type Picture, ROWS } from "./canvas.ts";
+import type { JournalPage, Z80 } from "../z80/index.ts";
+import { BRIGHT, Canvas, colourPair, colourTable, type Picture } from "./canvas.ts";
+import { COLUMNS, ROWS } from "./canvas-kernels.ts";
 import {
   attributeOffset,
   bitmapOffset,
@@ -12,33 +13,24 @@ import {
 import { LATCH } from "./layout.ts";
 import type { Memory } from "./memory.ts";
 import type { Model } from "./models.ts";
-import { BORDER_BITS, TIMEX } from "./port-bits.ts";
+import { BORDER_BITS, SHADOW_SCREEN, TIMEX } from "./port-bits.ts";
 
 const LEFT = (COLUMNS - PAPER_COLUMNS) / 2;
+const RIGHT = LEFT + PAPER_COLUMNS;
 const TOP = (ROWS - PAPER_LINES) / 2;
 /** The ULA fetches two cells at a time, so a change of screen misses one that the beam has not reached (ptime). */
 const PAGING_LAG = 2;
-
-/** The colours of each attribute as a `cell`, and then the same with FLASH swapped. */
-const COLOURS = [false, true].map((isSwapped) =>
-  Int32Array.from({ length: 256 }, (_, attribute) => {
-    const bright = (attribute & 0x40) >> 3;
-    const [ink, paper] = [(attribute & 7) | bright, ((attribute >> 3) & 7) | bright];
-    return isSwapped && attribute & 0x80 ? cell(0, paper, ink) : cell(0, ink, paper);
-  }),
-);
+/** Of a location in a display file, the bits that say which line of bitmap or row of attributes it is in. */
+const LINE_BITS = SECOND_FILE - PAPER_COLUMNS;
 
 /**
  * Draws the last whole frame, after the event. It copies the display files and latches, undoes the journal back to
  * the start of that frame, and then follows the beam, making each write again when its time comes.
  */
 export class Beam {
-  /** The bytes that the ULA would have seen, by location. */
-  private readonly seen: Uint8Array = new Uint8Array(LOCATIONS);
-  private readonly cells: Int32Array = new Int32Array(COLUMNS * ROWS);
-  private canvas: Canvas = new Canvas(8);
-  private colours: Int32Array = COLOURS[0]!;
-  private showsHiRes: boolean = false;
+  private readonly canvas: Canvas = new Canvas();
+  private readonly seen: Uint8Array = this.canvas.seen;
+  private colours: number = 0;
 
   constructor(
     private readonly model: Model,
@@ -46,69 +38,84 @@ export class Beam {
     private readonly memory: Memory,
   ) {}
 
-  draw(firstPixel: number, isFlashSwapped: boolean): Picture {
+  /** With no `firstPixel`, it draws the screen as it stands instead. */
+  draw(firstPixel: number | undefined, isFlashSwapped: boolean): Picture {
     const { seen } = this;
     const { bytes } = this.z80.memory;
     const { current, previous: writes } = this.z80.journal;
     for (const file of this.memory.displayFiles) seen.set(bytes.subarray(file, file + DISPLAY_FILE_SIZE), file);
     seen.set(bytes.subarray(LATCH.fe, LATCH.ay), LATCH.fe);
-    this.undo(current);
-    this.undo(writes);
-    this.colours = COLOURS[isFlashSwapped ? 1 : 0]!;
-    this.showsHiRes = false;
+    const modes = firstPixel === undefined ? 0 : this.undo(current, writes);
+    const entries = firstPixel === undefined ? 0 : writes.length;
+    this.colours = colourTable(isFlashSwapped);
+    this.canvas.begin(((modes | seen[LATCH.ff]!) & TIMEX.hiRes) !== 0);
 
     let entry = 0;
-    for (let row = 0; row < ROWS; row++) {
-      const rowStart = firstPixel + (row - TOP) * this.model.lineTStates - LEFT * CELL_TSTATES;
+    let rowStart = (firstPixel ?? 0) - TOP * this.model.lineTStates - LEFT * CELL_TSTATES;
+    for (let row = 0; row < ROWS; row++, rowStart += this.model.lineTStates) {
       let column = 0;
-      for (; entry < writes.length; entry++) {
-        // A write shows from the cell that the beam is in when the write ends.
+      for (; entry < entries; entry++) {
         const location = writes.location(entry);
-        const time = writes.tstate(entry) + (location === LATCH.p7ffd ? PAGING_LAG : 0);
-        const from = Math.floor((time - rowStart) / CELL_TSTATES);
+        const byte = writes.after(entry);
+        // A write shows from the cell that the beam is in when the write ends.
+        const along = writes.tstate(entry) + (location === LATCH.p7ffd ? PAGING_LAG : 0) - rowStart;
+        const from = (along / CELL_TSTATES) | 0;
         if (from >= COLUMNS) break;
-        if (from > column) column = this.sweep(row, column, from);
-        seen[location] = writes.after(entry);
+        if (from > column && this.alters(row - TOP, location, byte)) column = this.sweep(row, column, from);
+        seen[location] = byte;
       }
       this.sweep(row, column, COLUMNS);
     }
-    const cellWidth = this.showsHiRes ? 16 : 8;
-    if (this.canvas.cellWidth !== cellWidth) this.canvas = new Canvas(cellWidth);
-    return this.canvas.picture(this.canvas.draw(this.cells));
+    return this.canvas.end();
   }
 
-  private undo(writes: JournalPage): void {
-    for (let entry = writes.length - 1; entry >= 0; entry--) this.seen[writes.location(entry)] = writes.before(entry);
+  /** Takes back both pages of writes, and gives every bit that the earlier one set in the Timex port. */
+  private undo(later: JournalPage, earlier: JournalPage): number {
+    const { seen } = this;
+    let modes = 0;
+    for (let entry = later.length - 1; entry >= 0; entry--) seen[later.location(entry)] = later.before(entry);
+    for (let entry = earlier.length - 1; entry >= 0; entry--) {
+      const location = earlier.location(entry);
+      seen[location] = earlier.before(entry);
+      if (location === LATCH.ff) modes |= earlier.after(entry);
+    }
+    return modes;
   }
 
-  /** Works out the cells of part of a row, and gives the column that it reached. */
+  /** Whether a write could change how a line looks, so that the part which the beam has passed must be drawn first. */
+  private alters(line: number, location: number, byte: number): boolean {
+    const changes = this.seen[location]! ^ byte;
+    if (location === LATCH.fe) return (changes & BORDER_BITS) !== 0;
+    if (location === LATCH.p7ffd) return (changes & SHADOW_SCREEN) !== 0;
+    const offset = location & LINE_BITS;
+    return location === LATCH.ff || offset === bitmapOffset(line) || offset === attributeOffset(line);
+  }
+
+  /** Draws part of a row, and gives the column that it reached. */
   private sweep(row: number, from: number, to: number): number {
-    const { seen, cells } = this;
+    const { seen } = this;
+    const { kernels } = this.canvas;
     const mode = seen[LATCH.ff]!;
-    const hiResInk = 8 | ((mode >> 3) & 7);
-    const border = cell(0, 0, mode & TIMEX.hiRes ? hiResInk ^ 7 : seen[LATCH.fe]! & BORDER_BITS);
+    const hiResInk = BRIGHT | ((mode >> 3) & 7);
+    const border = colourPair(0, mode & TIMEX.hiRes ? hiResInk ^ 7 : seen[LATCH.fe]! & BORDER_BITS);
     const line = row - TOP;
     const start = row * COLUMNS;
-    let column = from;
-    if (line >= 0 && line < PAPER_LINES) {
-      for (; column < to && column < LEFT; column++) cells[start + column] = border;
-      const end = Math.min(to, LEFT + PAPER_COLUMNS);
-      const file = this.memory.shownFile(seen);
-      const bitmap = file + bitmapOffset(line) - LEFT;
-      const secondFile = this.memory.map.banks[5]! + SECOND_FILE;
-      const second = (mode & TIMEX.hiColour ? secondFile + bitmapOffset(line) : file + attributeOffset(line)) - LEFT;
-      if (mode & TIMEX.hiRes) {
-        this.showsHiRes = true;
-        for (; column < end; column++) {
-          cells[start + column] = cell((seen[bitmap + column]! << 8) | seen[second + column]!, hiResInk, hiResInk ^ 7);
-        }
-      }
-      const { colours } = this;
-      for (; column < end; column++) {
-        cells[start + column] = DOUBLED[seen[bitmap + column]!]! | colours[seen[second + column]!]!;
-      }
+    const first = Math.max(from, LEFT);
+    const end = Math.min(to, RIGHT);
+    if (line < 0 || line >= PAPER_LINES || first >= end) {
+      kernels.border(start + from, start + to, border);
+      return to;
     }
-    for (; column < to; column++) cells[start + column] = border;
+    if (from < first) kernels.border(start + from, start + first, border);
+    if (end < to) kernels.border(start + end, start + to, border);
+    const file = this.memory.shownFile(seen);
+    const bitmap = file + bitmapOffset(line) + first - LEFT;
+    const secondFile = this.memory.map.banks[5]! + SECOND_FILE;
+    const other =
+      (mode & TIMEX.hiColour ? secondFile + bitmapOffset(line) : file + attributeOffset(line)) + first - LEFT;
+    if (mode & TIMEX.hiRes)
+      kernels.hiRes(start + first, start + end, colourPair(hiResInk, hiResInk ^ 7), bitmap, other);
+    else kernels.paper(start + first, start + end, this.colours, bitmap, other);
     return to;
   }
 }

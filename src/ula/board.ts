@@ -34,6 +34,13 @@ export interface PortHook {
   write?(port: number, value: number, tstate: number): void;
 }
 
+export interface PictureOptions {
+  /** False holds FLASH still. */
+  readonly flash?: boolean;
+  /** Draws the screen as it stands, for a machine that has stopped in mid-frame. */
+  readonly now?: boolean;
+}
+
 export type BoardStop = RunEnd | "frame";
 
 const FLASH_FRAMES = 16;
@@ -267,10 +274,10 @@ export class Board {
   }
 
   /** The last whole frame as the beam drew it. The pixels are reused by the next call. */
-  picture({ flash = true }: { readonly flash?: boolean } = {}): Picture {
+  picture({ flash = true, now = false }: PictureOptions = {}): Picture {
     this.beam ??= new Beam(this.model, this.z80, this.memory);
     const isSwapped = flash && this.frame > 0 && ((this.frame - 1) & FLASH_FRAMES) !== 0;
-    return this.beam.draw(this.ports.firstPixel, isSwapped);
+    return this.beam.draw(now ? undefined : this.ports.firstPixel, isSwapped);
   }
 
   /** The last byte written to each port. */

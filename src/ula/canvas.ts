@@ -1,74 +1,92 @@
+import { createMemory } from "../wasm/index.ts";
+import { LOCATIONS } from "../z80/index.ts";
+import {
+  CANVAS_MEMORY_SIZE,
+  CELLS,
+  CHANGED,
+  COLOURS,
+  DOUBLED,
+  DRAWN,
+  type Kernels,
+  kernelsOn,
+  MASKS,
+  PALETTE,
+  PIXELS,
+  ROWS,
+} from "./canvas-kernels.ts";
+
 /** RGBA pixels. At 640 wide, each is half as wide as it is high. */
 export interface Picture {
   readonly width: number;
   readonly height: number;
+  /** A view into a larger buffer, which the next picture reuses. */
   readonly pixels: Uint8ClampedArray<ArrayBuffer>;
   /** Whether it differs from the picture before. */
   readonly changed: boolean;
 }
 
-/** The picture is this many cells across, each one byte of paper wide and one line high. */
-export const COLUMNS = 40;
-export const ROWS = 240;
+const NORMAL_LEVEL = 0xd7;
+const BRIGHT_LEVEL = 0xff;
+/** Blue, red and green are bits 0 to 2 of a colour. */
+export const BRIGHT = 8;
 
-const NORMAL = 0xd7;
-const BRIGHT = 0xff;
-/** Blue, red and green are bits 0 to 2 of a colour, and bit 3 is BRIGHT. */
-const PALETTE = new Int32Array(
-  Uint8Array.from({ length: 16 * 4 }, (_, index) => {
-    const [colour, channel] = [index >> 2, index & 3];
-    return channel === 3 ? 0xff : colour & [2, 4, 1][channel]! ? (colour & 8 ? BRIGHT : NORMAL) : 0;
-  }).buffer,
-);
-
-/** A cell's sixteen half-width dots, with its two colours above them. */
-export function cell(dots: number, ink: number, paper: number): number {
-  return dots | (ink << 16) | (paper << 20);
+export function colourPair(ink: number, paper: number): number {
+  return ink | (paper << 4);
 }
 
-/** Each bit of a byte, twice. */
-export const DOUBLED: Uint16Array = Uint16Array.from({ length: 256 }, (_, byte) => {
-  let dots = 0;
-  for (let bit = 0; bit < 8; bit++) dots |= ((byte >> bit) & 1) * (3 << (bit * 2));
-  return dots;
-});
+/** The address of the table that gives the `colourPair` of each attribute. */
+export function colourTable(isFlashSwapped: boolean): number {
+  return COLOURS + (isFlashSwapped ? 0x100 : 0);
+}
 
-/** Pixels, and the cells that they were last drawn from, so that only cells that differ are drawn again. */
-export class Canvas {
-  private readonly drawn: Int32Array = new Int32Array(COLUMNS * ROWS).fill(-1);
-  private readonly words: Int32Array<ArrayBuffer>;
-  private readonly pixels: Uint8ClampedArray<ArrayBuffer>;
-
-  constructor(readonly cellWidth: 8 | 16) {
-    this.words = new Int32Array(COLUMNS * cellWidth * ROWS);
-    this.pixels = new Uint8ClampedArray(this.words.buffer);
+function writeTables(buffer: ArrayBuffer): void {
+  const bytes = new Uint8Array(buffer);
+  const masks = new Int32Array(buffer, MASKS);
+  const doubled = new Uint16Array(buffer, DOUBLED);
+  for (let colour = 0; colour < 16; colour++) {
+    const level = colour & BRIGHT ? BRIGHT_LEVEL : NORMAL_LEVEL;
+    bytes.set([colour & 2 ? level : 0, colour & 4 ? level : 0, colour & 1 ? level : 0, 0xff], PALETTE + colour * 4);
   }
-
-  /** Draws the cells that differ, and says whether there were any. */
-  draw(cells: Int32Array): boolean {
-    const { drawn, words, cellWidth } = this;
-    const stride = 16 / cellWidth;
-    let changed = false;
-    for (let index = 0; index < cells.length; index++) {
-      const wanted = cells[index]!;
-      if (wanted === drawn[index]) continue;
-      drawn[index] = wanted;
-      changed = true;
-      const paper = PALETTE[wanted >> 20]!;
-      const difference = PALETTE[(wanted >> 16) & 15]! ^ paper;
-      let dots = wanted << 16;
-      for (let at = index * cellWidth, end = at + cellWidth; at < end; at += 4) {
-        words[at] = paper ^ (difference & (dots >> 31));
-        words[at + 1] = paper ^ (difference & ((dots << stride) >> 31));
-        words[at + 2] = paper ^ (difference & ((dots << (stride * 2)) >> 31));
-        words[at + 3] = paper ^ (difference & ((dots << (stride * 3)) >> 31));
-        dots <<= stride * 4;
-      }
+  for (let byte = 0; byte < 0x100; byte++) {
+    const bright = byte & 0x40 ? BRIGHT : 0;
+    const [ink, paper] = [(byte & 7) | bright, ((byte >> 3) & 7) | bright];
+    bytes[colourTable(false) + byte] = colourPair(ink, paper);
+    bytes[colourTable(true) + byte] = byte & 0x80 ? colourPair(paper, ink) : colourPair(ink, paper);
+    for (let bit = 0; bit < 8; bit++) {
+      if (!(byte & (1 << bit))) continue;
+      masks[byte * 8 + 7 - bit] = -1;
+      doubled[byte]! |= 3 << (bit * 2);
     }
-    return changed;
+  }
+}
+
+/** Pixels, and the kernels that draw on them. It remembers each cell's look, and draws only those that differ. */
+export class Canvas {
+  /** The bytes that the kernels draw from, by location. */
+  readonly seen: Uint8Array;
+  kernels: Kernels;
+  private readonly memory: WebAssembly.Memory = createMemory(CANVAS_MEMORY_SIZE);
+  private readonly words: Int32Array = new Int32Array(this.memory.buffer);
+  private pixels: Uint8ClampedArray<ArrayBuffer> = new Uint8ClampedArray();
+
+  constructor() {
+    this.seen = new Uint8Array(this.memory.buffer, 0, LOCATIONS);
+    this.kernels = kernelsOn(this.memory, false);
+    writeTables(this.memory.buffer);
   }
 
-  picture(changed: boolean): Picture {
-    return { width: COLUMNS * this.cellWidth, height: ROWS, pixels: this.pixels, changed };
+  /** A wide picture has sixteen pixels to a cell. */
+  begin(isWide: boolean): void {
+    const size = CELLS * (isWide ? 16 : 8) * 4;
+    this.words[CHANGED >> 2] = 0;
+    if (this.pixels.length === size) return;
+    this.pixels = new Uint8ClampedArray(this.memory.buffer, PIXELS, size);
+    this.kernels = kernelsOn(this.memory, isWide);
+    this.words.fill(-1, DRAWN >> 2, (DRAWN >> 2) + CELLS);
+  }
+
+  end(): Picture {
+    const { pixels } = this;
+    return { width: pixels.length / 4 / ROWS, height: ROWS, pixels, changed: this.words[CHANGED >> 2] !== 0 };
   }
 }

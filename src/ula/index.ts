@@ -1,4 +1,4 @@
-export { Board, type BoardOptions, type BoardStop, type PortHook } from "./board.ts";
+export { Board, type BoardOptions, type BoardStop, type PictureOptions, type PortHook } from "./board.ts";
 export type { Picture } from "./canvas.ts";
 export { contentionTable } from "./contention.ts";
 export { attributeOffset, bitmapOffset, DISPLAY_FILE_SIZE } from "./display-file.ts";

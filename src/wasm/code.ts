@@ -1,6 +1,7 @@
 import { ByteWriter } from "./byte-writer.ts";
-import { OP, TYPE } from "./opcodes.ts";
+import { OP, SIMD, TYPE } from "./opcodes.ts";
 import { type Input, toValue, Value } from "./value.ts";
+import type { Vector } from "./vector.ts";
 
 /** Where a branch goes: the end of a block, or the start of a loop. */
 export interface Label {
@@ -65,6 +66,12 @@ export class Code {
 
   store32(base: number, index: Input, value: Input): void {
     this.store(OP.store32, base, index, value);
+  }
+
+  store128(base: number, index: Value, vector: Vector): void {
+    index.emit(this.out);
+    vector(this.out);
+    this.out.byte(SIMD.prefix).byte(SIMD.store).byte(0).unsigned(base);
   }
 
   block(body: (end: Label) => void): void {

@@ -1,3 +1,4 @@
 export { type Callee, Code, type Label, type Signature } from "./code.ts";
-export { ModuleBuilder } from "./module-builder.ts";
+export { createMemory, ModuleBuilder } from "./module-builder.ts";
 export { constant, type Input, load8, load16, load32, lookUp, Operand, toValue, type Value } from "./value.ts";
+export { blend, load128, splat } from "./vector.ts";

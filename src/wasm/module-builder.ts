@@ -6,6 +6,13 @@ const PREAMBLE = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 const SECTION = { types: 1, imports: 2, functions: 3, exports: 7, code: 10 } as const;
 const KIND = { function: 0, table: 1, memory: 2 } as const;
 const NO_MAXIMUM = 0;
+const PAGE_SIZE = 0x1_0000;
+
+/** A memory of at least this many bytes. It never grows, so views of it stay good. */
+export function createMemory(bytes: number): WebAssembly.Memory {
+  const pages = Math.ceil(bytes / PAGE_SIZE);
+  return new WebAssembly.Memory({ initial: pages, maximum: pages });
+}
 
 interface Named extends Callee {
   readonly name: string;

@@ -1,8 +1,7 @@
+import { createMemory } from "../wasm/index.ts";
 import type { Bus } from "./bus.ts";
 import { BUS_MEMORY, BYTES, ENTRIES, HEATS, LOCATIONS, MARKS } from "./layout.ts";
 import { writeFlagTables } from "./table/flags.ts";
-
-const WASM_PAGE = 0x1_0000;
 
 /** The core's WebAssembly memory, seen from the host. `layout.ts` says what each part holds. */
 export class CoreMemory {
@@ -17,8 +16,7 @@ export class CoreMemory {
   readonly entries: Uint16Array;
 
   constructor(bus: Bus) {
-    const pages = Math.ceil((BUS_MEMORY + bus.memorySize) / WASM_PAGE);
-    this.wasm = new WebAssembly.Memory({ initial: pages, maximum: pages });
+    this.wasm = createMemory(BUS_MEMORY + bus.memorySize);
     const { buffer } = this.wasm;
     this.raw = new Uint8Array(buffer);
     this.words = new Int32Array(buffer);
