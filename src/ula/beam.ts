@@ -1,4 +1,4 @@
-import type { JournalPage, Z80 } from "../z80/index.ts";
+import { type JournalPage, LOCATIONS, type Z80 } from "../z80/index.ts";
 import { BRIGHT, Canvas, colourPair, colourTable, type Picture } from "./canvas.ts";
 import { COLUMNS, ROWS } from "./canvas-kernels.ts";
 import {
@@ -22,6 +22,13 @@ const TOP = (ROWS - PAPER_LINES) / 2;
 const PAGING_LAG = 2;
 /** Of a location in a display file, the bits that say which line of bitmap or row of attributes it is in. */
 const LINE_BITS = SECOND_FILE - PAPER_COLUMNS;
+const ROW_TSTATES = COLUMNS * CELL_TSTATES;
+const { fe: FIRST_LATCH, p7ffd: PAGING_LATCH, ff: TIMEX_LATCH } = LATCH;
+/** For each latch from the first, the bits that affect the picture. */
+const VISIBLE_BITS = new Uint8Array(LOCATIONS - FIRST_LATCH);
+VISIBLE_BITS[LATCH.fe - FIRST_LATCH] = BORDER_BITS;
+VISIBLE_BITS[PAGING_LATCH - FIRST_LATCH] = SHADOW_SCREEN;
+VISIBLE_BITS[TIMEX_LATCH - FIRST_LATCH] = 0xff;
 
 /**
  * Draws the last whole frame, after the event. It copies the display files and latches, undoes the journal back to
@@ -48,25 +55,41 @@ export class Beam {
     const modes = firstPixel === undefined ? 0 : this.undo(current, writes);
     const entries = firstPixel === undefined ? 0 : writes.length;
     this.colours = colourTable(isFlashSwapped);
-    this.canvas.begin(((modes | seen[LATCH.ff]!) & TIMEX.hiRes) !== 0);
+    this.canvas.begin(((modes | seen[TIMEX_LATCH]!) & TIMEX.hiRes) !== 0);
 
     let entry = 0;
     let rowStart = (firstPixel ?? 0) - TOP * this.model.lineTStates - LEFT * CELL_TSTATES;
     for (let row = 0; row < ROWS; row++, rowStart += this.model.lineTStates) {
-      let column = 0;
-      for (; entry < entries; entry++) {
-        const location = writes.location(entry);
-        const byte = writes.after(entry);
-        // A write shows from the cell that the beam is in when the write ends.
-        const along = writes.tstate(entry) + (location === LATCH.p7ffd ? PAGING_LAG : 0) - rowStart;
-        const from = (along / CELL_TSTATES) | 0;
-        if (from >= COLUMNS) break;
-        if (from > column && this.alters(row - TOP, location, byte)) column = this.sweep(row, column, from);
-        seen[location] = byte;
-      }
-      this.sweep(row, column, COLUMNS);
+      entry = this.drawRow(row, rowStart, writes, entry, entries);
     }
     return this.canvas.end();
+  }
+
+  /** Draws a row, making the writes that end before it does. Gives the first entry that is left. */
+  private drawRow(row: number, rowStart: number, writes: JournalPage, first: number, entries: number): number {
+    const { seen } = this;
+    const bitmap = bitmapOffset(row - TOP);
+    const attributes = attributeOffset(row - TOP);
+    let column = 0;
+    let entry = first;
+    for (; entry < entries; entry++) {
+      const location = writes.location(entry);
+      const byte = writes.after(entry);
+      // A write shows from the cell that the beam is in when the write ends.
+      const along = writes.tstate(entry) + (location === PAGING_LATCH ? PAGING_LAG : 0) - rowStart;
+      if (along >= ROW_TSTATES) break;
+      const line = location & LINE_BITS;
+      const altersRow =
+        location < FIRST_LATCH
+          ? line === bitmap || line === attributes
+          : ((seen[location]! ^ byte) & VISIBLE_BITS[location - FIRST_LATCH]!) !== 0;
+      if (altersRow && along >= (column + 1) * CELL_TSTATES) {
+        column = this.sweep(row, column, Math.floor(along / CELL_TSTATES));
+      }
+      seen[location] = byte;
+    }
+    this.sweep(row, column, COLUMNS);
+    return entry;
   }
 
   /** Takes back both pages of writes, and gives every bit that the earlier one set in the Timex port. */
@@ -77,25 +100,16 @@ export class Beam {
     for (let entry = earlier.length - 1; entry >= 0; entry--) {
       const location = earlier.location(entry);
       seen[location] = earlier.before(entry);
-      if (location === LATCH.ff) modes |= earlier.after(entry);
+      if (location === TIMEX_LATCH) modes |= earlier.after(entry);
     }
     return modes;
-  }
-
-  /** Whether a write could change how a line looks, so that the part which the beam has passed must be drawn first. */
-  private alters(line: number, location: number, byte: number): boolean {
-    const changes = this.seen[location]! ^ byte;
-    if (location === LATCH.fe) return (changes & BORDER_BITS) !== 0;
-    if (location === LATCH.p7ffd) return (changes & SHADOW_SCREEN) !== 0;
-    const offset = location & LINE_BITS;
-    return location === LATCH.ff || offset === bitmapOffset(line) || offset === attributeOffset(line);
   }
 
   /** Draws part of a row, and gives the column that it reached. */
   private sweep(row: number, from: number, to: number): number {
     const { seen } = this;
     const { kernels } = this.canvas;
-    const mode = seen[LATCH.ff]!;
+    const mode = seen[TIMEX_LATCH]!;
     const hiResInk = BRIGHT | ((mode >> 3) & 7);
     const border = colourPair(0, mode & TIMEX.hiRes ? hiResInk ^ 7 : seen[LATCH.fe]! & BORDER_BITS);
     const line = row - TOP;

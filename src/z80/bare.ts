@@ -29,6 +29,7 @@ function flatBus(records: boolean): Bus {
     locations: SIZE,
     pageSize: SIZE,
     longestWait: 0,
+    isRecording: records,
     locate: (address): Value => address,
     notices: (): Value => constant(records ? 1 : 0),
     slowsRefresh: (): Value => constant(0),

@@ -37,6 +37,8 @@ export interface Bus {
   readonly pageSize: number;
   /** The most that one cycle can be made to wait. */
   readonly longestWait: number;
+  /** Whether it must see even the cycles that cannot be made to wait. */
+  readonly isRecording?: boolean;
   locate(address: Value): Value;
   /** Whether `cycle` is wanted for this kind of cycle there. */
   notices(kind: CycleKind, location: Value): Value;

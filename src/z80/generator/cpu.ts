@@ -9,7 +9,7 @@ import { DerivedRegister, HalfRegister, type Register, RegisterFile, WholeRegist
 export interface Backend {
   readonly bus: Bus;
   readonly host: HostCalls;
-  /** Whether I is known to point where the bus ignores idle cycles. */
+  /** Whether I is known to point where idle cycles never wait. */
   readonly quietRefresh: boolean;
   /** Where a byte of the instruction itself lies. */
   locateCode(address: Value): Value;
@@ -159,7 +159,7 @@ export class Cpu {
 
   /** Internal T-states, with an address left on the bus. */
   idle(on: Operand, tstates: number): void {
-    if (on === this.ir && this.backend.quietRefresh) {
+    if (on === this.ir && this.backend.quietRefresh && !this.backend.bus.isRecording) {
       this.clock.spend(tstates);
       return;
     }
