@@ -11,6 +11,8 @@ const RESERVE_RISE = 0.004;
 const RESERVE_FALL = 0.0001;
 /** With this much more than the reserve at its emptiest, playing faster would take too long: we skip ahead. */
 const MOST_SURPLUS = 0.025;
+/** Frames that have been punctual for a while may all at once come a refresh late, so some must wait this long. */
+const LEAST_WAIT = 0.022;
 const STEERING_INTERVAL = 0.25;
 const FADE = 0.003;
 
@@ -18,6 +20,8 @@ const FADE = 0.003;
 const MOST_BEND = 0.005;
 /** The bend for each second that the queue is off its mark. */
 const STEERING_GAIN = 0.8;
+/** How much of each bend is put down to the clocks' difference, and so kept. */
+const LEARNING = 0.04;
 /** Interpolation looks this far ahead. */
 const LOOK_AHEAD = 3;
 
@@ -36,6 +40,8 @@ export class Playout {
   private waited: number = 0;
   private reserve: number = LEAST_RESERVE;
   private emptiest: number = Infinity;
+  private longestWait: number = 0;
+  private drift: number = 0;
   private sinceSteering: number = 0;
   /** After a break, the last output dies away while the new sound fades in: this is its share, from 1 to 0. */
   private blend: number = 0;
@@ -50,6 +56,7 @@ export class Playout {
   }
 
   push(samples: Float32Array): void {
+    this.longestWait = Math.max(this.longestWait, this.queued);
     for (const sample of samples) this.ring[this.written++ % CAPACITY] = sample;
     if (this.written - this.position > CAPACITY - LOOK_AHEAD) this.skipTo(START_DELAY);
   }
@@ -94,12 +101,16 @@ export class Playout {
     this.emptiest = Math.min(this.emptiest, this.queued - seconds);
     this.sinceSteering += seconds;
     if (this.sinceSteering < STEERING_INTERVAL) return;
-    const surplus = this.emptiest - this.reserve;
-    if (surplus > MOST_SURPLUS) this.skipTo(this.queued - surplus);
-    else this.step = 1 + Math.max(-MOST_BEND, Math.min(MOST_BEND, STEERING_GAIN * surplus));
+    const surplus = Math.min(this.emptiest - this.reserve, this.longestWait - LEAST_WAIT);
+    if (surplus > MOST_SURPLUS) {
+      this.skipTo(this.queued - surplus);
+      return;
+    }
+    const bend = Math.max(-MOST_BEND, Math.min(MOST_BEND, this.drift + STEERING_GAIN * surplus));
+    this.step = 1 + bend;
+    this.drift += (bend - this.drift) * LEARNING;
     this.reserve = Math.max(LEAST_RESERVE, this.reserve - RESERVE_FALL);
-    this.emptiest = Infinity;
-    this.sinceSteering = 0;
+    this.watchAfresh();
   }
 
   private runDry(): void {
@@ -111,10 +122,15 @@ export class Playout {
   }
 
   private skipTo(queued: number): void {
-    this.position = this.written - queued * this.sampleRate;
+    this.position = this.written - Math.round(queued * this.sampleRate);
     this.held = this.last;
     this.blend = 1;
+    this.watchAfresh();
+  }
+
+  private watchAfresh(): void {
     this.emptiest = Infinity;
+    this.longestWait = 0;
     this.sinceSteering = 0;
   }
 }

@@ -1,5 +1,5 @@
 import { BitWriter } from "./bits.ts";
-import { type Doubt, GAP, near, noteDoubt, ROM, type Run, speedOf } from "./passage.ts";
+import { type Doubt, GAP, near, noteDoubt, ROM, type Run, SECOND, speedOf } from "./passage.ts";
 import type { Edges, Tone } from "./tone.ts";
 
 /** The lengths of both pulses of a bit together. Their sum is the same however lopsided the halves are. */
@@ -18,6 +18,9 @@ const STRICT = 0.27;
 const UNEQUAL_HALVES = 0.22;
 /** How fast the expected lengths follow the deck's speed. */
 const TRACKING = 1 / 64;
+const MAX_RUNS = 1000;
+
+export const LONGEST_DROPOUT: number = 5 * SECOND;
 
 /** The ROM's cycles at the speed of this tone. */
 export function romCycles(tone: Tone): Cycles {
@@ -58,6 +61,8 @@ export class BitReader {
   readonly runs: Run[] = [];
   readonly doubts: Doubt[] = [];
   risk: number = 0;
+  /** The sum of the squares of each cycle's distance from a perfect 0 or 1. */
+  scatter: number = 0;
   /** The pulse after the last bit. */
   end: number;
   private readonly expected: [number, number];
@@ -76,6 +81,10 @@ export class BitReader {
     this.lopsidedness = tone.end & 1 ? -tone.lopsidedness : tone.lopsidedness;
   }
 
+  get count(): number {
+    return this.runs.reduce((sum, run) => sum + run.count, 0);
+  }
+
   /** The average length of each pulse of a 0 or a 1. */
   pulse(bit: 0 | 1): number {
     return (this.counts[bit] > 0 ? this.totals[bit] / this.counts[bit] : this.expected[bit]) / 2;
@@ -89,9 +98,12 @@ export class BitReader {
     for (; i + 2 < edges.length; i += 2) {
       const place = this.place(i);
       if (this.strict ? !this.isPlain(i) : place < -TOO_SHORT || place > 1 + TOO_LONG) break;
-      const bit = place > 0.5 ? 1 : 0;
+      // In hiss, the last pulse of all ends whenever it happens to.
+      const isLast = (bits.count & 7) === 7 && !this.isPlain(i) && !this.isPlain(i + 2);
+      const bit = (isLast ? this.firstHalf(i) : undefined) ?? (place > 0.5 ? 1 : 0);
       const cycle = edges[i + 2]! - edges[i]!;
       const margin = Math.abs(place - 0.5);
+      this.scatter += (place - bit) ** 2;
       if (margin < DOUBTFUL) {
         const risk = 0.5 * (1 - margin / DOUBTFUL) ** 2 + 0.02;
         this.risk += risk;
@@ -108,19 +120,32 @@ export class BitReader {
       bits.push(bit);
     }
     let end = edges[i]!;
-    if (this.endsWithoutEdge(i) && (bits.count & 7) === 7) {
-      const bit = 2 * (edges[i + 1]! - end) - this.lopsidedness > (expected[0] + expected[1]) / 2 ? 1 : 0;
-      bits.push(bit);
-      end += expected[bit];
+    const endsInSilence = !this.strict || (edges[i + 2] ?? Infinity) - edges[i + 1]! > GAP;
+    const last = endsInSilence && (bits.count & 7) === 7 ? this.firstHalf(i) : undefined;
+    if (last !== undefined) {
+      bits.push(last);
+      end = Math.min(end + expected[last], edges[i + 2] ?? Infinity);
       i++;
     }
     this.runs.push({ start: edges[from]!, end, ...bits.take() });
     this.end = i;
   }
 
-  /** Where plain bits begin again, unless a pilot tone or `latest` comes first. */
-  findResumption(latest: number): number | undefined {
+  /** Reads a further run wherever plain bits begin again. */
+  readPastDropouts(): void {
+    for (
+      let next = this.findResumption();
+      next !== undefined && this.runs.length < MAX_RUNS;
+      next = this.findResumption()
+    ) {
+      this.readRun(next);
+    }
+  }
+
+  /** Gives up at a pilot tone, which is the next block's. */
+  private findResumption(): number | undefined {
     const { edges } = this;
+    const latest = this.runs.at(-1)!.end + LONGEST_DROPOUT;
     let plain = 0;
     let pilot = 0;
     // Every bit begins with the same level, so even after a dropout it begins an even number of pulses later.
@@ -147,12 +172,9 @@ export class BitReader {
     return equalHalves && Math.abs(place - (place > 0.5 ? 1 : 0)) < STRICT;
   }
 
-  /** Whether this is the first half of a bit whose second half runs on into silence. */
-  private endsWithoutEdge(i: number): boolean {
-    const { edges, expected } = this;
-    if (i + 1 >= edges.length) return false;
-    const cycle = 2 * (edges[i + 1]! - edges[i]!) - this.lopsidedness;
-    const second = (edges[i + 2] ?? Infinity) - edges[i + 1]!;
-    return second > (this.strict ? GAP : cycle / 2) && expected.some((length) => near(cycle, length, 0.3));
+  /** The bit that this pulse would be the first half of, for when the second has no closing edge. */
+  private firstHalf(i: number): 0 | 1 | undefined {
+    const cycle = 2 * (this.edges[i + 1]! - this.edges[i]!) - this.lopsidedness;
+    return near(cycle, this.expected[0], 0.3) ? 0 : near(cycle, this.expected[1], 0.25) ? 1 : undefined;
   }
 }

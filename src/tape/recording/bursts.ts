@@ -56,23 +56,35 @@ function withoutStrays(edges: Edges, from: number, to: number, first: number, la
   let end = Math.min(to, Math.max(from, (last + 1) * WINDOW));
   while (start > from && !isGap(start - 1)) start--;
   while (end < to && !isGap(end)) end++;
+  // Beside a block, with nothing regular among them, pulses that no silence sets apart are hiss.
+  const isHiss =
+    first === last &&
+    (last < 0 ? end === to && to < edges.length - 1 : first * WINDOW >= edges.length - 1 && start === from && from > 0);
+  if (isHiss) return [end, end];
   return [start, end];
 }
 
-function isRegular(edges: Edges, from: number, to: number): boolean {
-  let twins = 0;
-  for (let i = from; i < to; i++) {
-    const length = edges[i + 1]! - edges[i]!;
-    if (length > LONGEST_DATA_PULSE) continue;
-    // Only pulses of the same level are compared, so lopsided halves do not matter.
-    for (let other = i - 2; other >= 0 && other >= i - 8; other -= 2) {
-      if (Math.abs(edges[other + 1]! - edges[other]! - length) < TWIN_TOLERANCE * length) {
-        twins++;
-        break;
-      }
-    }
+/** Whether one of the last few pulses was as long. Only those of its level count, so lopsidedness does not matter. */
+function hasTwin(lengthOf: (pulse: number) => number, pulse: number): boolean {
+  const length = lengthOf(pulse);
+  if (length > LONGEST_DATA_PULSE) return false;
+  for (let other = pulse - 2; other >= 0 && other >= pulse - 8; other -= 2) {
+    if (Math.abs(lengthOf(other) - length) < TWIN_TOLERANCE * length) return true;
   }
+  return false;
+}
+
+function isRegular(edges: Edges, from: number, to: number): boolean {
+  const lengthOf = (pulse: number): number => edges[pulse + 1]! - edges[pulse]!;
+  let twins = 0;
+  for (let i = from; i < to; i++) if (hasTwin(lengthOf, i)) twins++;
   return twins > REGULAR_SHARE * Math.max(to - from, WINDOW / 2);
+}
+
+/** The pulses that have a twin, less those that have none: more for a truer copy of a signal, and less for noise. */
+export function regularity(lengths: Uint32Array): number {
+  const lengthOf = (pulse: number): number => lengths[pulse]!;
+  return lengths.reduce((sum, _, i) => sum + (hasTwin(lengthOf, i) ? 1 : -1), 0);
 }
 
 /** The pulses in a range as a burst, less up to `gaps` silences at each end and the pulse that closes a block. */

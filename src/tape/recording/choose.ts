@@ -1,4 +1,5 @@
 import { HEADER_FLAG } from "../rom-format.ts";
+import { regularity } from "./bursts.ts";
 import { announcedBy, isRomBlock, type Passage, type Reading, SECOND, type Span, soundBytes } from "./passage.ts";
 import type { RecordingChannel } from "./recording.ts";
 import { repairDoubtfulBit } from "./repair-doubt.ts";
@@ -6,7 +7,6 @@ import { repairDoubtfulBit } from "./repair-doubt.ts";
 /** One channel, listened to in one way. */
 export interface Lane {
   readonly channel: RecordingChannel;
-  /** 1 or a little less. Of two lanes that hear the same pulses, the one that filters least has them truest. */
   readonly trust: number;
 }
 
@@ -15,17 +15,19 @@ export interface Heard<Kind extends Passage = Passage> extends Span {
   readonly passage: Kind;
 }
 
-interface Rated extends Heard {
-  /** Roughly, how many bits it can be trusted for. */
-  readonly score: number;
-  /** Whether it is a ROM block whose checksum is right. */
-  readonly sound: boolean;
+export interface Chosen extends Heard {
+  /** Whether no other way of listening could improve on it. */
+  readonly settled: boolean;
 }
 
-export interface Choice {
-  readonly chosen: readonly Heard[];
-  /** The blocks that no other way of listening could improve on. */
-  readonly settled: readonly Heard[];
+interface Rated extends Chosen {
+  /** Roughly, how many bits it can be trusted for. */
+  readonly score: number;
+  /** Whether it is a header, or the ROM block that one announced. */
+  readonly partOfFile: boolean;
+  readonly wasSettled: boolean;
+  /** Items of one side stand or fall together. */
+  readonly side: Lane | "earlier";
 }
 
 /** One block in 256 has the right checksum by chance, so it takes more than that to settle one. */
@@ -33,62 +35,81 @@ const SETTLED_RISK = 0.1;
 /** Lanes differ by a little over when things happen, so spans may touch by this much and yet be apart. */
 const SLACK = 0.01 * SECOND;
 
-/** Picks the best account of each part of the recording. */
-export function choose(heard: readonly Heard[]): Choice {
-  const rated = rate(heard);
-  const chosen: Rated[] = [];
-  for (const group of overlapping(rated)) {
-    // A sound block stands on its own, unless another lane got further with it.
-    const winners: Rated[] = [];
-    const readings = group.filter(({ passage }) => passage.kind === "reading");
-    for (const rivals of overlapping(readings, (item) => (item.passage as Reading).pilotEnd)) {
-      const best = rivals.reduce((a, b) => (b.score > a.score ? b : a));
-      if (isRomBlock(best.passage as Reading)) winners.push(best);
-    }
-    const rest = group.filter((item) => !overlapsAny(item, winners));
-    chosen.push(...winners);
-    // Other loaders count every pulse, so each unbroken stretch of theirs comes whole from one lane.
-    for (const stretch of overlapping(rest, (item) => item.start - 2 * SLACK)) {
-      for (const item of bestLane(stretch)) chosen.push(item);
-    }
-  }
-  chosen.sort((a, b) => a.start - b.start);
-  return { chosen, settled: chosen.filter(({ sound, passage }) => sound && (passage as Reading).risk < SETTLED_RISK) };
+// What counts for and against a reading, in bits.
+const RIGHT_CHECKSUM = 96;
+const REPAIRABLE = 48;
+const EACH_BREAK = 32;
+const EACH_LIKELY_ERROR = 16;
+/** A clock reads on through damage and says little of it. Pulses tell where it is, which a repair needs to know. */
+const CLOCKED_SHARE = 0.9;
+/** Two pulses make a bit, but bytes that were understood are worth more than the same signal left as pulses. */
+const PULSES_PER_BIT = 4;
+
+/** Picks the best account of each part of the recording, from those chosen before and those newly heard. */
+export function choose(earlier: readonly Chosen[], heard: readonly Heard[]): Chosen[] {
+  const rated = rate([...earlier, ...heard]);
+  // The ROM's blocks stand alone, so each can come from whichever lane heard it best.
+  const romBlocks = rated.filter(({ partOfFile, wasSettled }) => partOfFile || wasSettled);
+  const winners = overlapping(romBlocks, ({ passage }) => (passage as Reading).pilotEnd).map((rivals) =>
+    rivals.reduce((a, b) => (b.score > a.score ? b : a)),
+  );
+  // Other loaders count every pulse, so each unbroken stretch of theirs comes whole from one lane.
+  const rest = rated.filter((item) => !overlapsAny(item, winners) && !item.partOfFile && !item.wasSettled);
+  const others = overlapping(rest, ({ start }) => start - 2 * SLACK).flatMap((stretch) => {
+    const items = bestSide(stretch);
+    return items.length > 1 ? items.map((item) => ({ ...item, settled: false })) : items;
+  });
+  return [...winners, ...others]
+    .sort((a, b) => a.start - b.start)
+    .map(({ lane, passage, start, end, settled }) => ({ lane, passage, start, end, settled }));
 }
 
-function rate(heard: readonly Heard[]): Rated[] {
-  let announced: number | undefined;
+function rate(items: readonly (Heard | Chosen)[]): Rated[] {
+  let length: number | undefined;
   /** When the first block after the last header ended. Whatever begins later is another block. */
   let expires = Infinity;
-  const byEnd = [...heard].sort((a, b) => a.end - b.end);
-  const rated = byEnd.map((item): Rated => {
-    const { passage } = item;
-    if (passage.kind === "burst") return { ...item, score: (passage.end - passage.start) / 8000, sound: false };
-    const bytes = soundBytes(passage, passage.start < expires ? announced : undefined);
-    const score = scoreOf(passage, bytes, passage.start < expires ? announced : undefined);
-    if (announcedBy(bytes) !== undefined) [announced, expires] = [announcedBy(bytes), Infinity];
-    else if (passage.runs[0]!.bytes[0] !== HEADER_FLAG) expires = Math.min(expires, passage.end);
-    const whole =
-      bytes !== undefined && (bytes[0] === HEADER_FLAG || passage.start >= expires || bytes.length >= (announced ?? 0));
-    return { ...item, score, sound: whole && isRomBlock(passage) };
-  });
-  return rated.sort((a, b) => a.start - b.start);
+  return items
+    .toSorted((a, b) => a.end - b.end)
+    .flatMap((item): Rated[] => {
+      const { passage, lane } = item;
+      const origin =
+        "settled" in item ? { side: "earlier" as const, wasSettled: item.settled } : { side: lane, wasSettled: false };
+      if (passage.kind === "burst") {
+        const score = (lane.trust * regularity(passage.lengths)) / PULSES_PER_BIT;
+        return [{ ...item, ...origin, score, settled: false, partOfFile: false }];
+      }
+      const isData = passage.runs[0]!.bytes[0] !== HEADER_FLAG;
+      const announced = isData && passage.start < expires ? length : undefined;
+      const bytes = soundBytes(passage, announced);
+      if (announcedBy(bytes) !== undefined) [length, expires] = [announcedBy(bytes), Infinity];
+      else if (isData) expires = Math.min(expires, passage.end);
+
+      const isRom = isRomBlock(passage);
+      const partOfFile = isRom && (announced ?? announcedBy(bytes)) !== undefined;
+      const bonus = bytes ? RIGHT_CHECKSUM : repairDoubtfulBit(passage, announced) ? REPAIRABLE : 0;
+      // A clock makes bits of anything, so its reading needs a witness.
+      if (passage.clocked && !bonus && !partOfFile) return [];
+      const settled = isRom && passage.risk < SETTLED_RISK && (bytes?.length ?? -1) >= (announced ?? 0);
+      const score = isRom ? romScore(passage, bytes, bonus) : lane.trust * turboScore(passage, bonus);
+      return [{ ...item, ...origin, score, settled, partOfFile }];
+    });
 }
 
-function scoreOf(reading: Reading, sound: Uint8Array | undefined, announced: number | undefined): number {
-  const bits = sound ? 8 * sound.length : reading.runs.reduce((sum, run) => sum + run.count, 0);
-  const bonus = sound ? 96 : repairDoubtfulBit(reading, announced) ? 48 : 0;
-  // A clock reads on through damage and says little of it. Pulses tell where it is, which a repair needs to know.
-  const blindness = reading.clocked && !sound && !bonus ? 0.1 * bits : 0;
-  const pilot = isRomBlock(reading) ? 0 : (reading.pilotEnd - reading.start) / 7000;
-  return bits + pilot + bonus - blindness - 32 * (reading.runs.length - 1) - 16 * Math.min(reading.risk, bits / 64);
+function romScore({ runs, risk, clocked }: Reading, sound: Uint8Array | undefined, bonus: number): number {
+  const read = bonus ? (sound?.length ?? runs[0]!.count >> 3) * 8 : runs.reduce((sum, run) => sum + run.count, 0);
+  const bits = clocked && !bonus ? CLOCKED_SHARE * read : read;
+  return bits + bonus - EACH_BREAK * (runs.length - 1) - Math.min(EACH_LIKELY_ERROR * risk, bits / 4);
 }
 
-/** Splits items into groups that are joined by overlaps. */
-function overlapping(items: readonly Rated[], startOf = (item: Rated): number => item.start): Rated[][] {
+function turboScore({ runs, timing }: Reading, bonus: number): number {
+  return runs[0]!.count + bonus + timing.pilotCount / PULSES_PER_BIT;
+}
+
+/** Splits items into groups that are joined by overlaps, in order of time. */
+function overlapping(items: readonly Rated[], startOf: (item: Rated) => number): Rated[][] {
   const groups: Rated[][] = [];
   let end = -Infinity;
-  for (const item of [...items].sort((a, b) => startOf(a) - startOf(b))) {
+  for (const item of items.toSorted((a, b) => startOf(a) - startOf(b))) {
     if (startOf(item) >= end - SLACK) groups.push([]);
     groups.at(-1)!.push(item);
     end = Math.max(end, item.end);
@@ -107,9 +128,9 @@ function overlapsAny(item: Span, spans: readonly Span[]): boolean {
   return low < spans.length && spans[low]!.start + SLACK < item.end;
 }
 
-function bestLane(items: readonly Rated[]): Rated[] {
-  const totals = new Map<Lane, number>();
-  for (const { lane, score } of items) totals.set(lane, (totals.get(lane) ?? 0) + score * lane.trust);
+function bestSide(items: readonly Rated[]): Rated[] {
+  const totals = new Map<Rated["side"], number>();
+  for (const { side, score } of items) totals.set(side, (totals.get(side) ?? 0) + score);
   const [best] = [...totals].reduce((a, b) => (b[1] > a[1] ? b : a));
-  return items.filter(({ lane }) => lane === best);
+  return items.filter(({ side }) => side === best);
 }

@@ -7,8 +7,8 @@ import { stepAt, timingError } from "./steps.ts";
 const CYCLES_TO_LOCK = 24;
 const FEWEST_PILOT_PULSES = 200;
 // The pilot tone is long and even, so the clock that follows it can be slow and steady.
-const PHASE_GAIN = 0.08;
-const RATE_GAIN = 0.0015;
+const PHASE_GAIN = 0.11;
+const RATE_GAIN = 0.0025;
 const HEIGHT_GAIN = 1 / 64;
 /** The flag byte and more: enough that chance does not imitate it. */
 const TRIAL_CELLS = 14;

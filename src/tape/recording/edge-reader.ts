@@ -1,7 +1,8 @@
 import type { Level } from "../blocks.ts";
+import { LONGEST_DROPOUT } from "./bit-reader.ts";
 import type { Leftover } from "./bursts.ts";
 import { announcedBy, type Burst, isRomBlock, type Passage, type Reading, SECOND, soundBytes } from "./passage.ts";
-import { LONGEST_DROPOUT, scan } from "./scanner.ts";
+import { scan } from "./scanner.ts";
 
 export interface EdgeReaderOptions {
   /** The level after the first edge. */

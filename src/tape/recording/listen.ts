@@ -1,12 +1,12 @@
 import { TapeError } from "../error.ts";
 import { grouped } from "../text.ts";
-import { choose, type Heard, type Lane } from "./choose.ts";
+import { type Chosen, choose, type Heard, type Lane } from "./choose.ts";
 import { ClockedListener } from "./clocked-listener.ts";
 import { type Passage, SECOND, type Span } from "./passage.ts";
 import type { RecordingChannel, RecordingOptions } from "./recording.ts";
 import { type Listener, SampleWindow } from "./sample-window.ts";
 import { decodeSamples, rangeOf, resolution } from "./samples.ts";
-import { NARROW, Slicer, type Slicing, STEPS, WIDE } from "./slicer.ts";
+import { NARROW, RAW, Slicer, type Slicing, STEPS, WIDE } from "./slicer.ts";
 import type { Reads, WavFormat } from "./wav-format.ts";
 
 type Way = Slicing | "clocked";
@@ -17,7 +17,7 @@ interface Pass {
   readonly ways: readonly Way[];
 }
 
-const HARDER: readonly Way[] = [NARROW, STEPS, "clocked"];
+const HARDER: readonly Way[] = [RAW, NARROW, STEPS, "clocked"];
 // The likeliest come first, because each pass leaves less for the next. A clean recording needs only one.
 const MONO_PASSES: readonly Pass[] = [
   { channels: ["left"], ways: [WIDE] },
@@ -62,11 +62,12 @@ export class Listening {
     const { format } = this;
     const length = (format.frames / format.sampleRate) * SECOND;
     let spans: Span[] = [{ start: 0, end: length }];
+    let chosen: Chosen[] = [];
     let left = 1;
     for (const pass of format.channels > 1 ? STEREO_PASSES : MONO_PASSES) {
       const total = spans.reduce((sum, span) => sum + span.end - span.start, 0);
       const lanes = pass.channels.map((channel) =>
-        pass.ways.map((way): Lane => ({ channel, trust: way === WIDE ? 1 : 0.9 })),
+        pass.ways.map((way): Lane => ({ channel, trust: way === "clocked" ? 1 : way.trust })),
       );
       let done = 0;
       for (const span of spans) {
@@ -76,16 +77,16 @@ export class Listening {
         done += span.end - span.start;
       }
       left *= 1 - PASS_SHARE;
-      const { chosen, settled } = choose(this.heard);
-      this.heard = [...chosen];
+      chosen = choose(chosen, this.heard);
+      this.heard = [];
       this.pulses = chosen.reduce(
         (sum, { passage }) => sum + (passage.kind === "burst" ? passage.lengths.length : 0),
         0,
       );
-      spans = unsettled(chosen, new Set(settled), length);
+      spans = unsettled(chosen, length);
       if (spans.length === 0) break;
     }
-    return this.heard;
+    return chosen;
   }
 
   private *listenTo(
@@ -123,13 +124,13 @@ export class Listening {
   private listener(window: SampleWindow, way: Way, lane: Lane): Listener {
     const emit = (passage: Passage): void => this.keep(lane, passage);
     if (way === "clocked") return new ClockedListener(window, emit);
-    return new Slicer(window, way, 0.15 * resolution(this.format), this.options.invert ? 0 : 1, emit);
+    return new Slicer(window, way, resolution(this.format), this.options.invert ? 0 : 1, emit);
   }
 
   private keep(lane: Lane, passage: Passage): void {
     if (passage.kind === "burst") {
       if (this.pulses + passage.lengths.length > MAX_PULSES || this.heard.length > MAX_PASSAGES / 2) {
-        if (lane.trust === 1) this.overflow ??= passage.start;
+        if (lane.trust === WIDE.trust) this.overflow ??= passage.start;
         return;
       }
       this.pulses += passage.lengths.length;
@@ -142,19 +143,19 @@ export class Listening {
 }
 
 /** The stretches between settled blocks that are worth another try. */
-function unsettled(chosen: readonly Heard[], settled: ReadonlySet<Heard>, length: number): Span[] {
+function unsettled(chosen: readonly Chosen[], length: number): Span[] {
   const spans: Span[] = [];
   let start = 0;
-  let empty = settled.size > 0;
+  let empty = chosen.length > 0;
   const close = (end: number): void => {
     if (end > start && (!empty || end - start > PLAIN_PAUSE)) spans.push({ start, end });
   };
   for (const item of chosen) {
-    if (settled.has(item)) {
+    if (item.settled) {
       close(item.start);
       start = item.end;
     }
-    empty = settled.has(item);
+    empty = item.settled;
   }
   close(length);
   return spans;

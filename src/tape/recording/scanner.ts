@@ -29,12 +29,13 @@ export interface ScanOptions {
   readonly announced: number | undefined;
 }
 
-export const LONGEST_DROPOUT: number = 5 * SECOND;
 const LONGEST_PILOT_BREAK = SECOND;
 const FEWEST_ROM_BITS = 16;
 /** Fewer than this in an unknown scheme may be chance, and are better left as pulses. */
 const FEWEST_TURBO_BITS = 64;
-const MAX_RUNS = 1000;
+/** Cycles that stray further than this part of the way from a 0 to a 1 may be of more lengths than two. */
+const MOST_SCATTER = 0.1;
+const MOST_RISK_PER_BIT = 0.002;
 
 /** Finds every pilot tone that is followed by sync pulses and bits. */
 export function scan(edges: Edges, options: ScanOptions): Found[] {
@@ -98,36 +99,42 @@ function readBits(edges: Edges, tone: Tone, worn: boolean, announced: number | u
 function readRomBits(edges: Edges, tone: Tone, worn: boolean, announced: number | undefined): BitReader | undefined {
   if (!isRomPilot(tone.pulse)) return undefined;
   const cycles = romCycles(tone);
-  const bits = new BitReader(edges, tone, cycles, false);
   const hasSync = edges[tone.end + 2]! - edges[tone.end]! < 0.6 * cycles.one;
-  if (hasSync && fitsCycles(edges, bits.end, cycles)) {
-    bits.readRun(bits.end);
-  } else if (worn && announced !== undefined) {
-    // A header has promised this block, so it is worth looking for what is left of it.
-    bits.runs.push({ start: edges[tone.end]!, end: edges[tone.end]!, bytes: new Uint8Array(), count: 0 });
-  } else {
-    return undefined;
+  if (!hasSync || !fitsCycles(edges, tone.end + 2, cycles)) {
+    return worn && announced !== undefined ? readWithoutStart(edges, tone) : undefined;
   }
-
-  const length = soundBytes(bits, announced)?.length;
+  const bits = new BitReader(edges, tone, cycles, false);
+  bits.readRun(bits.end);
+  const sound = soundBytes(bits, announced);
   const fromSave = isRomBlock({ timing: measure(edges, tone, bits), runs: bits.runs });
-  if (worn && fromSave && (length === undefined || length < (announced ?? 0))) {
-    while (bits.runs.length < MAX_RUNS) {
-      const next = bits.findResumption(bits.runs.at(-1)!.end + LONGEST_DROPOUT);
-      if (next === undefined) break;
-      bits.readRun(next);
-    }
-  }
-  const enough = bits.runs.reduce((sum, run) => sum + run.count, 0) >= FEWEST_ROM_BITS;
-  return enough && isRomShaped(measure(edges, tone, bits)) && (fromSave || length !== undefined) ? bits : undefined;
+  if (worn && fromSave && (!sound || sound.length < (announced ?? 0))) bits.readPastDropouts();
+  if (bits.count < FEWEST_ROM_BITS || !isRomShaped(measure(edges, tone, bits))) return undefined;
+  if (fromSave && (announced ?? announcedBy(sound)) !== undefined) return bits;
+  // With no header to vouch for it, a signal that is often doubtful is more likely another scheme than a worn one.
+  return (fromSave || sound) && bits.risk < 1 + MOST_RISK_PER_BIT * bits.count ? bits : undefined;
+}
+
+/** What is left of a block that a header promised, and whose sync pulses are lost. */
+function readWithoutStart(edges: Edges, tone: Tone): BitReader | undefined {
+  // Only the sync tells which level a bit begins with, so both are tried.
+  const [even, odd] = [tone, { ...tone, end: tone.end - 1 }].map((shifted) => {
+    const bits = new BitReader(edges, shifted, romCycles(tone), false);
+    bits.runs.push({ start: edges[tone.end]!, end: edges[tone.end]!, bytes: new Uint8Array(), count: 0 });
+    bits.readPastDropouts();
+    return bits;
+  }) as [BitReader, BitReader];
+  const worth = (bits: BitReader): number => bits.count - 16 * bits.risk;
+  const best = worth(odd) > worth(even) ? odd : even;
+  return best.count >= FEWEST_TURBO_BITS && isRomShaped(measure(edges, tone, best)) ? best : undefined;
 }
 
 function readTurboBits(edges: Edges, tone: Tone): BitReader | undefined {
   const cycles = guessCycles(edges, tone.end + 2);
-  if (!cycles || edges[tone.end + 2]! - edges[tone.end]! > GAP) return undefined;
+  if (!cycles || 2 * tone.pulse < cycles.zero || edges[tone.end + 2]! - edges[tone.end]! > GAP) return undefined;
   const bits = new BitReader(edges, tone, cycles, true);
   bits.readRun(bits.end);
   // A tone at the pitch of a bit is no pilot, but a row of equal bits in a block whose start we missed.
   const isPilot = !near(tone.pulse, bits.pulse(0), 0.05) && !near(tone.pulse, bits.pulse(1), 0.05);
-  return isPilot && bits.runs[0]!.count >= FEWEST_TURBO_BITS ? bits : undefined;
+  const hasTwoLengths = bits.scatter < MOST_SCATTER ** 2 * bits.count;
+  return isPilot && hasTwoLengths && bits.count >= FEWEST_TURBO_BITS ? bits : undefined;
 }

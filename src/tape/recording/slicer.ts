@@ -12,14 +12,41 @@ export interface Slicing {
   readonly hysteresis: number;
   /** Anything fainter than this part of the last few seconds' peak is taken for silence. */
   readonly squelch: number;
+  /** So is anything fainter than this many steps of a sample's value. Averaging finds a signal in less than one. */
+  readonly floor: number;
+  /** 1 or a little less. Of two ways that hear the same pulses, the one that filters least has them truest. */
+  readonly trust: number;
 }
 
-/** Hardly touches the signal, so it suits the fastest loaders. Less its average over 3 ms, it has no DC or hum. */
-export const WIDE: Slicing = { plus: [-120, 120], minus: [-5200, 5200], hysteresis: 0.22, squelch: 0.06 };
+/** Takes off a little hiss. Less its average over 6 ms, the signal has no DC and little hum. */
+export const WIDE: Slicing = {
+  plus: [-120, 120],
+  minus: [-10_500, 10_500],
+  hysteresis: 0.22,
+  squelch: 0.06,
+  floor: 0.6,
+  trust: 0.97,
+};
+/** Smooths nothing: for loaders made for CD players, whose pulses last only a sample or two. */
+export const RAW: Slicing = { ...WIDE, plus: [0, 1], hysteresis: 0.12, floor: 4, trust: 1 };
 /** Passes only the band of the ROM's signal: for hiss, loud hum, lost treble, and a level that sags. */
-export const NARROW: Slicing = { plus: [-300, 300], minus: [-1700, 1700], hysteresis: 0.14, squelch: 0 };
+export const NARROW: Slicing = {
+  plus: [-300, 300],
+  minus: [-1700, 1700],
+  hysteresis: 0.14,
+  squelch: 0,
+  floor: 0.15,
+  trust: 0.9,
+};
 /** Looks for steps and not levels: for a deck that has lost its bass, so that each pulse droops past zero. */
-export const STEPS: Slicing = { plus: [0, 320], minus: [-320, 0], hysteresis: 0.5, squelch: 0 };
+export const STEPS: Slicing = {
+  plus: [0, 320],
+  minus: [-320, 0],
+  hysteresis: 0.5,
+  squelch: 0,
+  floor: 0.15,
+  trust: 0.9,
+};
 
 const PEAK_MEMORY = 0.004 * SECOND;
 const SQUELCH_MEMORY = 1.5 * SECOND;
@@ -36,11 +63,11 @@ export class Slicer implements Listener {
   private peak: number = 0;
   private loudest: number = 0;
 
-  /** `floor` is the least swing that is more than rounding. */
+  /** `resolution` is the step between one value of a sample and the next. */
   constructor(
     private readonly window: SampleWindow,
     private readonly slicing: Slicing,
-    private readonly floor: number,
+    private readonly resolution: number,
     firstLevel: Level,
     emit: (passage: Passage) => void,
   ) {
@@ -54,7 +81,8 @@ export class Slicer implements Listener {
   }
 
   listen(): void {
-    const { window, reader, floor } = this;
+    const { window, reader } = this;
+    const floor = this.slicing.floor * this.resolution;
     const { sums, to } = window;
     const { hysteresis, squelch } = this.slicing;
     const [plusFrom, plusTo, minusFrom, minusTo] = this.extents;

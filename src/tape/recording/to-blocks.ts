@@ -1,5 +1,5 @@
 import { type Block, type DataBlock, T_STATES_PER_MS, type Timing } from "../blocks.ts";
-import { romCanLoad, romTiming, STANDARD_PAUSE_MS } from "../rom-format.ts";
+import { DATA_FLAG, HEADER_FLAG, romCanLoad, romTiming, STANDARD_PAUSE_MS } from "../rom-format.ts";
 import {
   announcedBy,
   type Burst,
@@ -46,7 +46,8 @@ export function rounded(timing: Timing, speed: number = 1): Timing {
 }
 
 /** Makes blocks that play as these passages did, with the silences between them. */
-export function toBlocks(passages: readonly Passage[], options: BlockOptions): Block[] {
+export function toBlocks(pieces: readonly Passage[], options: BlockOptions): Block[] {
+  const passages = joinBursts(pieces);
   const blocks: Block[] = [];
   /** The deck's speed, by the last header. */
   let deck: number | undefined;
@@ -69,7 +70,9 @@ export function toBlocks(passages: readonly Passage[], options: BlockOptions): B
     } else {
       const contents = options.contents(passage, blocks.length);
       const isHeader = isRomBlock(passage) && announcedBy(contents.data) !== undefined;
-      if (isHeader) deck = speedOf(passage.timing.pilot);
+      // A header with a pilot of another length was not saved by the ROM, and may be fast on purpose.
+      const { pilot, pilotCount } = passage.timing;
+      if (isHeader) deck = near(pilotCount, romTiming(HEADER_FLAG).pilotCount, 0.2) ? speedOf(pilot) : undefined;
       const timing = asSaved(passage, contents, isHeader || announced, deck) ?? asMeasured(passage, speed, afterPause);
       // A last block gets the usual pause, so that more can be added after it.
       if (!next) pauseMs = STANDARD_PAUSE_MS;
@@ -81,6 +84,28 @@ export function toBlocks(passages: readonly Passage[], options: BlockOptions): B
   return blocks;
 }
 
+/** A long signal is read a part at a time. This makes it one again. */
+function joinBursts(passages: readonly Passage[]): Passage[] {
+  const groups: Passage[][] = [];
+  passages.forEach((passage, index) => {
+    const before = passages[index - 1];
+    if (passage.kind === "burst" && before?.kind === "burst" && before.end === passage.start)
+      groups.at(-1)!.push(passage);
+    else groups.push([passage]);
+  });
+  return groups.map((group): Passage => {
+    if (group.length === 1) return group[0]!;
+    const parts = group as Burst[];
+    const lengths = new Uint32Array(parts.reduce((sum, part) => sum + part.lengths.length, 0));
+    let at = 0;
+    for (const part of parts) {
+      lengths.set(part.lengths, at);
+      at += part.lengths.length;
+    }
+    return { ...parts[0]!, end: parts.at(-1)!.end, lengths };
+  });
+}
+
 function atSpeed({ lengths }: Burst, speed: number): Uint32Array {
   return speed === 1 ? lengths : lengths.map((length) => Math.round(length * speed));
 }
@@ -88,7 +113,7 @@ function atSpeed({ lengths }: Burst, speed: number): Uint32Array {
 /** The ROM's own timing, if that is what this was before the cassette had its way. */
 function asSaved(reading: Reading, { data }: Contents, partOfFile: boolean, deck?: number): Timing | undefined {
   const { pilot, pilotCount } = reading.timing;
-  const rom = romTiming(data[0] ?? 0xff);
+  const rom = romTiming(data[0] ?? DATA_FLAG);
   if (!isRomShaped(reading.timing)) return undefined;
   if (partOfFile) return rom;
   if (!romCanLoad({ ...rom, pilotCount }) || (deck && !near(speedOf(pilot), deck, DELIBERATE_SPEED))) return undefined;
