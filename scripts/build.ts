@@ -1,0 +1,25 @@
+/** Builds dist/: the library with its types, the command line, and the page. */
+import { execSync } from "node:child_process";
+import { chmodSync, rmSync } from "node:fs";
+import { build } from "vite";
+
+/** Each bundle is made on its own, so that the command line starts without loading the whole public API. */
+async function bundle(input: Record<string, string>, chunks: string): Promise<void> {
+  await build({
+    configFile: false,
+    logLevel: "warn",
+    build: {
+      ssr: true,
+      target: "node20",
+      emptyOutDir: false,
+      rolldownOptions: { input, output: { entryFileNames: "[name].js", chunkFileNames: `${chunks}-[name]-[hash].js` } },
+    },
+  });
+}
+
+rmSync("dist", { recursive: true, force: true });
+await bundle({ index: "src/index.ts" }, "lib/part");
+await bundle({ cli: "src/cli/main.ts", "check-worker": "src/cli/tape/check-worker.ts" }, "cli");
+chmodSync("dist/cli.js", 0o755);
+execSync("tsc -p tsconfig.build.json", { stdio: "inherit" });
+await build({ configFile: "web/vite.config.ts", logLevel: "warn" });

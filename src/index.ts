@@ -1,0 +1,2 @@
+export { JszxError } from "./errors.ts";
+export { Spectrum } from "./spectrum/index.ts";
