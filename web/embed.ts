@@ -6,7 +6,7 @@ import type { Action, Remark } from "./player/caption.ts";
 import { Case } from "./player/case.ts";
 import { Operator } from "./player/operator.ts";
 import { Player } from "./player/player.ts";
-import { isReconstruction, nameOf, startable } from "./player/tapes.ts";
+import { creditedName, nameOf, startable } from "./player/tapes.ts";
 import { Settings } from "./storage/settings.ts";
 import css from "./styles/embed.css?inline";
 import { addStyles, el } from "./ui/index.ts";
@@ -74,14 +74,14 @@ class SpectrumElement extends HTMLElement {
   }
 
   #hint(operator: Operator, note: string): Remark {
-    const { tape, showing, ownTape, player } = operator;
+    const { tape, showing, running, ownTape, player } = operator;
     const start = async (index: number): Promise<void> => {
       if (await player.attempt(() => operator.run(tape!, index))) this.#parts?.machineCase.present();
     };
     // A page that names one program offers the others only after a reset.
     const offered = tape && !(this.hasAttribute("load") && showing.program !== undefined) ? startable(tape) : [];
     const actions: Action[] = offered
-      .filter((index) => index !== showing.program)
+      .filter((index) => index !== running)
       .slice(0, MOST_PROGRAMS_OFFERED)
       .map((index) => ({ label: `Run ${nameOf(tape!.files[index]!)}`, run: () => start(index) }));
     if (ownTape.files.length > 0) {
@@ -90,8 +90,8 @@ class SpectrumElement extends HTMLElement {
         run: () => download("saved.tzx", writeTape(ownTape, "tzx").bytes),
       });
     }
-    const file = tape?.files[showing.program ?? -1];
-    const title = `${showing.title}${file && isReconstruction(file) ? " (a reconstruction)" : ""}.`;
+    const file = tape?.files[running ?? -1];
+    const title = `${file ? creditedName(file) : showing.title}.`;
     return { title, text: "Click the screen, then type.", note, actions };
   }
 }

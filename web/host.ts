@@ -11,6 +11,8 @@ export type HostEvent = "machine" | "before-frame" | "frame" | "draw" | "pace";
 export interface NoticeOptions {
   kind?: "info" | "error";
   action?: { label: string; run(): void };
+  /** An error that goes only when it is dismissed, and not when something else has worked. */
+  lasting?: boolean;
 }
 
 /** What the keyboard and the sound may ask of a running machine, on our own page or embedded in another. */
@@ -32,8 +34,6 @@ export interface ScreenHost {
 
 /** What the editor and the debugger may ask of our own page. */
 export interface Host extends ScreenHost {
-  /** Replaces the way that one frame is run. Returning false means that it stopped short, and pauses the page. */
-  runFrame: (() => boolean) | undefined;
   /** Shows a change made to the machine while it is paused. */
   redraw(): void;
   /** Opens a file as if it had been dropped on the page. Failures are shown, not thrown. */

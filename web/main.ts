@@ -76,9 +76,9 @@ async function start(main: HTMLElement): Promise<void> {
   addEventListener("hashchange", async () => openLinkInAddress(page, await page.desks.all()));
   player.focus();
   document.body.toggleAttribute("data-ready", true);
+  player.report(() => page.keepHistory());
 
   setTimeout(() => {
-    player.report(() => page.keepHistory());
     page.desks.tidy();
     workOffline();
   }, SETTLE_MS);

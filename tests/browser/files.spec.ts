@@ -44,14 +44,14 @@ test("a dropped tape starts, its name stays text, and it is on the shelf after a
     [...tap("<b>x</b>", "dropped")],
   );
   await page.dispatchEvent("body", "drop", { dataTransfer });
-  await expectTopLine(page, "dropped");
+  await expectScreen(page, "dropped");
   await expect(page.getByRole("button", { name: "Run <b>x</b>" })).toBeVisible();
 
   await page.getByRole("button", { name: "CMSC201 Hangman" }).click();
   await expectScreen(page, "Welcome to Hangman");
   await page.reload();
   await page.getByRole("button", { name: /^<i>mine\.tap/ }).click();
-  await expectTopLine(page, "dropped");
+  await expectScreen(page, "dropped");
 });
 
 test("a pasted listing runs, and a report gets a plain explanation", async ({ page, context }) => {
@@ -60,7 +60,7 @@ test("a pasted listing runs, and a report gets a plain explanation", async ({ pa
   await page.evaluate(() => navigator.clipboard.writeText('10 print "pasted"\n30 print total\n'));
   await page.keyboard.press("ControlOrMeta+v");
   await expectScreen(page, "2 Variable not found, 30:1");
-  await expectTopLine(page, "pasted");
+  await expectScreen(page, "pasted");
   await expect(caption(page)).toContainText(/Variable not found\..{20,}line 30/);
 });
 
@@ -74,7 +74,7 @@ test("a ZIP of several tapes asks which", async ({ page }) => {
   const dialog = page.getByRole("dialog", { name: "Which file from club.zip?" });
   await expect(dialog.getByRole("listitem")).toHaveCount(2);
   await dialog.getByRole("button", { name: "b.tap" }).click();
-  await expectTopLine(page, "second");
+  await expectScreen(page, "second");
 });
 
 test("a tape that is cut off shows which file is damaged, and how", async ({ page }) => {
@@ -102,7 +102,7 @@ test("a recording shows the waveform of its fault, and takes a repair from a sec
   await expect(page.getByRole("img", { name: /^Waveform/ }).first()).toBeVisible();
   await expect(page.locator(".files .badge")).toHaveText(["damaged", "damaged"]);
   await page.getByRole("button", { name: "Use the repair" }).click();
-  await expectTopLine(page, "mended");
+  await expectScreen(page, "mended");
   await expect(page.locator(".files .badge").first()).toHaveText("repaired");
 });
 

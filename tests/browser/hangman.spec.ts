@@ -6,7 +6,7 @@ import { caption, colourAt, downloadFrom, enter, expectTopLine, plotted, setOpti
 
 test("one click starts HANGMAN, where a word can be won and the next lost", async ({ page }) => {
   await startHangman(page);
-  await expect(caption(page)).toContainText(/fruit.*data/);
+  await expect(caption(page)).toContainText(/"data".*"fruit"/);
   // The listing sets BORDER 4 and PAPER 4, and the head is CIRCLE 64,96,6.
   const head = plotted(70, 96);
   expect([await colourAt(page, 4, 4), await colourAt(page, ...head)]).toEqual(["green", "green"]);

@@ -50,7 +50,7 @@ test("a link names a tape, a program and a machine, and leaves the visitor's wor
 
 test("a link of version 1, made by other means, carries a listing", async ({ page }) => {
   await openPage(page, carrying('10 PRINT "by post"\n'));
-  await expectTopLine(page, "by post");
+  await expectScreen(page, "by post");
 });
 
 test("a broken link is explained, and the machine stays as it was", async ({ page, club }) => {

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
 import { expectScreen, openFile, openPage, runProgram } from "./helpers.ts";
-import { expectTopLine, startHangman } from "./steps.ts";
+import { startHangman } from "./steps.ts";
 
 test.use({ serviceWorkers: "allow" });
 
@@ -30,5 +30,5 @@ test("a first visit transfers under 400 KB, after which the page works offline",
   await runProgram(page, "INSTRUCT");
   await expectScreen(page, "HANGDATA");
   await openFile(page, "offline.bas", '10 PRINT "no wires"');
-  await expectTopLine(page, "no wires");
+  await expectScreen(page, "no wires");
 });

@@ -147,9 +147,9 @@ test("what version 1 stored still opens", async ({ page }) => {
   await page.keyboard.type("a");
   await expectTopLine(page, "APP--");
   await page.getByRole("button", { name: /^mine/ }).click();
-  await expectTopLine(page, "mine ran");
+  await expectScreen(page, "mine ran");
   await page.getByRole("button", { name: /^hello\.bas/ }).click();
-  await expectTopLine(page, "hello");
+  await expectScreen(page, "hello");
   await showPanel(page, "Saves");
   await page.getByRole("button", { name: /^nearly/ }).click();
   await expectTopLine(page, "-PP--");

@@ -1,7 +1,7 @@
 import type { MachineState } from "../../src/machine/index.ts";
 import type { Tape } from "../../src/tape/index.ts";
 import type { Operator } from "../player/operator.ts";
-import { labelOf, labelTape } from "../player/tapes.ts";
+import { findLines, labelOf, labelTape } from "../player/tapes.ts";
 import type { Database, Write } from "../storage/database.ts";
 import { claimDesk, desksInUse } from "../storage/desk-claim.ts";
 import { type Desk, newId } from "../storage/records.ts";
@@ -96,8 +96,7 @@ export class Desks {
     const { player, showing, tape, ownTape } = this.#operator;
     const program = player.machine.program()?.program;
     if (this.#moving || !this.#touched || !program?.length) return;
-    const files = [...(tape?.files ?? []), ...ownTape.files];
-    if (files.some(({ data }) => program.every((byte, at) => data[at] === byte))) return;
+    if ([tape, ownTape].some((each) => each && findLines(each, program) >= 0)) return;
     const state = player.machine.capture();
     this.#write(newId());
     const run = (): void => void player.attempt(() => this.#operator.resume(state, showing, {}));

@@ -1,5 +1,5 @@
 import type { Remark } from "../player/caption.ts";
-import { isReconstruction, nameOf } from "../player/tapes.ts";
+import { creditedName, nameOf } from "../player/tapes.ts";
 import { isWordList, listSetOn, partOf, wordListTape } from "./list-tape.ts";
 import type { OwnFile } from "./own-tape.ts";
 import type { Page } from "./page.ts";
@@ -34,9 +34,9 @@ export function hintFor(page: Page, note: string): Remark {
     };
   }
   if (savedName) return { title: "Saved.", text: `${savedName} is on your own tape, and LOAD will find it there.` };
-  const file = tape?.files[showing.program ?? -1];
+  const file = tape?.files[page.operator.running ?? -1];
   if (tape && file) {
-    const title = `${nameOf(file)}${isReconstruction(file) ? " (a reconstruction)" : ""}.`;
+    const title = `${creditedName(file)}.`;
     return { title, text: partOf(tape, file)?.advice ?? `Running on the ${page.player.machine.model.name}.`, note };
   }
   if (showing.title !== "BASIC") return { title: `${showing.title}.`, text: "Escape is the BREAK key.", note };

@@ -7,7 +7,7 @@ import type { ReadRequest } from "../files/jobs.ts";
 import type { Host } from "../host.ts";
 import { Case } from "../player/case.ts";
 import { Operator } from "../player/operator.ts";
-import type { Player } from "../player/player.ts";
+import type { Player, Remedy } from "../player/player.ts";
 import { labelOf } from "../player/tapes.ts";
 import { Drawer } from "../player/toolbar.ts";
 import { Database } from "../storage/database.ts";
@@ -18,6 +18,7 @@ import { share } from "./share.ts";
 import { shelve } from "./shelf.ts";
 
 const RZX_SIGNATURE = "RZX!";
+const LISTING_ERROR = /:\d+:\d+: /;
 const LARGEST_ROM = 65_536;
 const LARGEST_RECORDING = 64 << 20;
 
@@ -38,7 +39,7 @@ export class Page {
     this.player = player;
     this.operator = new Operator(player);
     this.database = new Database((message, run) =>
-      player.notify(message, { kind: "error", action: { label: "Discard it", run } }),
+      player.notify(message, { kind: "error", lasting: true, action: { label: "Discard it", run } }),
     );
     this.desks = new Desks(this.operator, this.database);
     this.ownTape = new OwnTape(this.operator, this.database);
@@ -63,8 +64,8 @@ export class Page {
   }
 
   /** Starts something, and hands it the screen and the keys; or says why it could not be started. */
-  async start(work: () => unknown): Promise<boolean> {
-    const started = await this.player.attempt(work);
+  async start(work: () => unknown, remedy?: Remedy): Promise<boolean> {
+    const started = await this.player.attempt(work, remedy);
     if (started) this.machineCase.present();
     return started;
   }
@@ -75,6 +76,14 @@ export class Page {
 
   /** Opens whatever was chosen, dropped or pasted. */
   async open(file: Blob, name: string): Promise<void> {
+    const edit = async (): Promise<void> => {
+      const { editListing } = await import("../editor/index.ts");
+      await editListing(this.host, new Uint8Array(await file.arrayBuffer()), name);
+    };
+    const remedy: Remedy = (message) =>
+      message.startsWith(`${name}:`) && LISTING_ERROR.test(message)
+        ? { label: "Mend it", run: () => this.player.attempt(edit) }
+        : undefined;
     await this.start(async () => {
       if (/\.rom$/i.test(name)) return this.useRom(this.player.machine.model.id, new File([file], name));
       if (/\.pok$/i.test(name) || (await file.slice(0, RZX_SIGNATURE.length).text()) === RZX_SIGNATURE) {
@@ -82,7 +91,7 @@ export class Page {
         return (await import("../debug/index.ts")).openDebugFile(this.host, bytes, name);
       }
       return this.#openAndShelve({ file, name });
-    });
+    }, remedy);
   }
 
   /** Reads a recording again, this time taking the repairs that it offered. */

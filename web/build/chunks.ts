@@ -33,7 +33,10 @@ export function embedScript(): Plugin {
       embed = this.emitFile({ type: "chunk", id: resolve(import.meta.dirname, "../embed.ts") });
     },
     generateBundle(): void {
-      this.emitFile({ type: "asset", fileName: "embed.js", source: `import("./${this.getFileName(embed)}");\n` });
+      // A classic script from another site is not told its own address, which import() would resolve against.
+      const path = JSON.stringify(`./${this.getFileName(embed)}`);
+      const source = `import(document.currentScript ? new URL(${path}, document.currentScript.src) : ${path});\n`;
+      this.emitFile({ type: "asset", fileName: "embed.js", source });
     },
   };
 }

@@ -25,6 +25,7 @@ export function createCassette(page: Page): HTMLElement {
 
   const write = (): void => {
     shown = page.operator.tape;
+    position = "";
     cassette.classList.toggle("empty", !shown);
     band.firstElementChild!.textContent = shown?.format.toUpperCase() ?? "";
     if (!shown)
@@ -42,9 +43,14 @@ export function createCassette(page: Page): HTMLElement {
     counter.textContent = minutes(seconds);
     reels.style.setProperty("--wound", String(seconds && seconds / tapeSeconds(shown!)));
     reels.classList.toggle("playing", playing);
+    const { running } = page.operator;
+    for (const row of writing.querySelectorAll("button")) row.ariaCurrent = String(Number(row.value) === running);
   };
 
-  page.operator.on("change", write);
+  page.operator.on("change", () => {
+    position = "";
+    turn();
+  });
   page.player.on("draw", turn);
   write();
   turn();
@@ -69,7 +75,7 @@ function programs(page: Page, tape: Tape): HTMLElement {
           type: "button",
           "aria-label": `Run ${nameOf(file)}`,
           "aria-describedby": remarks.id,
-          "aria-current": index === page.operator.showing.program,
+          value: index,
           onclick: () => page.run(tape, index),
         },
         icon("play"),

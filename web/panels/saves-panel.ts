@@ -88,7 +88,7 @@ async function keep(page: Page, save: Omit<NamedSave, "id" | "time">): Promise<v
   const record: NamedSave = { ...save, id: newId(), time: Date.now() };
   if (await page.database.put({ store: "saves", record })) return;
   const action = { label: "Download it", run: () => download(`${name}.jszx`, bytes) };
-  page.player.notify(`${page.database.trouble}, so “${name}” was not saved.`, { kind: "error", action });
+  page.player.notify(`${page.database.trouble}, so “${name}” was not saved.`, { kind: "error", action, lasting: true });
 }
 
 async function importFile(page: Page, file: File): Promise<void> {

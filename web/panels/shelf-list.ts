@@ -9,8 +9,9 @@ import { el, icon } from "../ui/index.ts";
 import { item, itemTool, refill, section } from "./section.ts";
 
 /** The tapes that come with the page, and every file that has been opened in this browser. */
-export function createShelf(page: Page): HTMLElement {
+export function createShelves(page: Page): { builtIn: HTMLElement; opened: HTMLElement } {
   const list = el("ul", { class: "items" });
+  const opened = section("Opened before", list);
   const builtIn = BUILT_IN_TAPES.map((tape) =>
     item({
       ...tape,
@@ -20,11 +21,12 @@ export function createShelf(page: Page): HTMLElement {
   );
   const update = async (): Promise<void> => {
     const entries = (await page.database.all("shelf")).sort((a, b) => b.time - a.time);
-    refill(list, ...builtIn, ...entries.map((entry) => row(page, entry)));
+    opened.hidden = entries.length === 0;
+    refill(list, ...entries.map((entry) => row(page, entry)));
   };
   page.database.on("shelf", update);
   update();
-  return section("Shelf", list);
+  return { builtIn: section("Shelf", el("ul", { class: "items" }, ...builtIn)), opened };
 }
 
 /** A tape with one program starts. One with several is only put in, so that its label can be read. */

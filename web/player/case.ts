@@ -29,6 +29,9 @@ export class Case {
       createToolbar(operator, this.element, drawers.toReversed()),
       ...drawers.map((drawer) => drawer.element),
     );
+    player.screen.addEventListener("click", (event) => {
+      if ((event as PointerEvent).pointerType === "touch") this.present();
+    });
     // After a click the keys belong to the Spectrum again. Someone who works the controls by keyboard keeps their place.
     this.element.addEventListener("click", (event) => {
       const inField = event.composedPath().some((node) => node instanceof Element && node.matches("input, select"));
@@ -38,8 +41,9 @@ export class Case {
 
   /** Makes ready to play what has just been started: the screen in view, and keys to hand. */
   present(): void {
-    if (matchMedia("(pointer: coarse)").matches) this.#keyboard.show(true);
-    this.element.scrollIntoView({ block: "nearest" });
+    const byTouch = matchMedia("(pointer: coarse)").matches;
+    if (byTouch) this.#keyboard.show(true);
+    this.element.scrollIntoView({ block: byTouch ? "start" : "nearest" });
     this.#operator.player.focus();
   }
 

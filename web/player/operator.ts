@@ -9,7 +9,7 @@ import { choose } from "../ui/dialog.ts";
 import { Emitter } from "../ui/emitter.ts";
 import { stem } from "../ui/format.ts";
 import type { Player } from "./player.ts";
-import { canStart, findProgram, labelOf, labelTape, type ModelChoice, nameOf, startable } from "./tapes.ts";
+import { canStart, findLines, findProgram, labelOf, labelTape, type ModelChoice, nameOf, startable } from "./tapes.ts";
 
 /** What is on the screen, and how it came to be there. */
 export interface Showing {
@@ -54,6 +54,13 @@ export class Operator extends Emitter<"leaving" | "change" | "own-tape"> {
 
   get tape(): Tape | undefined {
     return this.player.machine.deck.tape;
+  }
+
+  /** The index of the tape's program that is in memory, which may have been loaded by the one that was started. */
+  get running(): number | undefined {
+    const lines = this.player.machine.program()?.program;
+    const found = this.tape && lines?.length ? findLines(this.tape, lines) : -1;
+    return found >= 0 ? found : this.showing.program;
   }
 
   get ownTape(): Tape {
@@ -186,6 +193,7 @@ export class Operator extends Emitter<"leaving" | "change" | "own-tape"> {
     if (tape) spectrum.deck.insert(tape);
     prepare?.(spectrum.machine);
     this.#show(ticket, spectrum, { ...showing, reason });
+    if (!prepare && this.player.spectrum === spectrum) this.player.skipBoot();
   }
 
   #wanted(): ModelChoice | undefined {

@@ -9,18 +9,23 @@ import type { Notices } from "../ui/notices.ts";
 import { Clock } from "./clock.ts";
 import { Display } from "./display.ts";
 
+/** Something that might be done about an error with this message. */
+export type Remedy = (message: string) => NoticeOptions["action"];
+
+const BOOT_FRAMES = 90;
+
 /** Keeps one machine at a time running on the screen. */
 export class Player extends Emitter<HostEvent> implements ScreenHost {
   readonly settings: Settings;
   readonly notices: Notices;
   readonly display: Display;
-  runFrame: (() => boolean) | undefined;
   readonly #clock: Clock;
   readonly #lifetime: AbortController = new AbortController();
   #spectrum: Spectrum;
   #paused: boolean = false;
   #onShow: boolean = true;
   #chosenSpeed: number = 1;
+  #framesToSkip: number = 0;
 
   constructor(spectrum: Spectrum, settings: Settings, notices: Notices) {
     super();
@@ -35,6 +40,7 @@ export class Player extends Emitter<HostEvent> implements ScreenHost {
     });
     document.addEventListener("visibilitychange", () => this.#pace(), { signal: this.#lifetime.signal });
     settings.on("change", () => this.redraw());
+    this.skipBoot();
     this.#pace();
   }
 
@@ -68,7 +74,7 @@ export class Player extends Emitter<HostEvent> implements ScreenHost {
   }
 
   get speed(): number {
-    return this.machine.hurry ? Infinity : this.#chosenSpeed;
+    return this.machine.hurry || this.#framesToSkip > 0 ? Infinity : this.#chosenSpeed;
   }
 
   set speed(speed: number) {
@@ -79,10 +85,15 @@ export class Player extends Emitter<HostEvent> implements ScreenHost {
   /** Puts another machine on the screen. */
   show(spectrum: Spectrum, paused: boolean = false): void {
     this.#spectrum = spectrum;
-    this.runFrame = undefined;
+    this.#framesToSkip = 0;
     this.emit("machine");
     this.paused = paused;
     this.redraw();
+  }
+
+  /** Hurries a machine that has just been switched on through its memory test, which looks like a fault. */
+  skipBoot(): void {
+    this.#framesToSkip = BOOT_FRAMES;
   }
 
   /** Calls `attach` for this machine and each later one. It returns what must be undone when that machine goes. */
@@ -99,7 +110,7 @@ export class Player extends Emitter<HostEvent> implements ScreenHost {
   }
 
   focus(): void {
-    this.screen.focus({ preventScroll: true });
+    this.screen.focus({ preventScroll: true, focusVisible: false });
   }
 
   notify(text: string, options?: NoticeOptions): void {
@@ -107,19 +118,19 @@ export class Player extends Emitter<HostEvent> implements ScreenHost {
   }
 
   /** Does something that the user asked for, and tells them if it fails. Resolves to whether it worked. */
-  attempt(work: () => unknown): Promise<boolean> {
+  attempt(work: () => unknown, remedy?: Remedy): Promise<boolean> {
     this.notices.clearErrors();
-    return this.report(work);
+    return this.report(work, remedy);
   }
 
   /** The same for work that nobody asked for, which leaves earlier errors on show. */
-  async report(work: () => unknown): Promise<boolean> {
+  async report(work: () => unknown, remedy?: Remedy): Promise<boolean> {
     try {
       await work();
       return true;
     } catch (error) {
       const cancelled = error instanceof DOMException && error.name === "AbortError";
-      if (!cancelled) this.notify(messageOf(error), { kind: "error" });
+      if (!cancelled) this.notify(messageOf(error), { kind: "error", action: remedy?.(messageOf(error)) });
       return false;
     }
   }
@@ -146,8 +157,8 @@ export class Player extends Emitter<HostEvent> implements ScreenHost {
   #advance(): void {
     try {
       this.emit("before-frame");
-      if (!this.runFrame) this.machine.runFrames(1);
-      else if (!this.runFrame()) this.paused = true;
+      if (this.#framesToSkip > 0) this.#framesToSkip--;
+      this.machine.runFrames(1);
       this.emit("frame");
     } catch (error) {
       this.paused = true;

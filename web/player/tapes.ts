@@ -59,6 +59,14 @@ export function findProgram(tape: Tape, name: string): number {
   throw new JszxError(`The tape has no program called "${name.slice(0, 40)}".${others}`);
 }
 
+/** The index of the file whose lines these are, or -1. */
+export function findLines(tape: Tape, lines: Uint8Array): number {
+  return tape.files.findIndex(
+    ({ type, header, data }) =>
+      type === "program" && header?.parameter2 === lines.length && lines.every((byte, at) => data[at] === byte),
+  );
+}
+
 /** The index of the file that the given block belongs to, or -1. */
 export function fileAtBlock(tape: Tape, block: number): number {
   return tape.files.findLastIndex((file) => file.block <= block);
@@ -67,4 +75,8 @@ export function fileAtBlock(tape: Tape, block: number): number {
 /** Whether a program says of itself that it is a reconstruction, so that it is labelled on any tape that it travels on. */
 export function isReconstruction(file: TapeFile): boolean {
   return file.type === "program" && /reconstruct/i.test(new TextDecoder("latin1").decode(file.data));
+}
+
+export function creditedName(file: TapeFile): string {
+  return `${nameOf(file)}${isReconstruction(file) ? " (a reconstruction)" : ""}`;
 }

@@ -18,7 +18,7 @@ export interface Task {
 export class Notices {
   readonly element: HTMLElement = el("div", { class: "notices", "aria-live": "polite" });
 
-  show(text: string, { kind = "info", action }: NoticeOptions = {}): void {
+  show(text: string, { kind = "info", action, lasting }: NoticeOptions = {}): void {
     const shown = [...this.element.querySelectorAll(".notice:not(.task)")];
     for (const [index, old] of shown.entries()) {
       if (index <= shown.length - MOST_SHOWN || old.querySelector("p")?.textContent === text) old.remove();
@@ -30,7 +30,7 @@ export class Notices {
     };
     const notice = el(
       "div",
-      { class: `notice ${kind}`, role: kind === "error" ? "alert" : "status" },
+      { class: `notice ${kind}`, "data-lasting": lasting, role: kind === "error" ? "alert" : "status" },
       kind === "error" && icon("warning"),
       el("p", {}, text),
       action && button({ label: action.label, small: true, onclick: act }),
@@ -45,9 +45,9 @@ export class Notices {
     setTimeout(expire, action ? SHOWN_WITH_ACTION_MS : SHOWN_MS);
   }
 
-  /** Removes the errors that offer nothing to do, once something else has worked. */
+  /** Removes the errors of earlier attempts. */
   clearErrors(): void {
-    for (const notice of this.element.querySelectorAll(".error:not(:has(.button + .button))")) notice.remove();
+    for (const notice of this.element.querySelectorAll(".error:not([data-lasting])")) notice.remove();
   }
 
   /** Shows the progress of long work, with a way to cancel it. */

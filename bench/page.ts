@@ -1,0 +1,177 @@
+/**
+ * Measures the built page in Chromium: start-up, size, key latency, processor use, long tasks and memory.
+ * Usage: npx vite build web && npx tsx bench/page.ts [folder of the built page]
+ */
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
+import { type Browser, chromium, type Page } from "@playwright/test";
+import { findBrowser } from "../tests/browser/browser.ts";
+
+const SITE: string = process.argv[2] ?? "dist/web";
+const COLD_STARTS = 5;
+const SAMPLE_MS = 8000;
+const FRAMES_A_MINUTE = 3005;
+const TYPES: Readonly<Record<string, string>> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+
+/** Shows the ROM's count of frames, which takes 23 hours to wrap, while it keeps the screen and the beeper busy. */
+const BUSY_LISTING = `10 PRINT AT 0,0;"<";PEEK 23672+256*PEEK 23673+65536*PEEK 23674;">"
+20 PLOT OVER 1;INK RND*6;RND*255,RND*160: BEEP .002,RND*20: GO TO 10`;
+
+/** Reads the A key straight from the port, and sets the border at once: DI, IN A,(FE), OUT (FE),A, JR. */
+const ECHO_LISTING = `10 CLEAR 39999: FOR a=40000 TO 40008: READ b: POKE a,b: NEXT a
+20 PRINT "ready": RANDOMIZE USR 40000
+30 DATA 243,62,253,219,254,211,254,24,248`;
+
+const zipped = new Map<string, Buffer>();
+const sent = new Set<string>();
+const server = createServer(({ url = "/" }, response) => {
+  const path = new URL(url, "http://site").pathname.replace(/\/$/, "/index.html");
+  try {
+    zipped.set(path, zipped.get(path) ?? gzipSync(readFileSync(join(SITE, path))));
+    sent.add(path);
+    const type = TYPES[extname(path)] ?? "application/octet-stream";
+    response.writeHead(200, { "content-type": type, "content-encoding": "gzip" }).end(zipped.get(path));
+  } catch {
+    response.writeHead(404).end();
+  }
+});
+await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+const browser: Browser = await chromium.launch({ executablePath: findBrowser() });
+
+const SCREEN = `document.querySelector(".screen-text")?.textContent`;
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
+const kilobytes = (): string =>
+  `${Math.round([...sent].reduce((sum, path) => sum + zipped.get(path)!.length, 0) / 1000)} KB`;
+
+function report(what: string, figure: string): void {
+  console.log(`${what.padEnd(64)}${figure}`);
+}
+
+/** Opens the page in a new profile, clicks HANGMAN as soon as it is there, and gives the time to the first prompt. */
+async function coldStart(): Promise<{ page: Page; ms: number }> {
+  const page = await browser.newPage({ viewport: { width: 1366, height: 860 } });
+  await page.addInitScript(`window.prompted = new Promise((resolve) => {
+    let clicked = false;
+    new MutationObserver(() => {
+      const hangman = document.querySelector('[aria-label="Run HANGMAN"]');
+      if (hangman && !clicked) (clicked = true), setTimeout(() => hangman.click());
+      if (${SCREEN}?.includes("-----")) resolve(performance.now());
+    }).observe(document, { childList: true, subtree: true });
+  })`);
+  await page.goto(address);
+  return { page, ms: await page.evaluate<number>("window.prompted") };
+}
+
+async function runListing(page: Page, listing: string, sign: string): Promise<void> {
+  const chooser = page.waitForEvent("filechooser");
+  await page.getByRole("button", { name: "Open a file" }).click();
+  await (await chooser).setFiles({ name: "bench.bas", mimeType: "text/plain", buffer: Buffer.from(listing) });
+  await page.waitForFunction(`${SCREEN}.includes(${JSON.stringify(sign)})`);
+}
+
+/** Processor time as a share of one core: of the page's own process, and of the whole browser. */
+async function load(): Promise<string> {
+  const devtools = await browser.newBrowserCDPSession();
+  const seconds = async (): Promise<number[]> => {
+    const { processInfo } = await devtools.send("SystemInfo.getProcessInfo");
+    const total = (list: typeof processInfo): number => list.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+    return [total(processInfo.filter(({ type }) => type === "renderer")), total(processInfo)];
+  };
+  await sleep(3000);
+  const before = await seconds();
+  await sleep(SAMPLE_MS);
+  const [own, all] = (await seconds()).map((after, index) => ((after - before[index]!) * 100_000) / SAMPLE_MS);
+  return `${own!.toFixed(1)}% (whole browser ${all!.toFixed(1)}%)`;
+}
+
+async function setHidden(page: Page, hidden: boolean): Promise<void> {
+  // A page under automation is never really hidden, so it is told that it is.
+  await page.evaluate(`Object.defineProperty(document, "hidden", { value: ${hidden}, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"))`);
+}
+
+/** For each press, how many display frames pass before the border shows that the Z80 has read the key. */
+function keyLatencies(page: Page): Promise<number[]> {
+  return page.evaluate(`(async () => {
+    const screen = document.querySelector(".screen"), context = screen.querySelector("canvas").getContext("2d");
+    const blue = () => context.getImageData(2, context.canvas.height - 2, 1, 1).data[2] > 0;
+    const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    const send = (type) => screen.dispatchEvent(new KeyboardEvent(type, { key: "a", code: "KeyA" }));
+    const counts = [];
+    for (let press = 0; press < 30; press++) {
+      let frames = 0;
+      for (send("keydown"); blue() && frames < 60; frames++) await frame();
+      counts.push(frames);
+      send("keyup");
+      await new Promise((resolve) => setTimeout(resolve, 250));
+    }
+    return counts;
+  })()`);
+}
+
+async function megabytesInUse(page: Page): Promise<string> {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("HeapProfiler.collectGarbage");
+  const { usedSize, backingStorageSize } = await devtools.send("Runtime.getHeapUsage");
+  return ((usedSize + backingStorageSize) / 1e6).toFixed(1);
+}
+
+const starts: number[] = [];
+for (let round = 1; round < COLD_STARTS; round++) {
+  const { page, ms } = await coldStart();
+  starts.push(ms);
+  if (round === 1) report("Fetched by Hangman's first prompt, gzipped", kilobytes());
+  await page.close();
+}
+const { page, ms } = await coldStart();
+report(`Cold page to Hangman's first prompt, median of ${COLD_STARTS}`, `${Math.round(median([...starts, ms]))} ms`);
+await page.waitForFunction("navigator.serviceWorker.controller");
+report("Fetched once it can work offline", kilobytes());
+
+await page.keyboard.type("p");
+report("Processor, playing Hangman", await load());
+await page.getByRole("button", { name: "Pause" }).click();
+report("Processor, paused", await load());
+await page.getByRole("button", { name: "Resume" }).click();
+await setHidden(page, true);
+report("Processor, hidden", await load());
+await setHidden(page, false);
+report("Fetched with the editor, the debugger and every ROM", kilobytes());
+
+await runListing(page, ECHO_LISTING, "ready");
+await sleep(500);
+const latencies = await keyLatencies(page);
+report(
+  "Display frames from a key to its effect on the canvas",
+  `median ${median(latencies)}, most ${Math.max(...latencies)}`,
+);
+
+await runListing(page, BUSY_LISTING, ">");
+report("Processor, with picture and sound changing all the time", await load());
+await page.evaluate(`window.longTasks = [];
+  new PerformanceObserver((list) => longTasks.push(...list.getEntries().map(({ duration }) => duration))).observe({ type: "longtask" })`);
+await page.getByRole("combobox", { name: "Speed" }).selectOption("Infinity");
+const memory: string[] = [];
+const longTasks: number[] = [];
+for (const minute of [1, 10, 20, 30]) {
+  const reached = `Number(/<(\\d+)>/.exec(${SCREEN})?.[1]) >= ${minute * FRAMES_A_MINUTE}`;
+  await page.waitForFunction(reached, undefined, { polling: 100, timeout: 600_000 });
+  longTasks.push(...(await page.evaluate<number[]>("longTasks")));
+  memory.push(await megabytesInUse(page));
+  // Collecting the garbage is a long task of our own making.
+  await sleep(200);
+  await page.evaluate("longTasks.length = 0");
+}
+report(
+  "Flat out: tasks of 50 ms or more",
+  longTasks.length > 0 ? `${longTasks.length}, the longest ${Math.max(...longTasks)} ms` : "none",
+);
+report("Memory after 1, 10, 20 and 30 emulated minutes", `${memory.join(", ")} MB`);
+
+await browser.close();
+server.close();
