@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { FAULTS, installed, Studio } from "../../../bench/cassette-studio.ts";
 import { openTape, readTape, TapeError } from "../../../src/tape/index.ts";
 import { bytes, chunk, file, u32 } from "../make.ts";
 import {
@@ -18,7 +19,6 @@ import {
   wav,
   withHiss,
 } from "./cassette.ts";
-import { FAULTS, installed, Studio } from "./sox.ts";
 
 const BLOCKS = file(3, "tiny", randomBytes(40));
 const WANTED = BLOCKS.map(hex);
