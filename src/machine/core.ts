@@ -1,6 +1,6 @@
 import { type Report, type RomPlace, readReport } from "../basic-rom/index.ts";
 import { JszxError } from "../errors.ts";
-import { type Board, type JoystickInput, powerOnState } from "../ula/index.ts";
+import { BANK_SIZE, type Board, type BoardStop, type JoystickInput, powerOnState } from "../ula/index.ts";
 import { upperMemory } from "./basic-memory.ts";
 import { type DeckInput, Operator } from "./deck/index.ts";
 import { Listeners, type MachineEvents } from "./events.ts";
@@ -13,6 +13,9 @@ import type { Wiring } from "./wiring.ts";
 
 /** Why a run ended: the frame did, the T-state came, `pause` was called, or a watched byte was written. */
 export type RunEnd = "frame" | "limit" | "paused" | "watch";
+
+/** Stands between the machine and its board: it is asked to run, and runs the board as it sees fit. */
+export type Driver = (run: (until?: number) => BoardStop, until?: number) => BoardStop;
 
 /** The parts of a machine, and the loop that serves them. `Machine` is its public face. */
 export class Core implements Wiring {
@@ -29,6 +32,9 @@ export class Core implements Wiring {
   pauseWanted: boolean = false;
   readonly #traps: Listeners<number> = new Listeners();
   #joysticks: MachineState["joysticks"] = [[], []];
+  #drivers: readonly Driver[] = [];
+  #drive: ((until?: number) => BoardStop) | undefined;
+  #isQuiet: boolean = false;
 
   constructor(board: Board, romSet: RomSet) {
     this.board = board;
@@ -62,26 +68,35 @@ export class Core implements Wiring {
   }
 
   emit<Name extends keyof MachineEvents>(name: Name, ...values: MachineEvents[Name]): void {
-    this.events.call(name, ...values);
+    if (!this.#isQuiet) this.events.call(name, ...values);
+  }
+
+  intercept(driver: Driver): () => void {
+    this.#setDrivers([...this.#drivers, driver]);
+    return (): void => this.#setDrivers(this.#drivers.filter((other) => other !== driver));
+  }
+
+  quietly(work: () => void): void {
+    const wasQuiet = this.#isQuiet;
+    this.#isQuiet = true;
+    try {
+      work();
+    } finally {
+      this.#isQuiet = wasQuiet;
+      this.emit("restore");
+    }
   }
 
   run(until?: number): RunEnd {
     const { board } = this;
     this.pauseWanted = false;
     for (;;) {
-      const end = board.run(until);
-      if (end === "frame") this.frameEnded();
+      const end = this.#drive ? this.#drive(until) : board.run(until);
+      if (end === "frame") this.#frameEnded();
       if (end !== "stop") return end;
       this.#traps.call(board.locate(board.cpu.pc));
       if (this.pauseWanted) return "paused";
     }
-  }
-
-  frameEnded(): void {
-    this.operator.endFrame();
-    this.typist.tick(this.operator.motor.running);
-    this.starter.endFrame();
-    this.events.call("frame");
   }
 
   apply(input: Input): void {
@@ -94,7 +109,8 @@ export class Core implements Wiring {
         board.kempston = input.attached;
         break;
       case "poke":
-        board.write(input.address, input.bytes);
+        if (input.bank === undefined) board.write(input.address, input.bytes);
+        else this.#pokeBank(input.bank, input.address, input.bytes);
         break;
       case "registers":
         Object.assign(board.cpu, input.values);
@@ -125,6 +141,7 @@ export class Core implements Wiring {
     return {
       version: STATE_VERSION,
       board: this.board.capture(),
+      reads: this.board.readsSoFar,
       roms: this.romSet.isOwn ? this.roms : undefined,
       kempston: this.board.kempston,
       joysticks: this.#joysticks,
@@ -141,6 +158,7 @@ export class Core implements Wiring {
       throw new JszxError(`That state is of another model than the ${board.model.name}. Open it with Spectrum.open.`);
     }
     board.restore(state.board);
+    board.readsSoFar = state.reads;
     board.kempston = state.kempston;
     this.#setJoysticks(state.joysticks);
     this.operator.restore(state.deck);
@@ -148,6 +166,34 @@ export class Core implements Wiring {
     this.starter.state = state.start;
     this.report = state.report;
     this.emit("restore");
+  }
+
+  #frameEnded(): void {
+    this.operator.endFrame();
+    this.typist.tick(this.operator.motor.running);
+    this.starter.endFrame();
+    if (!this.#isQuiet) this.events.call("frame");
+  }
+
+  #setDrivers(drivers: readonly Driver[]): void {
+    this.#drivers = drivers;
+    let run = (until?: number): BoardStop => this.board.run(until);
+    for (const driver of drivers) {
+      const inner = run;
+      run = (until): BoardStop => driver(inner, until);
+    }
+    this.#drive = drivers.length > 0 ? run : undefined;
+  }
+
+  /** Writes to a bank whether it is paged in or not. */
+  #pokeBank(bank: number, address: number, bytes: Uint8Array): void {
+    const { board } = this;
+    const state = this.capture();
+    const offset = address % BANK_SIZE;
+    state.board.ram[bank]?.set(bytes.subarray(0, BANK_SIZE - offset), offset);
+    board.restore(state.board);
+    board.readsSoFar = state.reads;
+    this.operator.restore(state.deck);
   }
 
   #setJoysticks([first, second]: readonly [readonly JoystickInput[], readonly JoystickInput[]]): void {

@@ -1,4 +1,4 @@
-export type { RunEnd } from "./core.ts";
+export type { Driver, RunEnd } from "./core.ts";
 export type { Deck, LoadSpeed, Question } from "./deck/index.ts";
 export type { MachineEvents } from "./events.ts";
 export type { Input, Program } from "./inputs.ts";

@@ -25,7 +25,8 @@ export type Input =
   | DeckInput
   | { kind: "joystick"; inputs: JoystickInput[]; stick: 0 | 1 }
   | { kind: "kempston"; attached: boolean }
-  | { kind: "poke"; address: number; bytes: Uint8Array }
+  /** With a `bank`, the address counts within that RAM bank, paged in or not. */
+  | { kind: "poke"; address: number; bytes: Uint8Array; bank?: number }
   | { kind: "registers"; values: Partial<CpuState> }
   | { kind: "reset" }
   /** `file` is an index into the inserted tape's files. Without one, the tape is played from its start. */

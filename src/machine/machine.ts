@@ -12,7 +12,7 @@ import {
 } from "../ula/index.ts";
 import type { CpuState } from "../z80/index.ts";
 import { programInMemory } from "./basic-memory.ts";
-import { Core, type RunEnd } from "./core.ts";
+import { Core, type Driver, type RunEnd } from "./core.ts";
 import { Deck } from "./deck/index.ts";
 import type { MachineEvents } from "./events.ts";
 import { checkInput, type Input, type Program } from "./inputs.ts";
@@ -110,12 +110,6 @@ export class Machine {
     }
   }
 
-  /** Ends the frame here and now, as a recording in RZX does. */
-  endFrame(): void {
-    this.board.endFrame();
-    this.#core.frameEnded();
-  }
-
   /** Runs until the ROM waits for a key. */
   boot(): void {
     const remove = this.#core.trapAll(this.rom.keyWait, () => this.pause());
@@ -131,6 +125,16 @@ export class Machine {
   /** Calls `handler` before the instruction at one of the board's locations. Gives the function that stops that. */
   trap(location: number, handler: () => void): () => void {
     return this.#core.trap(location, handler);
+  }
+
+  /** Puts `driver` round every run of the board, outside any earlier one. Gives the function that removes it. */
+  intercept(driver: Driver): () => void {
+    return this.#core.intercept(driver);
+  }
+
+  /** Does some work with no events, as when the past is run again, and then announces one "restore". */
+  quietly(work: () => void): void {
+    this.#core.quietly(work);
   }
 
   /** Listens for an event. Gives the function that stops listening. */

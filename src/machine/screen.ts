@@ -62,7 +62,7 @@ export class Screen {
   }
 
   /** The last whole frame as the beam drew it, with its border. The pixels are overwritten by the next call. */
-  picture(options?: { flash?: boolean }): Picture {
+  picture(options?: { flash?: boolean; now?: boolean }): Picture {
     return this.#board.picture(options);
   }
 

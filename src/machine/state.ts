@@ -11,6 +11,8 @@ export const STATE_VERSION = 1;
 export interface MachineState {
   version: typeof STATE_VERSION;
   board: BoardState;
+  /** Reads of the ULA so far in this frame, by which the deck and the typist tell what the program is doing. */
+  reads: number;
   /** Only if they are the user's own. */
   roms: readonly Uint8Array[] | undefined;
   kempston: boolean;

@@ -21,6 +21,8 @@ const SIGNATURE_SIZE = 64;
 const LARGEST_SNIFFED = 1024 * 1024;
 const MOST_SNIFFED = 200;
 const MOST_PROBLEMS = 5;
+const TAPES = "TAP, TZX, PZX, CSW, WAV, ZIP";
+const SNAPSHOTS = "SNA, Z80, SZX, SCR, DCK";
 
 async function bytesOf(file: TapeInput, length: number): Promise<Uint8Array> {
   if ("subarray" in file) return file.subarray(0, length);
@@ -108,8 +110,15 @@ async function readFile(file: TapeInput, options: OpenOptions): Promise<Contents
     const snapshot = readSnapshot(bytes, name, { machine: options.machine, rom: (await loadRoms("48"))[0] });
     return { kind: "snapshot", snapshot, notes: snapshot.notes };
   }
+  const listing = await readListing(bytes, name, options);
+  if (listing) return listing;
   // The tape reader has the last word, since it can name the files that are mistaken for tapes.
-  return (await readListing(bytes, name, options)) ?? asTape(bytes);
+  return asTape(bytes).catch((error: Error) => {
+    if (!error.message.startsWith("This is not a tape:")) throw error;
+    throw new JszxError(
+      `${name || "This"} is not a Spectrum file. Open a tape (${TAPES}), a snapshot (${SNAPSHOTS}) or a BASIC listing.`,
+    );
+  });
 }
 
 /** Finds out what a file is from its contents, and reads it. */

@@ -10,9 +10,9 @@ import type { FileKind, Openable, OpenOptions } from "./options.ts";
 export class TimeoutError extends JszxError {
   override readonly name: string = "TimeoutError";
   /** The machine as the step left it, which is the only way to reach it when `Spectrum.open` is what failed. */
-  readonly spectrum: Spectrum;
+  readonly spectrum: Spectrum | undefined;
 
-  constructor(message: string, spectrum: Spectrum) {
+  constructor(message: string, spectrum?: Spectrum) {
     super(message);
     this.spectrum = spectrum;
   }

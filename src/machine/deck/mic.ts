@@ -13,6 +13,12 @@ export interface Take {
   pieces: Uint32Array[];
 }
 
+export interface MicState {
+  take: Take | undefined;
+  /** The value and the T-state of each write so far in this frame, since a restored board has forgotten them. */
+  writes: readonly (readonly [number, number])[];
+}
+
 /** Writes in one frame. Outside these bounds it is a border colour or music, and not worth a look. */
 const PILOT_WRITES = { fewest: 8, most: 200 } as const;
 const MOST_DATA_WRITES = 600;
@@ -24,9 +30,12 @@ const GAP = 2.5;
 const MOST_PIECES = 60_000;
 const PAUSE = TAPE_CLOCK_HZ;
 
+const copyOf = (take: Take | undefined): Take | undefined => take && { ...take, pieces: [...take.pieces] };
+
 /** Catches what a program saves by working the MIC bit for itself. */
 export class Mic {
-  take: Take | undefined;
+  #take: Take | undefined;
+  #earlier: MicState["writes"] = [];
   readonly #board: Board;
   readonly #frame: number;
   readonly #scale: number;
@@ -37,24 +46,44 @@ export class Mic {
     this.#frame = frameTStates(board.model) * this.#scale;
   }
 
+  capture(): MicState {
+    const writes = [...this.#earlier];
+    this.#board.forEachWriteSoFar((device, _register, value, tstate) => {
+      if (device === "fe" && writes.length <= MOST_DATA_WRITES) writes.push([value, tstate]);
+    });
+    return { take: copyOf(this.#take), writes };
+  }
+
+  restore({ take, writes }: MicState): void {
+    this.#take = copyOf(take);
+    this.#earlier = writes;
+  }
+
+  forget(): void {
+    this.#take = undefined;
+    if (this.#earlier.length > 0) this.#earlier = [];
+  }
+
   /** Listens to the frame that has just ended. Gives the blocks that ended in it, if any did. */
   listen(): Block[] | undefined {
     const { lastFrame } = this.#board;
-    const writes = lastFrame.ulaWrites;
-    if (!this.take) {
+    const earlier = this.#earlier;
+    const writes = earlier.length + lastFrame.ulaWrites;
+    if (earlier.length > 0) this.#earlier = [];
+    if (!this.#take) {
       if (writes < PILOT_WRITES.fewest || writes > PILOT_WRITES.most) return undefined;
-      this.take = { level: 0, sinceEdge: PAUSE, pilot: 0, pilotCount: 0, pieces: [] };
+      this.#take = { level: 0, sinceEdge: PAUSE, pilot: 0, pilotCount: 0, pieces: [] };
     }
-    if (writes > MOST_DATA_WRITES || this.take.pieces.length > MOST_PIECES) {
-      this.take = undefined;
+    if (writes > MOST_DATA_WRITES || this.#take.pieces.length > MOST_PIECES) {
+      this.#take = undefined;
       return undefined;
     }
-    const take = this.take;
+    const take = this.#take;
     const blocks: Block[] = [];
     const pulses: number[] = [];
     let lastEdge = -take.sinceEdge;
-    lastFrame.forEachWrite((device, _register, value, tstate) => {
-      if (device !== "fe" || (value & MIC_BIT) === take.level) return;
+    const hear = (value: number, tstate: number): void => {
+      if ((value & MIC_BIT) === take.level) return;
       take.level = value & MIC_BIT;
       const pulse = tstate * this.#scale - lastEdge;
       lastEdge += pulse;
@@ -66,11 +95,15 @@ export class Mic {
         blocks.push(...decode(take, pulses.splice(0)));
         Object.assign(take, { pilot: pulse, pilotCount: 1, pieces: [] });
       }
+    };
+    for (const [value, tstate] of earlier) hear(value, tstate);
+    lastFrame.forEachWrite((device, _register, value, tstate) => {
+      if (device === "fe") hear(value, tstate);
     });
     take.sinceEdge = this.#frame - lastEdge;
     if (take.sinceEdge >= this.#frame) {
       blocks.push(...decode(take, pulses));
-      this.take = undefined;
+      this.#take = undefined;
     } else if (pulses.length > 0) take.pieces.push(Uint32Array.from(pulses));
     return blocks.length > 0 ? blocks : undefined;
   }

@@ -2,7 +2,7 @@ import type { TapeRoutines } from "../../basic-rom/index.ts";
 import { type Block, createTape, dataBlock, parseHeader, type Tape } from "../../tape/index.ts";
 import type { Board } from "../../ula/index.ts";
 import type { Wiring } from "../wiring.ts";
-import { Mic, type Take } from "./mic.ts";
+import { Mic, type MicState } from "./mic.ts";
 import { bytesToSave, skipSave } from "./rom-routines.ts";
 
 export interface RecorderState {
@@ -12,12 +12,10 @@ export interface RecorderState {
   unplayed: number;
   /** The block that the ROM is saving at real speed. */
   saving: Block | undefined;
-  take: Take | undefined;
+  mic: MicState;
 }
 
 const BLANK: Tape = createTape([]);
-
-const copyOf = (take: Take | undefined): Take | undefined => take && { ...take, pieces: [...take.pieces] };
 
 /** Puts whatever the machine saves on the user's own tape. */
 export class Recorder {
@@ -45,11 +43,12 @@ export class Recorder {
   }
 
   endFrame(): void {
-    if (this.#saving) return;
+    if (this.#saving) {
+      this.#mic.forget();
+      return;
+    }
     const blocks = this.#mic.listen();
-    if (!blocks) return;
-    const unplayed = this.unplayed + blocks.length;
-    this.#record(blocks, unplayed);
+    if (blocks) this.#record(blocks, this.unplayed + blocks.length);
   }
 
   replace(tape: Tape): void {
@@ -58,11 +57,12 @@ export class Recorder {
   }
 
   reset(): void {
-    this.#saving = this.#mic.take = undefined;
+    this.#saving = undefined;
+    this.#mic.forget();
   }
 
   capture(): RecorderState {
-    return { fresh: this.fresh, unplayed: this.unplayed, saving: this.#saving, take: copyOf(this.#mic.take) };
+    return { fresh: this.fresh, unplayed: this.unplayed, saving: this.#saving, mic: this.#mic.capture() };
   }
 
   restore(tape: Tape | undefined, state: RecorderState): void {
@@ -70,13 +70,12 @@ export class Recorder {
     this.fresh = state.fresh;
     this.unplayed = state.unplayed;
     this.#saving = state.saving;
-    this.#mic.take = copyOf(state.take);
+    this.#mic.restore(state.mic);
   }
 
   #begin(board: Board, routines: TapeRoutines, isInstant: boolean): void {
     const { flag, payload } = bytesToSave(board);
     this.#saving = dataBlock(flag, payload);
-    this.#mic.take = undefined;
     if (!isInstant) return;
     skipSave(board, routines);
     this.#wiring.emit("bypass");
