@@ -1,8 +1,8 @@
 /** Fires every `period` T-states. It can be left behind while nobody can hear it, and catch up in one move. */
 export abstract class Generator {
   /** The T-state of this frame at which it next fires. */
-  next: number;
-  period: number;
+  next: number = 0;
+  period: number = 0;
 
   /** `unit` is the T-states in one count of the period register. */
   constructor(private readonly unit: number) {
@@ -44,6 +44,11 @@ export class Tone extends Generator {
     return this.period <= 5 * TONE_UNIT;
   }
 
+  tick(): void {
+    this.next += this.period;
+    this.fire(1);
+  }
+
   protected fire(times: number): void {
     this.high ^= times & 1;
   }
@@ -59,6 +64,11 @@ export class Noise extends Generator {
 
   get high(): number {
     return this.shifter & 1;
+  }
+
+  tick(): void {
+    this.next += this.period;
+    this.fire();
   }
 
   /** Shifts once however many were missed: no program or listener can tell where in its sequence the noise resumes. */

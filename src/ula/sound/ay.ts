@@ -1,5 +1,5 @@
 import { Envelope, type Generator, Noise, Tone } from "./ay-generators.ts";
-import type { StepBuffer } from "./step-buffer.ts";
+import { FULL_SCALE, type StepBuffer } from "./step-buffer.ts";
 
 const NOISE_PERIOD = 6;
 const MIXER = 7;
@@ -8,23 +8,29 @@ const ENVELOPE_FINE = 11;
 const ENVELOPE_COARSE = 12;
 const ENVELOPE_SHAPE = 13;
 const USES_ENVELOPE = 0x10;
-const TONE_OFF = 0x01;
-const NOISE_OFF = 0x08;
+const ALL_CHANNELS = 0b111;
+/** Later than any T-state of a frame. */
+const NEVER = 2 ** 29;
 
-const CHANNEL_PEAK = 0.15;
+const CHANNEL_PEAK = 0.15 * FULL_SCALE;
 /** The converter is logarithmic: each step down is 3 dB. */
-const LEVELS = Float64Array.from({ length: 16 }, (_, volume) =>
+const LEVELS = Int32Array.from({ length: 16 }, (_, volume) =>
   volume === 0 ? 0 : (CHANNEL_PEAK * (volume & 1 ? 1 : Math.SQRT1_2)) / (1 << ((15 - volume) >> 1)),
 );
 
 /** The sound of an AY-3-8912. It jumps from one audible change to the next instead of counting the chip's clock. */
 export class Ay {
   private readonly registers: Uint8Array = new Uint8Array(ENVELOPE_SHAPE + 1);
-  private readonly tones: readonly Tone[] = [new Tone(), new Tone(), new Tone()];
+  private readonly tones: readonly [Tone, Tone, Tone] = [new Tone(), new Tone(), new Tone()];
   private readonly noise: Noise = new Noise();
   private readonly envelope: Envelope = new Envelope();
   private readonly generators: readonly Generator[] = [...this.tones, this.noise, this.envelope];
-  private audible: Generator[] = [];
+  /** What each channel gives while its gate is open. */
+  private readonly amplitudes: Int32Array = new Int32Array(3);
+  // A bit for each channel, set if it can be heard to follow that generator.
+  private toned: number = 0;
+  private noisy: number = 0;
+  private shaped: number = 0;
   private level: number = 0;
 
   constructor(private readonly steps: StepBuffer) {}
@@ -50,61 +56,66 @@ export class Ay {
     } else if (register === ENVELOPE_SHAPE) {
       this.envelope.restart(value, tstate);
     }
-    this.findAudible();
+    this.route();
     this.mix(tstate);
   }
 
   endFrame(frameLength: number): void {
     this.runTo(frameLength);
     for (const generator of this.generators) generator.next -= frameLength;
-    if (this.audible.length > 0) this.findAudible();
   }
 
   private runTo(until: number): void {
-    const { audible } = this;
-    while (audible.length > 0) {
-      let first = audible[0]!;
-      for (let i = 1; i < audible.length; i++) if (audible[i]!.next < first.next) first = audible[i]!;
-      const now = first.next;
+    const { noise, envelope } = this;
+    const [a, b, c] = this.tones;
+    for (;;) {
+      const { toned } = this;
+      const nextA = toned & 1 ? a.next : NEVER;
+      const nextB = toned & 2 ? b.next : NEVER;
+      const nextC = toned & 4 ? c.next : NEVER;
+      const nextNoise = this.noisy ? noise.next : NEVER;
+      const now = Math.min(nextA, nextB, nextC, nextNoise, this.shaped ? envelope.next : NEVER);
       if (now > until) break;
-      first.catchUp(now);
+      if (now === nextNoise) noise.tick();
+      else if (now === nextA || now === nextB || now === nextC) (now === nextA ? a : now === nextB ? b : c).tick();
+      else this.stepEnvelope(now);
       this.mix(now);
     }
     for (const generator of this.generators) generator.catchUp(until);
   }
 
-  private findAudible(): void {
-    const { registers, envelope } = this;
-    const audible: Generator[] = [];
-    let noisy = false;
-    let shaped = false;
-    this.tones.forEach((tone, channel) => {
-      const moving = (registers[VOLUME_A + channel]! & USES_ENVELOPE) !== 0 && !envelope.finished;
-      if (!moving && this.volume(channel) === 0) return;
-      const off = registers[MIXER]! >> channel;
-      if (!(off & TONE_OFF) && !tone.ultrasonic) audible.push(tone);
-      noisy ||= !(off & NOISE_OFF);
-      shaped ||= moving;
-    });
-    if (noisy) audible.push(this.noise);
-    if (shaped) audible.push(envelope);
-    this.audible = audible;
+  private stepEnvelope(now: number): void {
+    this.envelope.catchUp(now);
+    this.route();
   }
 
-  private volume(channel: number): number {
-    const volume = this.registers[VOLUME_A + channel]!;
-    return volume & USES_ENVELOPE ? this.envelope.volume : volume;
+  /** Works out how loud each channel is, and which generators can be heard. The rest are left to fall behind. */
+  private route(): void {
+    const { registers, envelope, amplitudes } = this;
+    let toned = 0;
+    let sounding = 0;
+    let shaped = 0;
+    for (let channel = 0; channel < 3; channel++) {
+      const bit = 1 << channel;
+      const volume = registers[VOLUME_A + channel]!;
+      const amplitude = LEVELS[volume & USES_ENVELOPE ? envelope.volume : volume]!;
+      const hasTone = (registers[MIXER]! & bit) === 0;
+      const averaged = hasTone && this.tones[channel]!.ultrasonic;
+      amplitudes[channel] = averaged ? amplitude >> 1 : amplitude;
+      if (volume & USES_ENVELOPE && !envelope.finished) shaped |= bit;
+      if (amplitude > 0 || shaped & bit) sounding |= bit;
+      if (hasTone && !averaged) toned |= bit;
+    }
+    this.toned = toned & sounding;
+    this.noisy = ~(registers[MIXER]! >> 3) & sounding;
+    this.shaped = shaped;
   }
 
   private mix(tstate: number): void {
-    let level = 0;
-    for (let channel = 0; channel < 3; channel++) {
-      const tone = this.tones[channel]!;
-      const off = this.registers[MIXER]! >> channel;
-      const toneGate = off & TONE_OFF ? 1 : tone.ultrasonic ? 0.5 : tone.high;
-      const noiseGate = off & NOISE_OFF ? 1 : this.noise.high;
-      level += toneGate * noiseGate * LEVELS[this.volume(channel)]!;
-    }
+    const { tones, amplitudes } = this;
+    const toneGates = ~this.toned | tones[0].high | (tones[1].high << 1) | (tones[2].high << 2);
+    const open = toneGates & (~this.noisy | (ALL_CHANNELS * this.noise.high));
+    const level = (open & 1) * amplitudes[0]! + ((open >> 1) & 1) * amplitudes[1]! + ((open >> 2) & 1) * amplitudes[2]!;
     if (level !== this.level) this.steps.add(tstate, level - this.level);
     this.level = level;
   }

@@ -3,18 +3,18 @@ import type { FrameEvents } from "../frame-events.ts";
 import { frameTStates, type Model } from "../models.ts";
 import type { BoardState } from "../state.ts";
 import { Ay } from "./ay.ts";
-import { StepBuffer } from "./step-buffer.ts";
+import { FULL_SCALE, StepBuffer } from "./step-buffer.ts";
 
 const MIN_SAMPLE_RATE = 8000;
 const MAX_SAMPLE_RATE = 192_000;
 
 // With the AY's three channels, everything at once stays under full scale.
-const SPEAKER = 0.35;
+const SPEAKER = Math.round(0.35 * FULL_SCALE);
 /** MIC shares the speaker's pin and moves it a little, which is why SAVE is faintly heard. */
-const MIC = 0.04;
-const TAPE = 0.1;
+const MIC = Math.round(0.04 * FULL_SCALE);
+const TAPE = Math.round(0.1 * FULL_SCALE);
 /** By bits 4 and 3 of port FE. */
-const BEEPER_LEVELS = Float64Array.of(0, MIC, SPEAKER, SPEAKER + MIC);
+const BEEPER_LEVELS = Int32Array.of(0, MIC, SPEAKER, SPEAKER + MIC);
 
 /** Makes the sound of the beeper, the tape and the AY from the writes that a frame logged. */
 export class SoundRenderer {

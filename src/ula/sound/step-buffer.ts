@@ -1,4 +1,8 @@
-import { PHASE_BITS, PHASES, stepKernel, TAPS } from "./step-kernel.ts";
+import { PARTS, PHASES, TAPS } from "./step-kernel.ts";
+import { StepSpreader } from "./step-spreader.ts";
+
+/** The level that comes out as a sample of 1. Levels are whole numbers. */
+export const FULL_SCALE = 2 ** 14;
 
 /** Like the capacitor before a real speaker, this lets a level that is merely held die away. */
 const BASS_CUTOFF_HZ = 16;
@@ -7,13 +11,19 @@ const INAUDIBLE = 1e-5;
 /** The last instruction of a frame may end past the frame's length. */
 const OVERRUN_TSTATES = 256;
 
+/** Made when the first sound is. */
+let spreader: StepSpreader | undefined;
+
 /**
  * Turns timed changes of level into band-limited samples, a frame at a time. It holds the differences between samples,
  * so the cost is for each change, and a frame without one costs nothing once the last has died away.
  */
 export class StepBuffer {
-  private readonly kernel: Float64Array = stepKernel();
-  private readonly differences: Float64Array;
+  /** Pairs of a position, in phases from the frame's first sample, and a change of level. */
+  private steps: Int32Array = new Int32Array(256);
+  private words: number = 0;
+  /** What the last frame's steps add to the first samples of this one. */
+  private readonly spill: Int32Array;
   private readonly samples: Float32Array;
   /** A frame has either of two numbers of samples. */
   private readonly views: readonly [Float32Array, Float32Array];
@@ -24,7 +34,7 @@ export class StepBuffer {
   private firstPhase: number = 0;
   private output: number = 0;
   private silent: boolean = true;
-  private framesWithSteps: number = 0;
+  private spilt: boolean = false;
 
   constructor(
     private readonly clockHz: number,
@@ -34,26 +44,19 @@ export class StepBuffer {
     const perFrame = Math.floor((frameLength * sampleRate) / clockHz);
     this.samples = new Float32Array(perFrame + 1);
     this.views = [this.samples.subarray(0, perFrame), this.samples];
-    this.differences = new Float64Array(perFrame + 2 + TAPS + Math.ceil((OVERRUN_TSTATES * sampleRate) / clockHz));
+    this.spill = new Int32Array(TAPS + 2 + Math.ceil((OVERRUN_TSTATES * sampleRate) / clockHz));
     this.phasesPerTState = (PHASES * sampleRate) / clockHz;
     this.leak = 1 - (2 * Math.PI * BASS_CUTOFF_HZ) / sampleRate;
   }
 
   add(tstate: number, change: number): void {
-    const { differences, kernel } = this;
-    const position = (this.firstPhase + tstate * this.phasesPerTState) | 0;
-    const first = position >> PHASE_BITS;
-    const row = (position & (PHASES - 1)) * TAPS;
-    for (let tap = 0; tap < TAPS; tap += 4) {
-      const to = first + tap;
-      const from = row + tap;
-      differences[to]! += change * kernel[from]!;
-      differences[to + 1]! += change * kernel[from + 1]!;
-      differences[to + 2]! += change * kernel[from + 2]!;
-      differences[to + 3]! += change * kernel[from + 3]!;
+    if (this.words === this.steps.length) {
+      const grown = new Int32Array(2 * this.words);
+      grown.set(this.steps);
+      this.steps = grown;
     }
-    // A step near the end spills into the next frame.
-    this.framesWithSteps = 2;
+    this.steps[this.words++] = this.firstPhase + tstate * this.phasesPerTState;
+    this.steps[this.words++] = change;
   }
 
   /** The frame's samples, in a buffer that the next call overwrites. */
@@ -63,9 +66,10 @@ export class StepBuffer {
     this.remainder = elapsed % this.clockHz;
     this.firstPhase = (PHASES * this.remainder) / this.clockHz;
 
-    if (this.framesWithSteps > 0 || Math.abs(this.output) > INAUDIBLE) {
+    if (this.words > 0 || this.spilt || Math.abs(this.output) > INAUDIBLE) {
       this.integrate(count);
-      this.framesWithSteps = Math.max(0, this.framesWithSteps - 1);
+      this.spilt = this.words > 0;
+      this.words = 0;
       this.silent = false;
     } else if (!this.silent) {
       this.samples.fill(0);
@@ -76,13 +80,17 @@ export class StepBuffer {
   }
 
   private integrate(count: number): void {
-    const { differences, samples, leak } = this;
+    const { samples, spill, leak } = this;
+    spreader ??= new StepSpreader();
+    const { differences } = spreader;
+    differences.fill(0, 0, count + spill.length).set(spill);
+    spreader.spread(this.steps, this.words);
     let output = this.output;
     for (let i = 0; i < count; i++) {
-      output = output * leak + differences[i]!;
+      output = output * leak + differences[i]! * (1 / (FULL_SCALE * PARTS));
       samples[i] = output;
     }
     this.output = output;
-    differences.copyWithin(0, count).fill(0, differences.length - count);
+    spill.set(differences.subarray(count, count + spill.length));
   }
 }

@@ -7,8 +7,8 @@ export const PHASES = 1 << PHASE_BITS;
 /** In cycles a sample. With this window the stop band begins near 0.5, so nothing audible is folded back. */
 const CUTOFF = 0.38;
 const KAISER_BETA = 6;
-/** Engines differ in the last bits of Math.sin. Rounding to this many parts makes the table the same in all. */
-const PARTS = 65_536;
+/** The height of a unit step. All that follows is in whole numbers, and so the same in every engine. */
+export const PARTS = 2 ** 15;
 
 function besselI0(x: number): number {
   let sum = 1;
@@ -32,17 +32,12 @@ function filteredStep(): Float64Array {
   return step.map((value) => Math.round((PARTS * value) / step[points]!));
 }
 
-let kernel: Float64Array | undefined;
-
-/** For each phase, how much a unit step adds from one sample to the next. Each row sums to exactly 1. */
-export function stepKernel(): Float64Array {
-  if (!kernel) {
-    const step = filteredStep();
-    const at = (point: number): number => step[Math.max(0, Math.min(step.length - 1, point))]!;
-    kernel = new Float64Array(PHASES * TAPS).map((_, index) => {
-      const point = (index % TAPS) * PHASES - Math.floor(index / TAPS);
-      return (at(point + PHASES) - at(point)) / PARTS;
-    });
-  }
-  return kernel;
+/** For each phase, how much a unit step adds from one sample to the next. Each row sums to exactly PARTS. */
+export function stepKernel(): Int32Array {
+  const step = filteredStep();
+  const at = (point: number): number => step[Math.max(0, Math.min(step.length - 1, point))]!;
+  return new Int32Array(PHASES * TAPS).map((_, index) => {
+    const point = (index % TAPS) * PHASES - Math.floor(index / TAPS);
+    return at(point + PHASES) - at(point);
+  });
 }
