@@ -4,7 +4,7 @@ import { MODELS, type ModelId } from "../ula/index.ts";
 import { type ModelChoice, USUAL_CHOICE } from "./choice.ts";
 import { type Evidence, gatherEvidence, ruledOut } from "./evidence.ts";
 import { type Hardware, mostTelling } from "./ports.ts";
-import { hasFailed, RUN_SECONDS, runTrial, type Trial, type TrialOptions } from "./trial.ts";
+import { hasFailed, RUN_SECONDS, runTrial, TAPE_ERROR, type Trial, type TrialOptions } from "./trial.ts";
 
 export interface ChooseOptions {
   /** The program, by name or by its index in the tape's files. By default, the first. */
@@ -19,7 +19,6 @@ export interface ChooseOptions {
 const QUICK: TrialOptions = { patience: 15 };
 /** One of each family of ROM. */
 const ALTERNATIVES: readonly ModelId[] = ["48", "128", "ts2068"];
-const TAPE_ERROR: string = "R";
 
 /** A model on which a program does well, after it has failed on another. */
 export async function betterModel(

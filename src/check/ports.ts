@@ -6,6 +6,8 @@ export interface Hardware {
   readonly name: string;
 }
 
+export const PAGING_PORT: number = 0x7ffd;
+
 const PAGING: Hardware = { model: "128", name: "the 128K's memory paging" };
 const AY: Hardware = { model: "128", name: "the 128K's sound chip" };
 const PLUS2A_PAGING: Hardware = { model: "plus2a", name: "the +2A's memory paging" };
@@ -25,7 +27,7 @@ const BANK_AND_SCREEN_BITS: number = 0x0f;
 export function hardwareAt(port: number, value: number | undefined): Hardware | undefined {
   const sets = (mask: number): boolean => value === undefined || (value & mask) !== 0;
   if (port === 0x1ffd) return sets(0x01) ? PLUS2A_PAGING : undefined;
-  if (port === 0x7ffd) return sets(BANK_AND_SCREEN_BITS) ? PAGING : undefined;
+  if (port === PAGING_PORT) return sets(BANK_AND_SCREEN_BITS) ? PAGING : undefined;
   if (port === 0xbffd) return sets(0xff) ? AY : undefined;
   switch (port & 0xff) {
     case 0xff:

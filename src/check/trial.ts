@@ -33,12 +33,14 @@ export interface Trial {
   /** Whether it still reads the keyboard, as a crashed machine mostly does not. */
   readonly attentive: boolean;
   readonly hardware: readonly Hardware[];
-  /** The blocks before this one have been played. */
+  /** The last block of which anything has been played. */
   readonly reached: number;
   readonly notes: readonly string[];
   readonly picture?: Picture;
 }
 
+/** The code of the report "Tape loading error". */
+export const TAPE_ERROR: string = "R";
 export const RUN_SECONDS: number = 5;
 /** A tape that loops may never end. */
 const LONGEST_LOAD_SECONDS: number = 3600;
@@ -119,7 +121,8 @@ function watch(machine: Machine, tape: Tape, file: number, options: TrialOptions
         outcome ??= !isLoaded ? "unloaded" : question ? "asking" : isStarved ? "starved" : "running";
       } else if (frame > (patience + seconds) * framesPerSecond) outcome ??= "unfinished";
     }
-    const result = { model: model.id, outcome, report, hardware: [...hardware], reached: deck.block, notes };
+    const reached: number = deck.progress > 0 ? deck.block : deck.block - 1;
+    const result = { model: model.id, outcome, report, hardware: [...hardware], reached, notes };
     // A report is on the screen only when the beam has been over it.
     if (options.picture && report) machine.runFrames(1);
     const attentive: boolean = board.ulaReads > 0;

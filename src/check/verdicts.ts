@@ -1,10 +1,10 @@
-import { reportFor } from "../basic-rom/index.ts";
+import { findReport } from "../basic-rom/index.ts";
 import { describeFile, type Finding, type Tape, type TapeFile } from "../tape/index.ts";
 import { MODELS, type ModelId } from "../ula/index.ts";
 import type { ModelChoice } from "./choice.ts";
 import { betterModel, decide } from "./choose-model.ts";
 import { diagnose } from "./diagnose.ts";
-import { hasFailed, type Picture, runTrial, type Trial } from "./trial.ts";
+import { hasFailed, type Picture, runTrial, TAPE_ERROR, type Trial } from "./trial.ts";
 
 /** "runs": loaded, then five seconds with no error report. "loads": nothing to start. "report": stopped with an error. */
 export type Verdict = "runs" | "loads" | "report" | "damaged" | "unreadable";
@@ -42,13 +42,9 @@ const OUTCOMES: Readonly<Record<Exclude<Trial["outcome"], "report">, [Verdict, s
 
 function judge(file: TapeFile, { outcome, report }: Trial): [Verdict, string] {
   if (outcome !== "report") return OUTCOMES[outcome];
-  if (report?.isError) return ["report", `${report.text}. ${explain(report.code)}`.trim()];
+  if (report?.isError) return ["report", `${report.text}. ${findReport(report.text)?.explanation ?? ""}`.trim()];
   if (file.type !== "program") return ["loads", `${describeFile(file)}: it loaded, and there is nothing to start.`];
   return ["runs", `Loaded, and ran to its end: ${report?.text}.`];
-}
-
-function explain(code: string): string {
-  return reportFor(Number.parseInt(code, 36) - 1)?.explanation ?? "";
 }
 
 async function tryOut(tape: Tape, index: number, options: CheckOptions): Promise<[ModelChoice, Trial, string]> {
@@ -61,6 +57,18 @@ async function tryOut(tape: Tape, index: number, options: CheckOptions): Promise
   if (!better) return [choice, trial, ""];
   if (asked) return [choice, trial, ` It runs on the ${MODELS[better.model].name}.`];
   return [better, await runTrial(tape, index, better.model, { picture }), ""];
+}
+
+/** Of the findings on the blocks that a program played, the one that spoilt its load. */
+function causeOfFailure(tape: Tape, index: number, trial: Trial, met: readonly Finding[]): Finding | undefined {
+  const failed: boolean = hasFailed(trial) || trial.outcome === "starved";
+  // A loader of the program's own gives no report: it may be happy with any checksum, and may hang on a cut-off block.
+  const harms = ({ file = -1, code }: Finding): boolean =>
+    failed || file === index || (code === "cut-off" && !tape.files[file]?.header);
+  const error: Finding | undefined = met.find((finding) => finding.severity === "error" && harms(finding));
+  return (
+    error ?? (trial.report?.code === TAPE_ERROR ? met.findLast(({ severity }) => severity === "warning") : undefined)
+  );
 }
 
 function unloaded(program: string | null, verdict: Verdict, reason: string): ProgramCheck {
@@ -82,16 +90,10 @@ export async function* checkTape(tape: Tape, options: CheckOptions = {}): AsyncG
   for (const index of subjects) {
     const file: TapeFile = tape.files[index]!;
     const [choice, trial, offer] = await tryOut(tape, index, options);
-    const failed: boolean = hasFailed(trial) || trial.outcome === "starved";
-    const wasPlayed = ({ file: other, block = -1 }: Finding): boolean =>
-      other === index || (block >= file.block && block <= trial.reached);
-    // A loader of the program's own may get on well with a block that the ROM would refuse.
-    const harms = (finding: Finding): boolean => finding.file === index || failed || finding.code === "cut-off";
-    const met: Finding[] = findings.filter(wasPlayed);
-    const isTapeError: boolean = trial.report?.code === "R";
-    const damage: Finding | undefined =
-      met.find((each) => each.severity === "error" && harms(each)) ??
-      (isTapeError ? met.findLast((each) => each.severity === "warning") : undefined);
+    const met: Finding[] = findings.filter(
+      ({ file: other, block = -1 }) => other === index || (block >= file.block && block <= trial.reached),
+    );
+    const damage: Finding | undefined = causeOfFailure(tape, index, trial, met);
     if (damage) unmentioned.delete(damage);
     const [verdict, reason]: [Verdict, string] = damage ? ["damaged", damage.message] : judge(file, trial);
     const repairs: string[] = met.filter(({ severity }) => severity === "repair").map(({ message }) => message);

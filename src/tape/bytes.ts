@@ -15,12 +15,13 @@ export function hasText(bytes: Uint8Array, at: number, text: string): boolean {
   return latin1(bytes.subarray(at, at + text.length)) === text;
 }
 
-/** Whether everything from here on is one byte over and over, as a disk or a modem pads a file. */
-export function isPadding(bytes: Uint8Array, at: number): boolean {
-  const filler: number | undefined = bytes[at];
-  if (filler !== 0x00 && filler !== 0x1a && filler !== 0xe5 && filler !== 0xff) return false;
-  for (let i = at; i < bytes.length; i++) if (bytes[i] !== filler) return false;
-  return true;
+/** What disks, modems and EPROMs fill out a file with. */
+const FILLERS: readonly (number | undefined)[] = [0x00, 0x1a, 0xe5, 0xff];
+
+/** Where the padding at the end of a file begins: at its length, if it has none. */
+export function paddingStart(bytes: Uint8Array): number {
+  const filler: number | undefined = bytes.at(-1);
+  return FILLERS.includes(filler) ? bytes.findLastIndex((byte) => byte !== filler) + 1 : bytes.length;
 }
 
 /** Collects little-endian fields in a buffer that grows. */

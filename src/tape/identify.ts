@@ -1,7 +1,7 @@
 import { hasText, uint } from "./bytes.ts";
 import { CSW_SIGNATURE } from "./formats/csw.ts";
 import { PZX_SIGNATURE } from "./formats/pzx-read.ts";
-import { startsLikeTap, walksLikeTap } from "./formats/tap.ts";
+import { nextHeader, startsLikeTap, walksLikeTap } from "./formats/tap.ts";
 import { TZX_SIGNATURE } from "./formats/tzx-layout.ts";
 import type { TapeFormat } from "./tape.ts";
 
@@ -23,6 +23,7 @@ const FOREIGN_SIGNATURES: readonly (readonly [at: number, signature: string, wha
   [0, "EXTENDED CPC DSK", "a disk image, not a tape"],
   [0, "SINCLAIR", "a TR-DOS disk image, not a tape"],
   [0, "ID3", "an MP3 recording: convert it to WAV first"],
+  [0, "RF64", "an RF64 recording: convert it to a WAV of up to 2 GB first"],
   [0, "fLaC", "a FLAC recording: convert it to WAV first"],
   [0, "OggS", "an Ogg recording: convert it to WAV first"],
   [8, "AIFF", "an AIFF recording: convert it to WAV first"],
@@ -68,8 +69,10 @@ export function identify(bytes: Uint8Array, name: string = ""): TapeFormat | "zi
   const startsWithHeader: boolean = uint(bytes, 0, 3) === 19 && bytes[3]! < 4;
   if (startsLikeTap(bytes) && (startsWithHeader || !OTHER_SPECTRUM_SIZES.includes(bytes.length))) return "tap";
   if (OTHER_SPECTRUM_SIZES.includes(bytes.length) && !startsWithHeader) return undefined;
-  // A TAP whose first block is damaged or cut off still starts with a length and one of the ROM's flags.
+  // A TAP whose first block is damaged or cut off still starts with a length and a flag, or has a header further on.
   const hasFlag: boolean = uint(bytes, 0, 2) > 1 && bytes[2] === 0xff;
   const isOneBlock: boolean = uint(bytes, 0, 2) > 0 && uint(bytes, 0, 2) + 2 === bytes.length;
-  return startsWithHeader || (isNamedTap && (hasFlag || isOneBlock)) ? "tap" : undefined;
+  return startsWithHeader || (isNamedTap && (hasFlag || isOneBlock || nextHeader(bytes, 0, SNIFF_BYTES) !== undefined))
+    ? "tap"
+    : undefined;
 }

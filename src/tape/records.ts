@@ -1,4 +1,4 @@
-import { type Block, bitCount, type DataBlock, isSound, type SymbolsBlock, type Timing } from "./blocks.ts";
+import { type Block, bitCount, type DataBlock, type SymbolsBlock, type Timing } from "./blocks.ts";
 import { bodyTStates } from "./duration.ts";
 import { romCanLoad, xorOf } from "./rom-format.ts";
 import { isSampled, MOST_DECODED_PULSES, sampledRecords } from "./sampled.ts";
@@ -15,6 +15,8 @@ interface Run extends TapePoint {
 /** A pilot and its sync take a few runs. A block with more is a recording, or a protection scheme's noise. */
 const MOST_LEAD_RUNS: number = 20;
 const LONGEST_SYNC: number = 1024;
+/** These may come between a pilot and its bits. A jump or a loop may not: nobody could skip to such a record's end. */
+const TRANSPARENT: readonly Block["kind"][] = ["group", "group-end", "level", "text"];
 const SHORTEST_TONE: number = 16;
 
 function runsOf(block: Block, index: number): Run[] {
@@ -123,7 +125,7 @@ export function findRecords(blocks: readonly Block[]): TapeRecord[] {
     }
     const runs: Run[] = runsOf(block, index);
     if (runs.length > 0) lead = [...lead.slice(-MOST_LEAD_RUNS), ...runs];
-    else if (isSound(block)) lead = [];
+    else if (!TRANSPARENT.includes(block.kind)) lead = [];
   }
   return records;
 }

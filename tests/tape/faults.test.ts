@@ -107,6 +107,11 @@ describe("damaged TAPs", () => {
     expect(summary(tape)).toEqual(["HANGMAN:damaged", "code:good", "HANGMAN:good"]);
   });
 
+  test("junk before the first file does not hide it", () => {
+    const tape = readTape(bytes("PLUS3DOS\x1a", new Uint8Array(119), tap(...code)), { name: "a.tap" });
+    expect([summary(tape), codes(tape)]).toEqual([["code:good"], ["warning junk"]]);
+  });
+
   test("a bad checksum is marked, and the block is kept unchanged", () => {
     const bad = code[1].with(5, 0);
     const tape = readTape(tap(code[0], bad, ...program));
@@ -154,6 +159,11 @@ describe("odd TZXs and PZXs", () => {
     expect(codes(readTape(tzx(...blocks, new Uint8Array(99))))).toEqual(["note padding"]);
     expect(codes(readTape(tzx(...blocks, bytes("a stray line"))))).toEqual(["warning junk"]);
     expect(codes(readTape(pzx(chunk("PULS", u16(9)), new Uint8Array(99))))).toEqual(["note padding"]);
+  });
+
+  test("the files after junk in the middle are found", () => {
+    const tape = readTape(tzx(...blocks, bytes("stray"), ...blocks, new Uint8Array(5), tzx(...blocks)));
+    expect([tape.files.length, codes(tape)]).toEqual([3, ["warning junk", "warning junk"]]);
   });
 
   test("a cut-off block of any kind keeps what is there", () => {

@@ -209,6 +209,7 @@ describe("a conversion says what it loses", () => {
 
   test("a tape that would make a WAV of days is refused", () => {
     expect(() => convert(tzx(loop(65_535, tone(65_535, 65_535))), "wav")).toThrow("2 GB");
+    expect(() => convert(tzx(loop(65_535, tone(1, 65_535))), "wav")).toThrow("too short");
   });
 });
 

@@ -1,7 +1,5 @@
 import type { Verdict } from "../../check/index.ts";
-import { print, safe } from "../terminal.ts";
-
-const formatJson = (value: unknown): string => JSON.stringify(value, null, 2);
+import { formatJson, print, safe } from "../terminal.ts";
 
 import type { Row } from "./check-job.ts";
 

@@ -7,6 +7,7 @@ import type { Job, Row } from "./check-job.ts";
 import { jsonReporter, type Reporter, type Tally, tableReporter } from "./check-output.ts";
 import { findTapes } from "./find-tapes.ts";
 import { htmlReporter } from "./html-report.ts";
+import { sniff, withSource } from "./input.ts";
 import { Pool } from "./pool.ts";
 import { Progress } from "./progress.ts";
 
@@ -33,8 +34,8 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
   const missing: string[] = paths.filter((path) => !existsSync(path));
   if (missing.length === paths.length) throw fileError(missing[0]!, { code: "ENOENT" });
   checkOutputs([html], paths);
-  if (html !== undefined && /\.(tap|tzx|pzx|csw|wav|zip)$/i.test(html) && statSync(html, { throwIfNoEntry: false })) {
-    throw new JszxError(`${html} looks like a tape, and would be overwritten. Choose another name.`);
+  if (html && statSync(html, { throwIfNoEntry: false })?.isFile() && (await withSource(html, sniff))) {
+    throw new JszxError(`${html} is a tape, and would be overwritten. Choose another name.`);
   }
 
   const reporters: Reporter[] = [flags.json ? jsonReporter() : tableReporter(), ...(html ? [htmlReporter(html)] : [])];

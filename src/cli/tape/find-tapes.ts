@@ -1,16 +1,9 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import {
-  type ArchiveEntry,
-  type ByteSource,
-  identify,
-  listArchive,
-  type ReadOptions,
-  TapeError,
-} from "../../tape/index.ts";
+import { type ArchiveEntry, type ByteSource, listArchive, type ReadOptions, TapeError } from "../../tape/index.ts";
 import { fileError } from "../files.ts";
 import { type Job, type Row, unreadable } from "./check-job.ts";
-import { withSource } from "./input.ts";
+import { sniff, withSource } from "./input.ts";
 
 /** Takes a tape to check, or the verdict on a file that there is no use in checking. It resolves when it wants more. */
 export type Taker = (found: Job | Row) => Promise<void>;
@@ -18,7 +11,6 @@ export type Taker = (found: Job | Row) => Promise<void>;
 /** A file with such a name that is no tape deserves a verdict. Any other is somebody's readme or cover scan. */
 const TAPE_NAME: RegExp = /\.(tap|tzx|pzx|csw|wav|zip)$/i;
 const CLUTTER: RegExp = /^(\._|\.git$|__MACOSX$)/;
-const SNIFF_BYTES: number = 0x10002;
 
 async function takeFromZip(
   path: string,
@@ -49,7 +41,7 @@ export async function findTapes(paths: readonly string[], options: ReadOptions, 
 
   const visitFile = async (path: string, isNamed: boolean): Promise<void> => {
     const isTape: boolean = await withSource(path, async (source) => {
-      const format: string | undefined = identify(await source.read(0, Math.min(source.size, SNIFF_BYTES)), path);
+      const format: string | undefined = await sniff(source, path);
       if (format === "zip") await takeFromZip(path, source, isNamed, options, take);
       return format !== "zip" && (format !== undefined || isNamed || TAPE_NAME.test(path));
     });

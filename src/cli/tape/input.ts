@@ -9,6 +9,7 @@ import {
   type ReadOptions,
   type Tape,
   TapeError,
+  type TapeFormat,
 } from "../../tape/index.ts";
 import { fileError, readInput } from "../files.ts";
 import { note } from "../terminal.ts";
@@ -20,6 +21,8 @@ export interface InputFlags {
   readonly invert?: boolean;
 }
 
+/** As much as `identify` needs: a TAP's longest first block. */
+const SNIFF_BYTES: number = 0x10002;
 const MOST_NAMED: number = 8;
 
 /** Lends a file as a source, so that a long recording or a large ZIP is never in memory whole. */
@@ -45,8 +48,8 @@ export async function withSource<T>(path: string, use: (source: ByteSource) => P
   }
 }
 
-export async function isZip(source: ByteSource): Promise<boolean> {
-  return identify(await source.read(0, Math.min(source.size, 4))) === "zip";
+export async function sniff(source: ByteSource, name?: string): Promise<TapeFormat | "zip" | undefined> {
+  return identify(await source.read(0, Math.min(source.size, SNIFF_BYTES)), name);
 }
 
 function pathsOf(entries: readonly ArchiveEntry[]): string {
@@ -75,7 +78,7 @@ export async function openInput(path: string, { entry, repair, invert }: InputFl
   const options: ReadOptions = { name: path, repair, invert, onProgress };
   try {
     return await withSource(path, async (source) => {
-      if (await isZip(source)) return openFromZip(source, entry, options);
+      if ((await sniff(source)) === "zip") return openFromZip(source, entry, options);
       if (entry !== undefined) throw new TapeError("This is no ZIP, so --entry has nothing to choose from.");
       return openTape(source, options);
     });

@@ -30,7 +30,8 @@ export class Pool {
     this.#all.add(worker);
     try {
       const rows: Row[] = await new Promise((resolve, reject) => {
-        worker.removeAllListeners("error").once("error", reject).once("message", resolve).postMessage(job);
+        worker.removeAllListeners("error").removeAllListeners("exit").once("error", reject).once("exit", reject);
+        worker.once("message", resolve).postMessage(job);
       });
       this.#idle.push(worker);
       return rows;

@@ -55,7 +55,7 @@ export function writeTap(tape: Tape, losses: Losses): Uint8Array {
   tape.blocks.forEach((block, index) => {
     const isRecording: boolean = block.kind === "samples" || block.kind === "csw";
     const loss: string | undefined = written.has(index) && !isRecording ? undefined : lossOf(block);
-    if (loss) losses.add(written.has(index) ? "the exact pulses of a recording" : loss, index);
+    if (loss) losses.add(written.has(index) ? "a recorded signal, apart from the bytes found in it" : loss, index);
   });
   tape.records.slice(1).forEach((next, index) => {
     const record: TapeRecord = tape.records[index]!;

@@ -1,19 +1,20 @@
 import type { Block, DataBlock } from "../blocks.ts";
-import { isPadding, uint } from "../bytes.ts";
+import { paddingStart, uint } from "../bytes.ts";
 import { checkBlockCount } from "../limits.ts";
 import { DATA_FLAG, HEADER_BLOCK_LENGTH, HEADER_FLAG, parseHeader, standardBlock, xorOf } from "../rom-format.ts";
 import type { Finding, ParsedTape } from "../tape.ts";
 import { atPlace, counted } from "../text.ts";
-import { leftoverFinding } from "./leftovers.ts";
+import { leftoverFinding, skippedFinding } from "./leftovers.ts";
 
-/** Whether a whole header with a good checksum starts here. Six random bytes in a billion do. */
-function isHeaderAt(bytes: Uint8Array, at: number): boolean {
+/** Whether a length of 19 and a header with a good checksum start here. By chance, almost nothing does. */
+export function isHeaderAt(bytes: Uint8Array, at: number): boolean {
   if (bytes[at] !== HEADER_BLOCK_LENGTH || bytes[at + 1] !== 0) return false;
   const data: Uint8Array = bytes.subarray(at + 2, at + 2 + HEADER_BLOCK_LENGTH);
   return parseHeader(data) !== undefined && xorOf(data) === 0;
 }
 
-function nextHeader(bytes: Uint8Array, from: number, before: number): number | undefined {
+/** The offset of the next sound header's length field. */
+export function nextHeader(bytes: Uint8Array, from: number, before: number = bytes.length): number | undefined {
   const stretch: Uint8Array = bytes.subarray(0, before);
   for (
     let at = stretch.indexOf(HEADER_BLOCK_LENGTH, from);
@@ -43,6 +44,7 @@ function looksSaved(data: Uint8Array, length: number, before: Block | undefined)
 export function readTap(bytes: Uint8Array): ParsedTape {
   const blocks: DataBlock[] = [];
   const findings: Finding[] = [];
+  const padding: number = paddingStart(bytes);
   for (let offset = 0; offset < bytes.length; ) {
     const length: number = uint(bytes, offset, 2);
     if (length === 0) {
@@ -62,19 +64,15 @@ export function readTap(bytes: Uint8Array): ParsedTape {
     const header: number | undefined =
       sound || isInStep(bytes, offset) ? undefined : nextHeader(bytes, offset + 1, offset + 2 + length);
     if (header !== undefined) data = bytes.subarray(offset + 2, header);
-    const padding: boolean = offset > 0 && isPadding(bytes, offset);
     if (
-      !padding &&
+      offset < padding &&
       (data.length === length || (offset + 2 <= bytes.length && looksSaved(data, length, blocks.at(-1))))
     ) {
       const missing: { missing?: number } = data.length < length ? { missing: length - data.length } : {};
       checkBlockCount(blocks.push({ ...standardBlock(data), offset, ...missing }));
     } else if (header === undefined) {
       return { blocks, findings: [...findings, leftoverFinding(bytes, offset)] };
-    } else {
-      const message: string = `${counted(header - offset, "byte")} of junk${atPlace({ offset })} are skipped; the tape goes on after them.`;
-      findings.push({ severity: "warning", code: "junk", offset, message });
-    }
+    } else findings.push(skippedFinding(offset, header));
     offset = header ?? offset + 2 + length;
   }
   return { blocks, findings };

@@ -1,11 +1,12 @@
 import type { Block } from "../blocks.ts";
-import { hasText, isPadding, uint } from "../bytes.ts";
+import { hasText, uint } from "../bytes.ts";
 import { TapeError } from "../error.ts";
 import { checkBlockCount, MAX_IMAGE_BYTES } from "../limits.ts";
 import type { Finding, ParsedTape } from "../tape.ts";
 import { atPlace, hex } from "../text.ts";
 import { unpackCsw } from "./csw.ts";
-import { cutOffFinding, leftoverFinding } from "./leftovers.ts";
+import { cutOffFinding, leftoverFinding, skippedFinding } from "./leftovers.ts";
+import { isHeaderAt } from "./tap.ts";
 import { type BlockLayout, SIZED, TZX_BLOCKS } from "./tzx-blocks.ts";
 import { TZX, TZX_HEADER_LENGTH, TZX_SIGNATURE } from "./tzx-layout.ts";
 
@@ -15,6 +16,15 @@ const UNPLAYED: readonly number[] = [TZX.c64Rom, TZX.c64Turbo, TZX.snapshot];
 function bodyLength(layout: Omit<BlockLayout, "read">, bytes: Uint8Array, at: number): number {
   const [countAt, width, unit = 1] = layout.count ?? [0, 0];
   return layout.fixed + uint(bytes, at + countAt, width) * unit;
+}
+
+/** After junk, the next place that is surely a block: another file's signature, or a standard block with a header. */
+function nextSureBlock(bytes: Uint8Array, from: number): number | undefined {
+  for (let at = from; at < bytes.length; at++) {
+    if (bytes[at] === TZX.glue && bytes[at + 7] === 0x1a && hasText(bytes, at, TZX_SIGNATURE)) return at;
+    if (bytes[at] === TZX.standard && isHeaderAt(bytes, at + 3)) return at;
+  }
+  return undefined;
 }
 
 export function readTzx(bytes: Uint8Array): ParsedTape {
@@ -44,16 +54,13 @@ export function readTzx(bytes: Uint8Array): ParsedTape {
     const length: number = bodyLength(layout, bytes, offset + 1);
     const body: Uint8Array = bytes.subarray(offset + 1, offset + 1 + length);
     const isFalseGlue: boolean = id === TZX.glue && !hasText(bytes, offset, TZX_SIGNATURE);
-    if (isFalseGlue || (!known && (body.length < length || id === 0 || isPadding(bytes, offset)))) {
-      let end: number = offset;
-      while (bytes[end] === 0) end++;
-      // Files are padded before they are joined, too.
-      if (end > offset && hasText(bytes, end, TZX_SIGNATURE)) {
-        offset = end;
-        continue;
-      }
-      findings.push(leftoverFinding(bytes, offset));
-      break;
+    if (isFalseGlue || (!known && (body.length < length || id === 0))) {
+      const next: number | undefined = nextSureBlock(bytes, offset + 1);
+      checkBlockCount(
+        findings.push(next === undefined ? leftoverFinding(bytes, offset) : skippedFinding(offset, next)),
+      );
+      offset = next ?? bytes.length;
+      continue;
     }
     if (body.length < layout.fixed) {
       findings.push(cutOffFinding(blocks.length, offset, false));

@@ -15,6 +15,8 @@ const HEADER_LENGTH: number = 44;
 /** A Spectrum needs a loud signal. This is nine tenths of full scale, which leaves a resampler room to overshoot. */
 const LOW: number = 13;
 const HIGH: number = 243;
+/** How far pulses may outnumber samples. Without a bound, a loop of tiny ones would take hours to write. */
+const SPARE_PULSES: number = 1_000_000;
 /** Players and amplifiers swallow the first moment of a sound, and cut the last. */
 const MARGIN: Block = { kind: "pause", tstates: TAPE_CLOCK_HZ / 2 };
 /** In place of a stop, time for a person to press pause. */
@@ -51,9 +53,12 @@ export function writeWav(tape: Tape, losses: Losses): Uint8Array {
   const samples: Uint8Array = bytes.subarray(HEADER_LENGTH).fill(LOW);
   const player: TapePlayer = new TapePlayer({ blocks });
   let now: number = 0;
+  let pulses: number = 0;
   for (let length = player.next(); length !== TAPE_END; length = player.next()) {
     const from: number = now * SAMPLES_PER_T_STATE;
     now += length;
+    if (++pulses > from + SPARE_PULSES)
+      throw new TapeError("The tape has millions of pulses too short for a WAV to hold.");
     if (player.level === 0) continue;
     const to: number = Math.min(now * SAMPLES_PER_T_STATE, count);
     for (let i = Math.floor(from); i < to; i++) {

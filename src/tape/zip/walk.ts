@@ -32,6 +32,9 @@ export async function walkZip(outer: ByteSource): Promise<ZippedFile[]> {
     unpackedSize += entries.reduce((total, entry) => total + entry.size, 0);
     checkEntryCount(entryCount);
     if (unpackedSize > MAX_ZIP_BYTES) throw new TapeError("The ZIP unpacks to more than the limit of 2 GB.");
+    // Entries that share their packed bytes could make any amount of work out of a small file.
+    const packedSize: number = entries.slice(0, -1).reduce((total, entry) => total + entry.packedSize, 0);
+    if (packedSize > zip.size) throw new TapeError("The ZIP is damaged: its files overlap.");
 
     for (const entry of entries.filter(({ name }) => !isClutter(name))) {
       const file: ZippedFile = { path: prefix + entry.name, entry, source: () => entrySource(zip, entry) };
