@@ -9,3 +9,4 @@ export type { CoreMemory } from "./memory.ts";
 export { type CpuState, resetCpuState } from "./state.ts";
 export { type TranslationCounts, translationMode } from "./translator/translator.ts";
 export { type RunEnd, Z80 } from "./z80.ts";
+export * from "./disassembler/index.ts";

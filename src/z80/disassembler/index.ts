@@ -1,0 +1,1 @@
+export { type Disassembly, disassemble, hex } from "./disassemble.ts";
