@@ -1,0 +1,76 @@
+import { basename } from "node:path";
+import { listCode, Names } from "../debug/index.ts";
+import { JszxError } from "../errors.ts";
+import type { Machine } from "../machine/index.ts";
+import { Spectrum } from "../spectrum/index.ts";
+import { identify, type Tape, type TapeFile } from "../tape/index.ts";
+import { readInput } from "./files.ts";
+import { note, print } from "./terminal.ts";
+
+export interface DisasmOptions {
+  name?: string;
+  org?: string;
+  from?: string;
+  length?: number;
+}
+
+const ADDRESS_SPACE = 0x10000;
+const SNAPSHOT_LENGTH = 256;
+const SCREEN = { address: 16_384, length: 6912 } as const;
+
+const addressOf = (text: string | undefined, machine?: Machine): number | undefined =>
+  text === undefined ? undefined : new Names(machine?.model.id).parse(text).address;
+
+function chooseBlock({ files }: Tape, { name, org }: DisasmOptions): TapeFile {
+  const code = files.filter((file) => file.type === "code");
+  const isScreen = (file: TapeFile): boolean => file.address === SCREEN.address && file.length <= SCREEN.length;
+  const headerless = files.find((file) => file.type === "headerless");
+  const chosen =
+    name === undefined
+      ? (code.find((file) => !isScreen(file)) ?? (org === undefined ? undefined : headerless) ?? code[0])
+      : (code.find((file) => file.name === name) ??
+        code.find((file) => file.name.toLowerCase() === name.trim().toLowerCase()));
+  const all = code.map((file) => JSON.stringify(file.name)).join(", ");
+  if (chosen && name === undefined && code.length > 1) note(`This is "${chosen.name}", of ${all}. Choose with --name.`);
+  if (chosen) return chosen;
+  if (code.length > 0) throw new JszxError(`The tape has no CODE block named ${JSON.stringify(name)}. It has ${all}.`);
+  const advice = headerless ? "To list its headerless block, give --org." : "For BASIC, use jszx basic list.";
+  throw new JszxError(`The tape has no CODE block. ${advice}`);
+}
+
+function listBlock(bytes: Uint8Array, origin: number, { from, length }: DisasmOptions): string {
+  if (bytes.length > ADDRESS_SPACE) throw new JszxError("That is more than the 65,536 bytes that a Z80 can address.");
+  const start = addressOf(from) ?? origin;
+  const offset = (start - origin + ADDRESS_SPACE) % ADDRESS_SPACE;
+  if (from !== undefined && offset >= bytes.length) {
+    throw new JszxError(`Address ${start} is outside the code, which is ${bytes.length} bytes from ${origin}.`);
+  }
+  return listCode(bytes.subarray(offset, length && offset + length), start);
+}
+
+async function listing(file: string, options: DisasmOptions): Promise<string> {
+  const bytes = readInput(file);
+  const fileName = basename(file);
+  const origin = addressOf(options.org);
+  if (origin !== undefined && (/\.(bin|rom)$/i.test(file) || !identify(bytes, fileName))) {
+    return listBlock(bytes, origin, options);
+  }
+  const { machine, deck, kind } = await Spectrum.open(bytes, { fileName, load: false, wait: false }).catch((error) => {
+    if (!identify(bytes, fileName)) error.message += " For a file of bare machine code, give --org.";
+    throw error;
+  });
+  if (deck.tape && (kind === "tape" || kind === "listing")) {
+    const block = chooseBlock(deck.tape, options);
+    if (block.health === "damaged") {
+      note(`"${block.name}" is damaged, so some of this may be wrong or missing.`);
+      process.exitCode = 1;
+    }
+    return listBlock(block.data, origin ?? block.address!, options);
+  }
+  const start = addressOf(options.from, machine) ?? machine.board.cpu.pc;
+  return listCode(machine.board.read(start, options.length ?? SNAPSHOT_LENGTH), start, machine.model.id);
+}
+
+export async function disasm(file: string, options: DisasmOptions): Promise<void> {
+  print((await listing(file, options)).trimEnd());
+}

@@ -1,0 +1,14 @@
+export { type BasicPlace, type BasicView, inspectBasic } from "./basic.ts";
+export { GifRecorder } from "./gif.ts";
+export { HeatMap } from "./heat.ts";
+export { History } from "./history/history.ts";
+export { type CodeLine, codeAround, listCode } from "./listing.ts";
+export { Names } from "./names/names.ts";
+export { applyPokes, type Poke, parsePokes, readPok, type Trainer } from "./pokes.ts";
+export { RzxRecorder } from "./rzx/recorder.ts";
+export { Replay } from "./rzx/replay.ts";
+export { type Breakpoint, describeBreakpoint } from "./stops/breakpoints.ts";
+export { Debugger } from "./stops/debugger.ts";
+export { runUntil } from "./stops/run-until.ts";
+export type { StepKind } from "./stops/steps.ts";
+export { traceBasic, traceInstructions } from "./trace.ts";

@@ -1,0 +1,73 @@
+import type { Machine } from "../../machine/index.ts";
+import { isReliving, timeOf } from "../time.ts";
+import { type Breakpoint, describeBreakpoint, watchFor } from "./breakpoints.ts";
+import { type StepKind, watchStep } from "./steps.ts";
+
+/** Keeps breakpoints on a machine that somebody else is running, and pauses it at them. With none it costs nothing. */
+export class Debugger {
+  readonly #machine: Machine;
+  readonly #onStop: (cause: Breakpoint | StepKind) => void;
+  /** By description, which is the same for equal ones. */
+  readonly #set: Map<string, { breakpoint: Breakpoint; remove(): void }> = new Map();
+  readonly #stopListening: () => void;
+  #endStep: (() => void) | undefined;
+  /** The user has been shown this moment, so going on from it must not stop at it again. */
+  #shown: number | undefined;
+
+  /** `onStop` is called from within the run that it ends. */
+  constructor(machine: Machine, onStop: (cause: Breakpoint | StepKind) => void) {
+    this.#machine = machine;
+    this.#onStop = onStop;
+    this.#stopListening = machine.on("restore", () => {
+      this.cancelStep();
+      this.#shown = timeOf(machine);
+    });
+  }
+
+  get breakpoints(): Breakpoint[] {
+    return [...this.#set.values()].map(({ breakpoint }) => breakpoint);
+  }
+
+  /** Throws a JszxError for an address, port or line that cannot exist. */
+  add(breakpoint: Breakpoint): void {
+    const remove = watchFor(this.#machine, breakpoint, () => {
+      const isBefore = breakpoint.kind !== "write" && !("port" in breakpoint);
+      if (!isBefore || timeOf(this.#machine) !== this.#shown) this.#stop(breakpoint);
+    });
+    this.remove(breakpoint);
+    this.#set.set(describeBreakpoint(breakpoint), { breakpoint, remove });
+  }
+
+  /** False if there was no such breakpoint. */
+  remove(breakpoint: Breakpoint): boolean {
+    const key = describeBreakpoint(breakpoint);
+    this.#set.get(key)?.remove();
+    return this.#set.delete(key);
+  }
+
+  /** Has the machine pause after one step, when it is next run. A breakpoint on the way ends the step. */
+  beginStep(kind: StepKind): void {
+    this.cancelStep();
+    this.#shown = timeOf(this.#machine);
+    this.#endStep = watchStep(this.#machine, kind, () => this.#stop(kind));
+  }
+
+  cancelStep(): void {
+    this.#endStep?.();
+    this.#endStep = undefined;
+  }
+
+  dispose(): void {
+    this.cancelStep();
+    this.#stopListening();
+    for (const breakpoint of this.breakpoints) this.remove(breakpoint);
+  }
+
+  #stop(cause: Breakpoint | StepKind): void {
+    if (isReliving(this.#machine)) return;
+    this.cancelStep();
+    this.#shown = timeOf(this.#machine);
+    this.#machine.pause();
+    this.#onStop(cause);
+  }
+}

@@ -1,0 +1,46 @@
+import type { Input, Machine } from "../machine/index.ts";
+import { frameTStates } from "../ula/index.ts";
+
+/** The machine's clock as one number: T-states since power-on. Each boundary between instructions has its own. */
+export function timeOf({ board }: Machine): number {
+  return board.frame * frameTStates(board.model) + board.tstate;
+}
+
+const reliving = new WeakSet<Machine>();
+
+/** True while `History` runs the past again. Breakpoints, traces and recordings have already seen it. */
+export function isReliving(machine: Machine): boolean {
+  return reliving.has(machine);
+}
+
+export function relive(machine: Machine, work: () => void): void {
+  machine.quietly(() => {
+    reliving.add(machine);
+    try {
+      work();
+    } finally {
+      reliving.delete(machine);
+    }
+  });
+}
+
+export function resets({ kind }: Input): boolean {
+  return kind === "reset" || kind === "load" || kind === "load-program";
+}
+
+/** Whether an input changes memory or registers itself, and not by way of a port. */
+export function intrudes(input: Input): boolean {
+  return input.kind === "poke" || input.kind === "registers" || resets(input);
+}
+
+/** Whether the ULA is holding /INT low. */
+export function isInInterruptWindow({ board }: Machine): boolean {
+  return board.tstate < board.model.interruptLength;
+}
+
+/** One function that calls them all. */
+export function together(removers: readonly (() => void)[]): () => void {
+  return (): void => {
+    for (const remove of removers) remove();
+  };
+}

@@ -1,0 +1,51 @@
+import { hex } from "../../src/z80/index.ts";
+import { el } from "../ui/index.ts";
+
+export interface HexField {
+  readonly element: HTMLInputElement;
+  /** It is coloured if the value differs from that at the `moment` before. With no moment, it is not. */
+  show(value: number, moment: string | undefined): void;
+}
+
+/** A byte or a word that can be typed over. What is not a number is put back as it was. */
+export function hexField(label: string, digits: 2 | 4, write: (value: number) => void): HexField {
+  let shown = 0;
+  let shownAt: string | undefined;
+  let isEditing = false;
+  const element = el("input", {
+    class: "hex",
+    style: `--digits: ${digits}`,
+    maxlength: digits,
+    spellcheck: "false",
+    "aria-label": label,
+    onfocus: () => element.select(),
+    oninput: () => {
+      isEditing = true;
+    },
+    onblur: () => finish(),
+    onkeydown: ({ key }: KeyboardEvent) => {
+      if (key === "Escape") isEditing = false;
+      if (key !== "Escape" && key !== "Enter") return;
+      finish();
+      element.select();
+    },
+  });
+  function finish(): void {
+    const text = isEditing ? element.value.trim() : "";
+    isEditing = false;
+    element.value = hex(shown, digits);
+    if (/^[\da-f]+$/i.test(text)) write(Number.parseInt(text, 16));
+  }
+  return {
+    element,
+    show(value: number, moment: string | undefined): void {
+      if (moment !== shownAt) element.classList.toggle("changed", Boolean(moment && shownAt) && value !== shown);
+      shownAt = moment;
+      shown = value;
+      const text = hex(value, digits);
+      if (isEditing || element.value === text) return;
+      element.value = text;
+      if (element === document.activeElement) element.select();
+    },
+  };
+}

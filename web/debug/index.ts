@@ -1,0 +1,71 @@
+import type { Host } from "../host.ts";
+import { button, el } from "../ui/index.ts";
+import { basicView } from "./basic-view.ts";
+import { codeView } from "./code-view.ts";
+import { inspectorOf } from "./inspector.ts";
+import { offerPok } from "./pokes.ts";
+import { recordView } from "./record-view.ts";
+import { studioOf } from "./studio.ts";
+import { keepFresh, setText, type View } from "./view.ts";
+import "./debug.css";
+
+/** Makes the editor's listing live: it marks the running statement, and takes breakpoints. */
+export function attachDebugger(host: Host): void {
+  inspectorOf(host);
+}
+
+/** Opens an RZX recording or a POK file. Throws if it is neither. */
+export async function openDebugFile(host: Host, bytes: Uint8Array, name: string): Promise<void> {
+  if (/\.pok$/i.test(name)) offerPok(host, bytes, name);
+  else await studioOf(host).play(bytes, name);
+}
+
+/** Fills the Inspect tab. */
+export function mountDebugger(container: HTMLElement, host: Host): void {
+  const inspector = inspectorOf(host);
+  const views = { BASIC: basicView(inspector), "Machine code": codeView(inspector), Record: recordView(host) };
+  let shown: View = views.BASIC;
+  const choices = Object.entries(views).map(([label, view]) => ({
+    view,
+    control: button({ label, kind: "quiet", small: true, onclick: () => show(view) }),
+  }));
+  const pause = button({ label: "Break", icon: "pause", small: true, onclick: () => setPaused(true) });
+  const resume = button({
+    label: "Continue",
+    icon: "play",
+    kind: "primary",
+    small: true,
+    onclick: () => setPaused(false),
+  });
+  const status = el("span", { class: "status", role: "status" });
+
+  function setPaused(paused: boolean): void {
+    host.paused = paused;
+    update();
+    (paused ? resume : host.screen).focus({ preventScroll: true });
+  }
+  function update(): void {
+    pause.hidden = host.paused;
+    resume.hidden = !host.paused;
+    setText(status, inspector.status);
+    status.classList.toggle("stopped", host.paused);
+    shown.update();
+  }
+  function show(view: View): void {
+    shown = view;
+    for (const choice of choices) {
+      choice.control.ariaPressed = String(choice.view === view);
+      choice.view.element.hidden = choice.view !== view;
+    }
+    update();
+  }
+
+  const switcher = el("div", { class: "switcher", role: "group", "aria-label": "What to inspect" });
+  switcher.append(...choices.map(({ control }) => control));
+  const head = el("div", { class: "row inspect-head" }, switcher, status, pause, resume);
+  const element = el("div", { class: "inspect" }, head, ...choices.map(({ view }) => view.element));
+  container.append(element);
+  inspector.onBreak = ({ kind }): void => show(kind === "line" ? views.BASIC : views["Machine code"]);
+  show(shown);
+  keepFresh(host, { element, update });
+}
