@@ -1,17 +1,13 @@
-import { resolve } from "node:path";
 import { defineConfig } from "@playwright/test";
 import { findBrowser } from "./tests/browser/browser.ts";
-
-const port = Number(process.env.JSZX_PORT ?? 4180);
-const site = resolve(process.env.JSZX_WEB_DIR ?? "dist/web");
-// Served from a sub-path, so that every test also shows that the page needs no particular address.
-const SUB_PATH = "/some/club/";
-const baseURL = `http://127.0.0.1:${port}${SUB_PATH}`;
+import { PORT } from "./tests/browser/site.ts";
+import { SUB_PATH } from "./tests/browser/static-host.ts";
 
 export default defineConfig({
   testDir: "tests/browser",
   testMatch: "*.spec.ts",
-  outputDir: `test-results/${port}`,
+  globalSetup: "./tests/browser/site.ts",
+  outputDir: `test-results/${PORT}`,
   fullyParallel: true,
   workers: process.env.CI ? 2 : 1,
   forbidOnly: Boolean(process.env.CI),
@@ -19,15 +15,9 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 20_000 },
   use: {
-    baseURL,
+    baseURL: `http://127.0.0.1:${PORT}${SUB_PATH}`,
     viewport: { width: 1366, height: 860 },
     serviceWorkers: "block",
     launchOptions: { executablePath: findBrowser() },
-  },
-  webServer: {
-    command: `vite build web --logLevel warn && vite preview web --base ${SUB_PATH} --host 127.0.0.1 --port ${port} --strictPort`,
-    env: { JSZX_WEB_DIR: site },
-    url: baseURL,
-    timeout: 180_000,
   },
 });

@@ -2,20 +2,15 @@
  * Measures the built page in Chromium: start-up, size, key latency, processor use, long tasks and memory.
  * Usage: npx vite build web && npx tsx bench/page.ts [folder of the built page]
  */
-import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-import { extname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { gzipSync } from "node:zlib";
 import { type Browser, chromium, type Page } from "@playwright/test";
 import { findBrowser } from "../tests/browser/browser.ts";
+import { hostFolder } from "../tests/browser/static-host.ts";
 
 const SITE: string = process.argv[2] ?? "dist/web";
 const COLD_STARTS = 5;
 const SAMPLE_MS = 8000;
 const FRAMES_A_MINUTE = 3005;
-const TYPES: Readonly<Record<string, string>> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
 /** Shows the ROM's count of frames, which takes 23 hours to wrap, while it keeps the screen and the beeper busy. */
 const BUSY_LISTING = `10 PRINT AT 0,0;"<";PEEK 23672+256*PEEK 23673+65536*PEEK 23674;">"
@@ -26,27 +21,12 @@ const ECHO_LISTING = `10 CLEAR 39999: FOR a=40000 TO 40008: READ b: POKE a,b: NE
 20 PRINT "ready": RANDOMIZE USR 40000
 30 DATA 243,62,253,219,254,211,254,24,248`;
 
-const zipped = new Map<string, Buffer>();
-const sent = new Set<string>();
-const server = createServer(({ url = "/" }, response) => {
-  const path = new URL(url, "http://site").pathname.replace(/\/$/, "/index.html");
-  try {
-    zipped.set(path, zipped.get(path) ?? gzipSync(readFileSync(join(SITE, path))));
-    sent.add(path);
-    const type = TYPES[extname(path)] ?? "application/octet-stream";
-    response.writeHead(200, { "content-type": type, "content-encoding": "gzip" }).end(zipped.get(path));
-  } catch {
-    response.writeHead(404).end();
-  }
-});
-await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
-const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+const site = await hostFolder(SITE, 0);
 const browser: Browser = await chromium.launch({ executablePath: findBrowser() });
 
 const SCREEN = `document.querySelector(".screen-text")?.textContent`;
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
-const kilobytes = (): string =>
-  `${Math.round([...sent].reduce((sum, path) => sum + zipped.get(path)!.length, 0) / 1000)} KB`;
+const kilobytes = (): string => `${Math.round([...site.sent.values()].reduce((sum, size) => sum + size, 0) / 1000)} KB`;
 
 function report(what: string, figure: string): void {
   console.log(`${what.padEnd(64)}${figure}`);
@@ -63,7 +43,7 @@ async function coldStart(): Promise<{ page: Page; ms: number }> {
       if (${SCREEN}?.includes("-----")) resolve(performance.now());
     }).observe(document, { childList: true, subtree: true });
   })`);
-  await page.goto(address);
+  await page.goto(site.address);
   return { page, ms: await page.evaluate<number>("window.prompted") };
 }
 
@@ -174,4 +154,4 @@ report(
 report("Memory after 1, 10, 20 and 30 emulated minutes", `${memory.join(", ")} MB`);
 
 await browser.close();
-server.close();
+site.close();

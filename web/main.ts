@@ -36,7 +36,14 @@ function createTabs(page: () => Page): Tabs<"tape" | "saves" | "editor" | "debug
     editor: {
       label: "BASIC",
       wide: true,
-      fill: filledBy(async (panel) => (await import("./editor/index.ts")).mountEditor(panel, page().host)),
+      fill: filledBy(async (panel) => {
+        const [{ mountEditor }, { attachDebugger }] = await Promise.all([
+          import("./editor/index.ts"),
+          import("./debug/index.ts"),
+        ]);
+        await mountEditor(panel, page().host);
+        attachDebugger(page().host);
+      }),
     },
     debug: {
       label: "Inspect",
@@ -64,7 +71,7 @@ async function start(main: HTMLElement): Promise<void> {
   const page: Page = new Page(player, (name) => tabs.show(name));
   const header = document.querySelector("header")!;
   header.append(headerTools(page), createStorageWarning(page));
-  main.replaceChildren(el("div", { class: "stage" }, page.machineCase.element), tabs.element, player.notices.element);
+  main.replaceChildren(el("div", { class: "stage" }, page.machineCase.element, player.notices.element), tabs.element);
 
   await page.database.open();
   for (const { id, bytes } of await page.database.all("roms")) page.operator.ownRoms.set(id, bytes);

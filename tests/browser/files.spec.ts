@@ -117,7 +117,11 @@ test("the machine is chosen from the tape with a reason, and the menu overrides 
   await openPage(page);
   await openFile(page, "needs128.tap", writeTape(program("music", [SPECTRUM]), "tap").bytes);
   const machine = page.locator(".section", { has: page.getByRole("combobox", { name: "Machine" }) });
-  await expect(machine.locator("p")).toHaveText(/ZX Spectrum 128K\. .+/);
+  await expect(machine.locator("p")).toHaveText(/ZX Spectrum 128K, because .+/);
+
+  await page.getByRole("combobox", { name: "Machine" }).selectOption({ label: "ZX Spectrum 48K" });
+  await caption(page).getByRole("button", { name: "Run it on the ZX Spectrum 128K" }).click();
+  await expect(machine.locator("p")).toContainText("ZX Spectrum 128K");
 
   await page.getByRole("button", { name: "LIST library tape" }).click();
   await page.getByRole("combobox", { name: "Machine" }).selectOption({ label: "Timex Sinclair 2068" });

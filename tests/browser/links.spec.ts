@@ -37,7 +37,7 @@ test("a link names a tape, a program and a machine, and leaves the visitor's wor
   await openPage(page, `?tape=${club}/open/list.tap&load=hangman&machine=plus2`);
   await page.keyboard.type("p");
   await expectTopLine(page, "-PP--");
-  await expect(page.getByText("This is a ZX Spectrum +2.")).toBeVisible();
+  await expect(page.getByText("This is a ZX Spectrum +2, because the link asks for it.")).toBeVisible();
   await autosaved(page);
   await page.reload();
   await expectTopLine(page, "-PP--");

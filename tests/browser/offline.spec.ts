@@ -1,34 +1,31 @@
-import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
-import { expectScreen, openFile, openPage, runProgram } from "./helpers.ts";
-import { startHangman } from "./steps.ts";
+import { expectScreen, openFile, runProgram } from "./helpers.ts";
+import { SITE } from "./site.ts";
+import { hostFolder } from "./static-host.ts";
 
 test.use({ serviceWorkers: "allow" });
 
-test("a first visit transfers under 400 KB, after which the page works offline", async ({ page, context, request }) => {
-  const fetched = new Set<string>();
-  context.on("request", (each) => fetched.add(each.url()));
-  await startHangman(page);
-  await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
-  const cached = await page.evaluate(async () => {
-    const cache = await caches.open((await caches.keys())[0]);
-    return (await cache.keys()).map(({ url }) => url);
-  });
-  let transferred = 0;
-  for (const url of new Set([...fetched, ...cached])) {
-    if (url.startsWith("http")) transferred += gzipSync(await (await request.get(url)).body()).length;
+test("a first visit transfers under 400 KB, after which the page works with its host gone", async ({
+  page,
+  context,
+}) => {
+  const host = await hostFolder(SITE, 0);
+  try {
+    await page.goto(host.address);
+    await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
+    expect([...host.sent.values()].reduce((sum, size) => sum + size)).toBeLessThan(400_000);
+    const manifest = await (await context.newCDPSession(page)).send("Page.getAppManifest");
+    expect(manifest.errors).toEqual([]);
+    expect(JSON.parse(manifest.data!).display).toBe("standalone");
+  } finally {
+    host.close();
   }
-  test.info().annotations.push({ type: "gzipped bytes", description: String(transferred) });
-  expect(transferred).toBeLessThan(400_000);
-  const installability = await (await context.newCDPSession(page)).send("Page.getAppManifest");
-  expect(installability.errors).toEqual([]);
-  expect(JSON.parse(installability.data!).display).toBe("standalone");
 
-  await context.setOffline(true);
-  await context.route("**", (route) => route.abort());
-  await openPage(page);
-  await runProgram(page, "INSTRUCT");
-  await expectScreen(page, "HANGDATA");
+  await page.reload();
+  await runProgram(page, "HANGMAN");
+  await expectScreen(page, "-----");
+  await page.keyboard.type("aple");
+  await expectScreen(page, "SUCCESS");
   await openFile(page, "offline.bas", '10 PRINT "no wires"');
   await expectScreen(page, "no wires");
 });

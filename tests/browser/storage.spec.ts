@@ -44,6 +44,7 @@ test("a reload, and a new tab after a crash, both resume in the middle of a word
   await expectTopLine(page, "APP--");
 
   await autosaved(page);
+  expect(await stored(page, "desks")).toHaveLength(1);
   const crashed = page.waitForEvent("crash");
   (await context.newCDPSession(page)).send("Page.crash").catch(() => {});
   await crashed;

@@ -19,7 +19,7 @@ export async function arrive(page: Page): Promise<void> {
   const desk = ours && (!ours.link || sameLink) ? ours : desks.find(({ link }) => !link);
   if (!desk || !(await page.desks.resume(desk))) {
     const insert = async (): Promise<void> => page.operator.insert(await loadBuiltIn(LIST_TAPE));
-    await page.player.report(() => page.desks.beginAfresh(undefined, insert));
+    await page.desks.beginAfresh(undefined, () => page.player.report(insert));
   }
   if (desks[0]?.link && desks[0] !== desk) offer(page, desks[0]);
 }

@@ -20,7 +20,8 @@ export class Desks {
   #drafts: Desk["drafts"] = {};
   /** A visitor who has only looked leaves no desk behind. */
   #touched: boolean = false;
-  #moving: boolean = false;
+  /** False until the machine on show is this desk's: while the page starts, and while it goes to another desk. */
+  #seated: boolean = false;
   #storedTape: Tape | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #due: number = Infinity;
@@ -52,7 +53,7 @@ export class Desks {
   }
 
   /** Leaves the present desk as it is, and gives whatever `start` shows a new one. */
-  async beginAfresh(link: Desk["link"], start: () => Promise<void>): Promise<void> {
+  async beginAfresh(link: Desk["link"], start: () => Promise<unknown>): Promise<void> {
     await this.#move(start, newId(), link, {});
     await claimDesk(this.id, true);
   }
@@ -79,13 +80,16 @@ export class Desks {
   save(): void {
     clearTimeout(this.#timer);
     this.#due = Infinity;
-    if (this.#touched && !this.#moving) this.#write(this.id);
+    if (this.#touched && this.#seated) this.#write(this.id);
   }
 
   /** Forgets the oldest desks, and then the tapes that only they needed. */
   async tidy(): Promise<void> {
     const inUse = await desksInUse();
-    for (const { id } of (await this.all()).slice(DESKS_KEPT)) {
+    const desks = await this.all();
+    // Those from links are counted apart, so that no number of links can push the user's own work out.
+    const kinds = [desks.filter(({ link }) => link), desks.filter(({ link }) => !link)];
+    for (const { id } of kinds.flatMap((kind) => kind.slice(DESKS_KEPT))) {
       if (!inUse.has(id)) await this.#database.delete("desks", id);
     }
     await this.#database.sweep();
@@ -95,7 +99,7 @@ export class Desks {
   #keepUnsavedProgram(): void {
     const { player, showing, tape, ownTape } = this.#operator;
     const program = player.machine.program()?.program;
-    if (this.#moving || !this.#touched || !program?.length) return;
+    if (!this.#seated || !this.#touched || !program?.length) return;
     if ([tape, ownTape].some((each) => each && findLines(each, program) >= 0)) return;
     const state = player.machine.capture();
     this.#write(newId());
@@ -103,12 +107,14 @@ export class Desks {
     player.notify("What you had before is kept under Saves.", { action: { label: "Go back to it", run } });
   }
 
-  async #move(start: () => Promise<void>, id: string, link: Desk["link"], drafts: Desk["drafts"]): Promise<void> {
+  async #move(start: () => Promise<unknown>, id: string, link: Desk["link"], drafts: Desk["drafts"]): Promise<void> {
     this.save();
-    this.#moving = true;
+    const seated = this.#seated;
+    this.#seated = false;
     await start().finally(() => {
-      this.#moving = false;
+      this.#seated = seated;
     });
+    this.#seated = true;
     this.id = id;
     this.#link = link;
     this.#drafts = drafts;

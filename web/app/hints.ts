@@ -1,4 +1,5 @@
 import type { Remark } from "../player/caption.ts";
+import type { Operator } from "../player/operator.ts";
 import { creditedName, nameOf } from "../player/tapes.ts";
 import { isWordList, listSetOn, partOf, wordListTape } from "./list-tape.ts";
 import type { OwnFile } from "./own-tape.ts";
@@ -15,6 +16,10 @@ export function wordListActions(page: Page, own: OwnFile): { play(): void; send(
     play: () => page.run(tape, set.hangman, list.name),
     send: () => share(page, wordListTape(tape, own.tape), `Hangman: ${list.name}`),
   };
+}
+
+export function describeMachine({ player, showing }: Operator): string {
+  return `This is a ${player.machine.model.name}${showing.reason ? `, because ${showing.reason}` : ""}.`;
 }
 
 /** What the caption says when nothing is wrong: what is running, and what a newcomer should do next. */
@@ -37,7 +42,7 @@ export function hintFor(page: Page, note: string): Remark {
   const file = tape?.files[page.operator.running ?? -1];
   if (tape && file) {
     const title = `${creditedName(file)}.`;
-    return { title, text: partOf(tape, file)?.advice ?? `Running on the ${page.player.machine.model.name}.`, note };
+    return { title, text: partOf(tape, file)?.advice ?? describeMachine(page.operator), note };
   }
   if (showing.title !== "BASIC") return { title: `${showing.title}.`, text: "Escape is the BREAK key.", note };
   const choose = tape ? "Choose a program on the cassette" : "Open a tape";

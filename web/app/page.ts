@@ -82,7 +82,7 @@ export class Page {
     };
     const remedy: Remedy = (message) =>
       message.startsWith(`${name}:`) && LISTING_ERROR.test(message)
-        ? { label: "Mend it", run: () => this.player.attempt(edit) }
+        ? { label: "Open in the editor", run: () => this.player.attempt(edit) }
         : undefined;
     await this.start(async () => {
       if (/\.rom$/i.test(name)) return this.useRom(this.player.machine.model.id, new File([file], name));

@@ -27,7 +27,7 @@ export const BUILT_IN_TAPES: readonly BuiltInTape[] = [
 
 export async function loadBuiltIn({ name, address }: BuiltInTape): Promise<Tape> {
   const tape = readTape(new Uint8Array(await (await fetchFile(address)).arrayBuffer()));
-  return labelTape(tape, { name, choice: { model: "48", reason: "The tape is plain 48K BASIC." } });
+  return labelTape(tape, { name, choice: { model: "48", reason: "the tape is plain 48K BASIC" } });
 }
 
 const KINDS: Readonly<Record<string, string>> = { listing: "BASIC listing", state: "saved machine" };

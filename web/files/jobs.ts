@@ -66,7 +66,7 @@ async function read(
 export const jobs = {
   read,
   write: async ({ tape, format }: { tape: Tape; format: WritableFormat }) => writeTape(tape, format),
-  chooseModel: async ({ tape, file }: { tape: Tape; file?: number }) => chooseModel(tape, { file }),
+  chooseModel: async ({ tape, ...options }: { tape: Tape; file?: number; name: string }) => chooseModel(tape, options),
   findBetterModel: async ({ tape, file, failedOn }: { tape: Tape; file: number; failedOn: ModelId }) =>
     findBetterModel(tape, file, failedOn),
 } as const;

@@ -121,8 +121,8 @@ function findingsOf(page: Page, tape: Tape): HTMLElement | undefined {
   };
   return section(
     serious.length > 0 ? "What is wrong with it" : "About this tape",
-    serious.length > 0 && list(serious),
     serious.some(isOffer) && button({ label: "Use the repair", kind: "primary", onclick: () => page.repair(tape) }),
+    serious.length > 0 && list(serious),
     notes.length > 0 && el("details", {}, el("summary", {}, count(notes.length, "note")), list(notes)),
   );
 }

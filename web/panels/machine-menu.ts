@@ -1,4 +1,5 @@
 import { MODEL_IDS, MODELS } from "../../src/ula/index.ts";
+import { describeMachine } from "../app/hints.ts";
 import type { Page } from "../app/page.ts";
 import { menu } from "../ui/fields.ts";
 import { el } from "../ui/index.ts";
@@ -21,8 +22,7 @@ export function createMachineMenu(page: Page): HTMLElement {
   const reason = el("p", { class: "muted" });
   const update = (): void => {
     select.value = operator.wantedModel ?? AUTOMATIC;
-    const why = operator.showing.reason?.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".");
-    reason.textContent = `This is a ${player.machine.model.name}. ${operator.showing.reason ? why : ""}`;
+    reason.textContent = describeMachine(operator);
   };
   operator.on("change", update);
   update();

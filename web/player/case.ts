@@ -32,6 +32,11 @@ export class Case {
     player.screen.addEventListener("click", (event) => {
       if ((event as PointerEvent).pointerType === "touch") this.present();
     });
+    // Nothing outside the case can be seen while it fills the screen.
+    this.element.addEventListener("fullscreenchange", () => {
+      if (this.element.matches(":fullscreen")) this.element.append(player.notices.element);
+      else this.element.after(player.notices.element);
+    });
     // After a click the keys belong to the Spectrum again. Someone who works the controls by keyboard keeps their place.
     this.element.addEventListener("click", (event) => {
       const inField = event.composedPath().some((node) => node instanceof Element && node.matches("input, select"));

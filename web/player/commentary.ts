@@ -1,10 +1,11 @@
 import { findReport } from "../../src/basic-rom/index.ts";
+import type { ModelChoice } from "../../src/check/index.ts";
 import type { Machine } from "../../src/machine/index.ts";
 import { MODELS } from "../../src/ula/index.ts";
 import { inBackground } from "../files/background.ts";
 import type { Action, Caption, Remark } from "./caption.ts";
 import type { Operator } from "./operator.ts";
-import { fileAtBlock, type ModelChoice, nameOf } from "./tapes.ts";
+import { fileAtBlock, nameOf } from "./tapes.ts";
 
 const UPDATE_MS = 150;
 /** A loader that has heard nothing for this long is not just between two blocks. */
@@ -27,7 +28,11 @@ export class Commentary {
     this.#caption = caption;
     this.#usual = usual;
     operator.player.on("draw", () => this.#updateSoon());
-    operator.on("change", () => this.#update());
+    operator.on("change", () => {
+      // A program can fail without a report, and a model that the user chose has had no trial.
+      if (operator.wantedModel) this.#lookForBetterModel();
+      this.#update();
+    });
     operator.player.follow((machine) => {
       this.#note = "";
       this.#betterModel = undefined;
@@ -35,7 +40,10 @@ export class Commentary {
       const onNote = (note: string): void => {
         this.#note = note;
       };
-      return [machine.on("note", onNote), machine.on("report", () => this.#lookForBetterModel(machine))];
+      return [
+        machine.on("note", onNote),
+        machine.on("report", ({ text }) => findReport(text)?.isError && this.#lookForBetterModel()),
+      ];
     });
     this.#update();
   }
@@ -53,6 +61,7 @@ export class Commentary {
         this.#question(machine) ??
         this.#loading(machine) ??
         this.#waiting(machine) ??
+        this.#wrongModel(machine) ??
         this.#report(machine) ??
         this.#usual(this.#note),
     );
@@ -96,34 +105,39 @@ export class Commentary {
     return { title, text: `This one has ended without the file that it wants. ${giveUp}`, tone: "warning", actions };
   }
 
-  #report({ report }: Machine): Remark | undefined {
+  #report({ report, deck }: Machine): Remark | undefined {
     if (!report || report.code === "0") return undefined;
     const place = report.line === 0 ? "the command that was typed" : `line ${report.line}`;
     const where = `That was in ${report.statement > 1 ? `statement ${report.statement} of ` : ""}${place}.`;
     const meaning = findReport(report.text);
-    const text = `${meaning?.explanation ?? ""} ${where}`;
-    if (!meaning?.isError) return { title: `${report.message}.`, text };
-    return { title: `${report.message}.`, tone: "warning", ...this.#withOffer(text) };
+    const damage =
+      report.code === "R" &&
+      deck.tape?.findings.findLast(({ severity, block = 0 }) => severity === "error" && block <= deck.block);
+    const text = damage ? damage.message : `${meaning?.explanation ?? ""} ${where}`;
+    return { title: `${report.message}.`, text, tone: meaning?.isError ? "warning" : undefined };
   }
 
-  #withOffer(text: string): Pick<Remark, "text" | "actions"> {
+  #wrongModel({ model, report }: Machine): Remark | undefined {
     const choice = this.#betterModel;
     const { tape, showing, player } = this.#operator;
-    if (!choice || !tape || showing.program === undefined) return { text };
+    if (!choice || !tape || showing.program === undefined) return undefined;
     const { name } = MODELS[choice.model];
-    const run = (): void => void player.attempt(() => this.#operator.run(tape, showing.program!, { choice }));
-    return { text: `${text} It does run on the ${name}.`, actions: [{ label: `Run it on the ${name}`, run }] };
+    const run = (): void => {
+      this.#operator.wantedModel = undefined;
+      player.attempt(() => this.#operator.run(tape, showing.program, { choice }));
+    };
+    return {
+      title: report?.isError ? `${report.message}.` : `Not for the ${model.name}?`,
+      text: `The ${name} suits this program better, because ${choice.reason}.`,
+      tone: "warning",
+      actions: [{ label: `Run it on the ${name}`, run }],
+    };
   }
 
-  async #lookForBetterModel(machine: Machine): Promise<void> {
+  async #lookForBetterModel(): Promise<void> {
     const { tape, showing, player } = this.#operator;
-    if (
-      this.#lookedForBetter ||
-      !findReport(machine.report?.text ?? "")?.isError ||
-      !tape ||
-      showing.program === undefined
-    )
-      return;
+    const { machine } = player;
+    if (this.#lookedForBetter || !tape || showing.program === undefined) return;
     this.#lookedForBetter = true;
     const request = { tape, file: showing.program, failedOn: machine.model.id };
     // Nobody asked for this, so if it fails there is simply no offer.

@@ -43,10 +43,10 @@ export class Display {
     return this.#settings.get("calm", this.#reducedMotion.matches);
   }
 
-  /** Paints the last frame, if it differs from the one on show. */
-  draw(machine: Machine, always: boolean): void {
+  /** Paints the last frame, if it differs from the one on show; with `midFrame`, the screen as it stands instead. */
+  draw(machine: Machine, always: boolean, midFrame: boolean): void {
     const { calm } = this;
-    const picture = machine.screen.picture({ flash: !calm });
+    const picture = machine.screen.picture({ flash: !calm, now: midFrame });
     const covered = calm && (machine.deck.listening || hasStripes(picture));
     if (!picture.changed && !always && covered === this.#covered) return;
     this.#covered = covered;

@@ -1,3 +1,4 @@
+import type { ModelChoice } from "../../src/check/index.ts";
 import type { Machine, MachineState } from "../../src/machine/index.ts";
 import { Spectrum } from "../../src/spectrum/index.ts";
 import { createTape, type Tape, type TapeFile } from "../../src/tape/index.ts";
@@ -9,14 +10,14 @@ import { choose } from "../ui/dialog.ts";
 import { Emitter } from "../ui/emitter.ts";
 import { stem } from "../ui/format.ts";
 import type { Player } from "./player.ts";
-import { canStart, findLines, findProgram, labelOf, labelTape, type ModelChoice, nameOf, startable } from "./tapes.ts";
+import { canStart, findLines, findProgram, labelOf, labelTape, nameOf, startable } from "./tapes.ts";
 
 /** What is on the screen, and how it came to be there. */
 export interface Showing {
   readonly title: string;
   /** The index of the file that was started from the tape in the deck. */
   readonly program?: number;
-  /** Why it is on this model. */
+  /** Why it is on this model: a clause that reads after "because". */
   readonly reason?: string;
 }
 
@@ -96,7 +97,7 @@ export class Operator extends Emitter<"leaving" | "change" | "own-tape"> {
       return;
     }
     const title = stem(opened.name);
-    const reason = `The ${opened.kind === "listing" ? "listing" : "file"} is for that machine.`;
+    const reason = "that is what the file is for";
     if ("state" in opened) await this.resume(opened.state, { title, reason }, { keepTape: true });
     else await this.#runLoose(opened.program, title, this.#wanted() ?? { model: opened.model, reason });
     for (const note of opened.notes) this.player.notify(note);
@@ -108,7 +109,7 @@ export class Operator extends Emitter<"leaving" | "change" | "own-tape"> {
     if (opened && !("tape" in opened)) return this.open(opened);
     const tape = opened?.tape ?? usual;
     const program = tape && (load ? findProgram(tape, load) : opened && startable(tape)[0]);
-    const choice = machine && { model: machine, reason: "The link asks for it." };
+    const choice = machine && { model: machine, reason: "the link asks for it" };
     if (tape && (program !== undefined || (opened && canStart(tape)))) await this.run(tape, program, { choice });
     else await this.#start(tape, choice ?? USUAL_MODEL, AT_THE_PROMPT);
     this.wantedModel = machine;
@@ -197,14 +198,14 @@ export class Operator extends Emitter<"leaving" | "change" | "own-tape"> {
   }
 
   #wanted(): ModelChoice | undefined {
-    return this.wantedModel && { model: this.wantedModel, reason: "You chose it." };
+    return this.wantedModel && { model: this.wantedModel, reason: "you chose it" };
   }
 
   async #chooseModel(tape: Tape, file: number | undefined): Promise<ModelChoice> {
     const known = this.#wanted() ?? labelOf(tape).choice;
     if (known) return known;
     const task = this.player.notices.task("Finding the right machine");
-    return inBackground("chooseModel", { tape, file }, task).finally(task.end);
+    return inBackground("chooseModel", { tape, file, name: labelOf(tape).name }, task).finally(task.end);
   }
 
   #show(ticket: number, spectrum: Spectrum, showing: Showing, paused?: boolean): void {

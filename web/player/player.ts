@@ -13,6 +13,8 @@ import { Display } from "./display.ts";
 export type Remedy = (message: string) => NoticeOptions["action"];
 
 const BOOT_FRAMES = 90;
+/** A frame ends with its last instruction, so the next starts at up to this T-state. Past it, a debugger has stopped us. */
+const LONGEST_OVERRUN = 64;
 
 /** Keeps one machine at a time running on the screen. */
 export class Player extends Emitter<HostEvent> implements ScreenHost {
@@ -167,7 +169,7 @@ export class Player extends Emitter<HostEvent> implements ScreenHost {
   }
 
   #draw(always: boolean): void {
-    this.display.draw(this.machine, always);
+    this.display.draw(this.machine, always, this.#paused && this.machine.board.tstate > LONGEST_OVERRUN);
     this.emit("draw");
   }
 }

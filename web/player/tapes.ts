@@ -1,13 +1,8 @@
+import type { ModelChoice } from "../../src/check/index.ts";
 import { JszxError } from "../../src/errors.ts";
 import type { Tape, TapeFile } from "../../src/tape/index.ts";
-import type { ModelId } from "../../src/ula/index.ts";
 import type { ReadRequest } from "../files/jobs.ts";
 import { newId } from "../storage/records.ts";
-
-export interface ModelChoice {
-  readonly model: ModelId;
-  readonly reason: string;
-}
 
 /** What the page knows of a tape besides its contents. */
 export interface TapeLabel {

@@ -54,6 +54,9 @@ export class Database extends Emitter<StoreName | "health"> {
 
   /** Writes all of the records or none. It is committed before it returns, so that it survives the page closing. */
   put(...writes: Write[]): Promise<boolean> {
+    // Some browsers ask the user about this, so it waits until they have saved something on purpose.
+    if (writes.some(({ store }) => store === "takes" || store === "saves"))
+      navigator.storage?.persist().catch(() => false);
     return this.#change([...new Set(writes.map(({ store }) => store))], (transaction) =>
       writes.map(({ store, record }) => transaction.objectStore(store).put({ ...record, version: RECORD_VERSION })),
     );
