@@ -15,8 +15,9 @@ function describeCounts({ passed, failed, excepted }: Counts): string {
   return `${passed} passed, ${failed} failed${excepted > 0 ? `, ${excepted} excepted` : ""}`;
 }
 
-export function printLine(result: FileResult): void {
-  print(safe(`${result.failed > 0 ? "FAIL" : "ok  "} ${result.path} (${result.suite}): ${describeCounts(result)}`));
+export function printLine(result: FileResult, withTranslations: boolean): void {
+  const counts = describeCounts(result) + (withTranslations ? `, in ${result.translations} translations` : "");
+  print(safe(`${result.failed > 0 ? "FAIL" : "ok  "} ${result.path} (${result.suite}): ${counts}`));
 }
 
 function printExceptions(results: readonly FileResult[]): void {

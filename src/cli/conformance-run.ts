@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
-import { type ConformanceOptions, findSuite } from "../conformance/index.ts";
+import { type ConformanceOptions, findSuites } from "../conformance/index.ts";
 import { JszxError } from "../errors.ts";
 import type { ModelId } from "../ula/index.ts";
 import { type FileResult, printDetails, printLine, totalOf } from "./conformance-report.ts";
@@ -16,7 +16,11 @@ export interface ConformanceFlags {
 }
 
 const LARGEST_FILE: number = 400 * 1024 * 1024;
-const SUITES: string = "Fuse's tests.in, SingleStepTests JSON, a CP/M exerciser or a self-checking test tape";
+
+function noSuite({ machine }: ConformanceFlags): string {
+  if (machine) return `no test suite that jszx knows for --machine ${machine}. Try it without that flag.`;
+  return "no test suite that jszx knows. Give Fuse's tests.in, SingleStepTests JSON, a CP/M exerciser or a test tape.";
+}
 
 /** z80-test is looked for beside jszx, and then in the project that it is run from. */
 function defaultSuite(): string {
@@ -69,15 +73,16 @@ class Run {
     const bytes = readInput(path, LARGEST_FILE);
     const companion = (extension: string): Uint8Array => readInput(companionPath(path, extension));
     try {
-      const suite = findSuite({ name: path, bytes, companion });
-      if (!suite) return false;
-      const main = suite.isCompanion ? companionPath(path, "in") : path;
+      const suites = await findSuites({ name: path, bytes, companion }, this.options());
+      if (suites.length === 0) return false;
+      const main = suites[0]!.isCompanion ? companionPath(path, "in") : path;
       const identity = existsSync(main) ? realpathSync(main) : main;
       if (this.done.has(identity)) return true;
       this.done.add(identity);
-      for await (const result of suite.run(this.options())) {
-        this.results.push({ path: main, ...result });
-        if (!this.flags.json) printLine(this.results.at(-1)!);
+      for (const suite of suites) {
+        const result = { path: main, ...(await suite.run()) };
+        this.results.push(result);
+        if (!this.flags.json) printLine(result, this.flags.forceTranslate === true);
       }
       return true;
     } catch (error) {
@@ -90,7 +95,7 @@ class Run {
     const files = filesIn(folder);
     const others: string[] = [];
     for (const path of files) if (!(await this.file(path))) others.push(path);
-    if (others.length === files.length) throw new JszxError(`${folder} has no test suite in it. Give ${SUITES}.`);
+    if (others.length === files.length) throw new JszxError(`${folder} holds ${noSuite(this.flags)}`);
     this.skipped.push(...others);
   }
 
@@ -113,13 +118,12 @@ export async function runConformance(paths: readonly string[], flags: Conformanc
   const run = new Run(flags);
   for (const { path, isFolder } of targets) {
     if (isFolder) await run.folder(path);
-    else if (!(await run.file(path)))
-      throw new JszxError(`${path} is not a test suite that jszx knows. Give ${SUITES}.`);
+    else if (!(await run.file(path))) throw new JszxError(`${path} is ${noSuite(flags)}`);
   }
   const { results, skipped } = run;
   if (skipped.length > 0) {
     const more = skipped.length > 3 ? ` and ${skipped.length - 3} more` : "";
-    note(`Not a suite, so skipped: ${skipped.slice(0, 3).join(", ")}${more}.`);
+    note(`Skipped, as no suite to run: ${skipped.slice(0, 3).join(", ")}${more}.`);
   }
   const total = totalOf(results);
   if (flags.json) printJson({ ...total, suites: results, skipped });

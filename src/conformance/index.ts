@@ -1,2 +1,2 @@
 export type { SuiteResult } from "./result.ts";
-export { type ConformanceOptions, findSuite } from "./suites.ts";
+export { type ConformanceOptions, findSuites } from "./suites.ts";

@@ -23,6 +23,8 @@ export interface SuiteResult {
   passed: number;
   failed: number;
   excepted: number;
+  /** How many pieces of code were translated on the way. */
+  translations: number;
   /** The first failures. `failed` counts them all. */
   failures: Failure[];
   exceptions: Exception[];
@@ -41,7 +43,7 @@ export class Tally {
   readonly result: SuiteResult;
 
   constructor(suite: string) {
-    this.result = { suite, passed: 0, failed: 0, excepted: 0, failures: [], exceptions: [] };
+    this.result = { suite, passed: 0, failed: 0, excepted: 0, translations: 0, failures: [], exceptions: [] };
   }
 
   pass(): void {
@@ -57,13 +59,13 @@ export class Tally {
     this.result.exceptions.push({ case: name, reason });
   }
 
+  finish(core: { translations: { made: number } }): SuiteResult {
+    return { ...this.result, translations: core.translations.made };
+  }
+
   /** One case, which passes if what was seen is what was wanted. */
   check(name: string, what: string, expected: string, actual: string): void {
     if (actual === expected) this.pass();
     else this.fail({ case: name, differences: [{ what, expected, actual }] });
   }
-}
-
-export function hex(value: number, digits: number): string {
-  return value.toString(16).toUpperCase().padStart(digits, "0");
 }

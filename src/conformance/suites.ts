@@ -1,8 +1,8 @@
 import { Gunzip } from "fflate";
 import { JszxError } from "../errors.ts";
 import { identifySnapshot, readSnapshot } from "../snapshot/index.ts";
-import { identify, readTape } from "../tape/index.ts";
-import { MODELS, type ModelId } from "../ula/index.ts";
+import { identify, listArchive, readTape } from "../tape/index.ts";
+import type { ModelId } from "../ula/index.ts";
 import { looksLikeExerciser, runExerciser } from "./cpu/cpm.ts";
 import { runFuseCases } from "./cpu/fuse.ts";
 import { fuseFileKind } from "./cpu/fuse-files.ts";
@@ -10,6 +10,8 @@ import { runSingleStepCases } from "./cpu/single-step.ts";
 import { looksLikeSingleStep } from "./cpu/single-step-file.ts";
 import type { SuiteOptions, SuiteResult } from "./result.ts";
 import { CPU_PROGRAMS } from "./tapes/cpu-programs.ts";
+import type { Setup, TestProgram } from "./tapes/program.ts";
+import { runTestProgram } from "./tapes/run.ts";
 import { ULA_PROGRAMS } from "./tapes/ula-programs.ts";
 
 export interface ConformanceOptions extends SuiteOptions {
@@ -27,10 +29,10 @@ export interface SuiteFile {
 export interface Suite {
   /** This is a `tests.expected`. Running its `tests.in` too would count each case twice. */
   isCompanion?: boolean;
-  /** One result, or for a test tape one for each machine. */
-  run(options: ConformanceOptions): AsyncIterable<SuiteResult> | Iterable<SuiteResult>;
+  run(): SuiteResult | Promise<SuiteResult>;
 }
 
+const TAPE_IMAGES: readonly string[] = ["tap", "tzx", "pzx"];
 const START: number = 4096;
 const GZIP_STEP: number = 16_384;
 const LARGEST_UNPACKED: number = 400 * 1024 * 1024;
@@ -63,50 +65,56 @@ function gunzip(bytes: Uint8Array): string {
   return text;
 }
 
-function findTextSuite({ bytes, companion }: SuiteFile): Suite | undefined {
+function findTextSuite({ bytes, companion }: SuiteFile, options: SuiteOptions): Suite | undefined {
   const unpacked = bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzip(bytes) : undefined;
   const start = unpacked?.slice(0, START) ?? decode(bytes.subarray(0, START));
   const text = (): string => unpacked ?? decode(bytes);
-  if (looksLikeSingleStep(start)) return { run: (options) => [runSingleStepCases(text(), options)] };
+  if (looksLikeSingleStep(start)) return { run: () => runSingleStepCases(text(), options) };
   const kind = fuseFileKind(start);
-  if (kind === "in") return { run: (options) => [runFuseCases(text(), decode(companion("expected")), options)] };
+  if (kind === "in") return { run: () => runFuseCases(text(), decode(companion("expected")), options) };
   if (kind === "expected") {
-    return { isCompanion: true, run: (options) => [runFuseCases(decode(companion("in")), text(), options)] };
+    return { isCompanion: true, run: () => runFuseCases(decode(companion("in")), text(), options) };
   }
   return undefined;
 }
 
 /** What a tape or a snapshot holds, once it is unpacked. */
-function contentsOf({ bytes, name }: SuiteFile): Uint8Array[] | undefined {
-  const format = identify(bytes, name);
-  if (format === "tap" || format === "tzx" || format === "pzx")
-    return readTape(bytes, { name }).files.map(({ data }) => data);
+function contentsOf(bytes: Uint8Array, name: string): Uint8Array[] | undefined {
+  if (TAPE_IMAGES.includes(identify(bytes, name) ?? "")) return readTape(bytes, { name }).files.map(({ data }) => data);
   return identifySnapshot(bytes, name) && Object.values(readSnapshot(bytes, name).state.ram);
 }
 
-function findTapeSuite(file: Uint8Array, contents: Uint8Array[]): Suite | undefined {
-  const text = contents.map(asText).join("");
-  const programs = [...CPU_PROGRAMS, ...ULA_PROGRAMS].filter(({ mark }) => mark.test(text));
-  if (programs.length === 0) return undefined;
-  return {
-    async *run(options: ConformanceOptions): AsyncIterable<SuiteResult> {
-      const { runTestProgram } = await import("./tapes/run.ts");
-      for (const program of programs) {
-        const setups = program.setups.filter(({ model }) => model === (options.machine ?? model));
-        if (setups.length === 0)
-          throw new JszxError(`${program.name} does not support the ${MODELS[options.machine!].name}.`);
-        for (const setup of setups) yield await runTestProgram(file, program, setup, options);
-      }
-    },
-  };
+function setupsFor({ setups, isOneEnough }: TestProgram, machine: ModelId | undefined): readonly Setup[] {
+  if (machine) return setups.filter(({ model }) => model === machine);
+  return isOneEnough ? setups.slice(0, 1) : setups;
 }
 
-/** Recognises a suite by its content. */
-export function findSuite(file: SuiteFile): Suite | undefined {
-  const textSuite = findTextSuite(file);
-  if (textSuite) return textSuite;
-  const contents = contentsOf(file);
-  if (contents) return findTapeSuite(file.bytes, contents);
-  const isExerciser = /\.com$/i.test(file.name) || looksLikeExerciser(asText(file.bytes.subarray(0, 0x1_0000)));
-  return isExerciser ? { run: (options) => [runExerciser(file.bytes, options)] } : undefined;
+function findTapeSuites(file: Uint8Array, contents: Uint8Array[], options: ConformanceOptions): Suite[] {
+  const text = contents.map(asText).join("");
+  const programs = [...CPU_PROGRAMS, ...ULA_PROGRAMS].filter(({ mark }) => mark.test(text));
+  return programs.flatMap((program) =>
+    setupsFor(program, options.machine).map((setup) => ({ run: () => runTestProgram(file, program, setup, options) })),
+  );
+}
+
+async function findInArchive(archive: Uint8Array, options: ConformanceOptions): Promise<Suite[]> {
+  const entries = (await listArchive(archive)).filter(({ format }) => format && TAPE_IMAGES.includes(format));
+  const suites: Suite[] = [];
+  for (const entry of entries) {
+    const bytes = await entry.bytes();
+    suites.push(...findTapeSuites(bytes, contentsOf(bytes, entry.path) ?? [], options));
+  }
+  return suites;
+}
+
+/** The suites in a file, recognised by content. A test tape gives one for each machine that it is to run on. */
+export async function findSuites(file: SuiteFile, options: ConformanceOptions = {}): Promise<Suite[]> {
+  const { bytes, name } = file;
+  const textSuite = findTextSuite(file, options);
+  if (textSuite) return [textSuite];
+  if (identify(bytes, name) === "zip") return findInArchive(bytes, options);
+  const contents = contentsOf(bytes, name);
+  if (contents) return findTapeSuites(bytes, contents, options);
+  const isExerciser = /\.com$/i.test(name) || looksLikeExerciser(asText(bytes.subarray(0, 0x1_0000)));
+  return isExerciser ? [{ run: () => runExerciser(bytes, options) }] : [];
 }

@@ -31,7 +31,7 @@ const IFF_BIT: number = 0x04;
 const BANK678: number = 0x5b67;
 /** Each editor copies its own paging routines to 5B00. These words are operands that tell them apart. */
 const EDITOR_MARKS: readonly { model: ModelId; address: number; value: number }[] = [
-  { model: "plus2a", address: 0x5b11, value: BANK678 },
+  { model: "plus2a", address: 0x5b14, value: BANK678 },
   { model: "plus2", address: 0x5b30, value: 0x06f7 },
 ];
 

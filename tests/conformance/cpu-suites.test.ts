@@ -1,23 +1,28 @@
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { findSuite } from "../../src/conformance/index.ts";
+import { findSuites } from "../../src/conformance/index.ts";
 
 const fuseFile = (extension) => readFileSync(`node_modules/z80-test/z80-tests/tests.${extension}`, "utf8");
 const SAMPLE = "../shared/conformance/single-step-sample.json.gz";
 
-function run(content, options = {}, expected = "") {
-  const suite = findSuite({ name: "", bytes: Buffer.from(content), companion: () => Buffer.from(expected) });
-  return [...suite.run(options)][0];
+async function run(content, options = {}, expected = "") {
+  const file = { name: "", bytes: Buffer.from(content), companion: () => Buffer.from(expected) };
+  const [suite] = await findSuites(file, options);
+  return suite.run();
 }
 
 describe("Fuse's cases", () => {
-  it.each([false, "eager"])("pass with translate %s, but for the seven that hardware contradicts", (translate) => {
-    const result = run(fuseFile("in"), { translate }, fuseFile("expected"));
-    expect(result).toMatchObject({ passed: 1349, failed: 0, excepted: 7, failures: [] });
-    expect(result.exceptions.map((exception) => exception.case).join(" ")).toBe(
-      "37_1 3f edb2_1 edb3_1 edb9_2 edba_1 edbb_1",
-    );
-  });
+  it.each([false, "eager"])(
+    "pass with translate %s, but for the seven that hardware contradicts",
+    async (translate) => {
+      const result = await run(fuseFile("in"), { translate }, fuseFile("expected"));
+      expect(result).toMatchObject({ passed: 1349, failed: 0, excepted: 7, failures: [] });
+      expect(result.translations > 1000).toBe(translate === "eager");
+      expect(result.exceptions.map((exception) => exception.case).join(" ")).toBe(
+        "37_1 3f edb2_1 edb3_1 edb9_2 edba_1 edbb_1",
+      );
+    },
+  );
 
   const only = (extension, name) =>
     fuseFile(extension)
@@ -35,8 +40,8 @@ describe("Fuse's cases", () => {
     ["d3", "PW a2ec a2", "PW a2ec a3", { what: "bus event 5" }],
     ["37_1", "00c5 0000", "00c4 0000", { what: "af", expected: "C4", actual: "ED" }],
     ["37_1", "00c5 0000", "00c5 0001", { what: "bc" }],
-  ])("fail when case %s expects not %j but %j", (name, right, wrong, difference) => {
-    const result = run(only("in", name), {}, only("expected", name).replace(right, wrong));
+  ])("fail when case %s expects not %j but %j", async (name, right, wrong, difference) => {
+    const result = await run(only("in", name), {}, only("expected", name).replace(right, wrong));
     expect(result).toMatchObject({
       passed: 0,
       failed: 1,
@@ -45,15 +50,15 @@ describe("Fuse's cases", () => {
     });
   });
 
-  it("are refused when a file is cut off", () => {
-    expect(() => run(only("in", "02").slice(0, 75), {}, only("expected", "02"))).toThrow("Line 3 of tests.in");
-    expect(() => run(only("in", "02"), {}, only("expected", "01"))).toThrow("has no case 02");
+  it("are refused when a file is cut off", async () => {
+    await expect(run(only("in", "02").slice(0, 75), {}, only("expected", "02"))).rejects.toThrow("Line 3 of tests.in");
+    await expect(run(only("in", "02"), {}, only("expected", "01"))).rejects.toThrow("has no case 02");
   });
 });
 
 describe("SingleStepTests", () => {
-  it.skipIf(!existsSync(SAMPLE))("pass, but for SCF and CCF after a prefix", () => {
-    const { passed, failures, excepted, exceptions } = run(readFileSync(SAMPLE));
+  it.skipIf(!existsSync(SAMPLE))("pass, but for SCF and CCF after a prefix", async () => {
+    const { passed, failures, excepted, exceptions } = await run(readFileSync(SAMPLE));
     expect([failures, passed + excepted]).toEqual([[], 32080]);
     for (const exception of exceptions) expect(exception.case).toMatch(/^[DF]D 3[7F] /);
   });
@@ -78,7 +83,8 @@ describe("SingleStepTests", () => {
     };
   }
 
-  it("pass a right case", () => expect(run(JSON.stringify([store()]))).toMatchObject({ passed: 1, failed: 0 }));
+  it("pass a right case", async () =>
+    expect(await run(JSON.stringify([store()]))).toMatchObject({ passed: 1, failed: 0 }));
 
   it.each([
     ["wz", (test) => test.final.wz++],
@@ -87,15 +93,15 @@ describe("SingleStepTests", () => {
     ["T-states", (test) => test.cycles.push([0, null, "----"])],
     ["bus event 2", (test) => test.cycles.push(...test.cycles.splice(4, 1))],
     ["bus event 3", (test) => Object.assign(test, { ports: [[1, 2, "w"]] })],
-  ])("fail on a wrong %s", (what, spoil) => {
+  ])("fail on a wrong %s", async (what, spoil) => {
     const test = store();
     spoil(test);
-    expect(run(JSON.stringify([test]))).toMatchObject({ passed: 0, failures: [{ differences: [{ what }] }] });
+    expect(await run(JSON.stringify([test]))).toMatchObject({ passed: 0, failures: [{ differences: [{ what }] }] });
   });
 
-  it("are refused when cut off, or for another CPU", () => {
-    expect(() => run(JSON.stringify([store()]).slice(0, -9))).toThrow("cut off");
-    expect(() => run(JSON.stringify([{ ...store(), initial: { pc: 0, s: 0 } }]))).toThrow("not a Z80 case");
+  it("are refused when cut off, or for another CPU", async () => {
+    await expect(run(JSON.stringify([store()]).slice(0, -9))).rejects.toThrow("cut off");
+    await expect(run(JSON.stringify([{ ...store(), initial: { pc: 0, s: 0 } }]))).rejects.toThrow("not a Z80 case");
   });
 });
 
@@ -104,17 +110,20 @@ describe("a CP/M exerciser", () => {
   const printing = (text, ending = [0xc3, 0, 0]) =>
     Buffer.from([0x11, 0x0b, 0x01, 0x0e, 9, 0xcd, 5, 0, ...ending, ...Buffer.from(`${text}$`)]);
 
-  it("has a case for each verdict that it prints", () => {
-    const result = run(printing("add....  OK\n\rsub....  ERROR **** crc expected:0a found:0b\n\rTests complete"));
+  it("has a case for each verdict that it prints", async () => {
+    const result = await run(printing("add....  OK\n\rsub....  ERROR **** crc expected:0a found:0b\n\rTests complete"));
     expect(result).toMatchObject({
       passed: 1,
       failures: [{ case: "sub", differences: [{ expected: "0a", actual: "0b" }] }],
     });
   });
 
-  it("fails if it ends early", () => expect(run(printing("add....  OK\n\r"))).toMatchObject({ passed: 1, failed: 1 }));
+  it("fails if it ends early", async () =>
+    expect(await run(printing("add....  OK\n\r"))).toMatchObject({ passed: 1, failed: 1 }));
 
-  it("fails if it halts", () => {
-    expect(run(printing("Tests complete", [0x76, 0, 0])).failures[0].differences[0].actual).toBe("it halts at 0108");
+  it("fails if it halts", async () => {
+    expect((await run(printing("Tests complete", [0x76, 0, 0]))).failures[0].differences[0].actual).toBe(
+      "it halts at 0108",
+    );
   });
 });

@@ -1,4 +1,5 @@
-import { type Difference, hex } from "../result.ts";
+import { hex } from "../../z80/index.ts";
+import type { Difference } from "../result.ts";
 
 /** Named numbers: registers, flip-flops, bytes of memory. */
 export type Values = Record<string, number>;

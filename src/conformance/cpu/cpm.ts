@@ -1,6 +1,6 @@
 import { JszxError } from "../../errors.ts";
-import { BareZ80 } from "../../z80/index.ts";
-import { hex, type SuiteOptions, type SuiteResult, Tally } from "../result.ts";
+import { BareZ80, hex } from "../../z80/index.ts";
+import { type SuiteOptions, type SuiteResult, Tally } from "../result.ts";
 
 const WARM_BOOT: number = 0x0000;
 const BDOS: number = 0x0005;
@@ -79,5 +79,5 @@ export function runExerciser(program: Uint8Array, { translate, onProgress }: Sui
   if (fault || !/complete/i.test(last)) tally.check("the whole program", "last words", "Tests complete", fault ?? last);
   // The preliminary tests that come with ZEXALL report nothing but their end.
   else if (passed + failed === 0) tally.pass();
-  return tally.result;
+  return tally.finish(z80);
 }

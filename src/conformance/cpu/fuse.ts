@@ -61,5 +61,5 @@ export function runFuseCases(input: string, expected: string, { translate }: Sui
     if (!answer) throw new JszxError(`tests.expected has no case ${test.name}. Use two whole files of one edition.`);
     judge(runCase(z80, test, answer, filled), tally);
   }
-  return tally.result;
+  return tally.finish(z80);
 }

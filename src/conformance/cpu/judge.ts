@@ -1,4 +1,5 @@
-import { hex, type Tally } from "../result.ts";
+import { disassemble, hex } from "../../z80/index.ts";
+import type { Tally } from "../result.ts";
 import { compare, type Outcome, type Values } from "./compare.ts";
 
 /** Where better evidence contradicts a case: the values that it should have had, and why. */
@@ -18,8 +19,8 @@ export interface Trial {
 }
 
 function describeInstruction({ pc, peek }: Trial): string {
-  const { bytes, text } = { bytes: [0, 1, 2, 3].map((n) => peek(pc + n)), text: "" };
-  return `${Array.from(bytes, (byte) => hex(byte, 2)).join(" ")}  ${text}`;
+  const { bytes, text } = disassemble(peek, pc);
+  return `${bytes.map((byte) => hex(byte, 2)).join(" ")}  ${text}`;
 }
 
 /** A contradicted case is excepted only if it is right in all else, and has exactly the corrected values. */

@@ -113,6 +113,7 @@ function runCase(z80: BareZ80, test: SingleStepCase): Trial {
     expected[memoryName(address)] = byte;
     actual[memoryName(address)] = z80.memory[address]!;
   }
+  for (const [address] of [...initial.ram, ...final.ram]) z80.memory[address] = 0;
   const peek = (address: number): number => initial.ram.find(([at]) => at === (address & 0xffff))?.[1] ?? 0;
   return {
     name: test.name,
@@ -129,5 +130,5 @@ export function runSingleStepCases(text: string, { translate }: SuiteOptions): S
   const z80 = new BareZ80({ record: true, translate });
   const tally = new Tally("SingleStepTests");
   for (const test of parseSingleStepFile(text)) judge(runCase(z80, test), tally);
-  return tally.result;
+  return tally.finish(z80);
 }

@@ -1,13 +1,14 @@
 import { checkLine, countVerdicts, type Setup, type TestProgram } from "./program.ts";
 
-/** These test the CPU alone, which is the same in every model. */
-const ON_48K: readonly Setup[] = [{ model: "48" }];
+/** These programs need 48K of RAM and the Sinclair ROM. */
+const SINCLAIRS: readonly Setup[] = [{ model: "48" }, { model: "128" }, { model: "plus2" }, { model: "plus2a" }];
 
 function woodmass(part: string, key: string): TestProgram {
   return {
     name: `Woodmass's Z80 ${part} test`,
     mark: /Run Z80 MEMPTR test/,
-    setups: ON_48K,
+    setups: SINCLAIRS,
+    isOneEnough: true,
     seconds: 3000,
     answer: { prompt: /Exit to BASIC/, text: key },
     end: /All tests finished/,
@@ -19,7 +20,8 @@ export const CPU_PROGRAMS: readonly TestProgram[] = [
   {
     name: "Rak's z80test",
     mark: /all tests passed\./,
-    setups: ON_48K,
+    setups: SINCLAIRS,
+    isOneEnough: true,
     seconds: 3000,
     end: /Result: .*tests (passed|failed)/,
     judge(lines, tally): void {
@@ -33,7 +35,8 @@ export const CPU_PROGRAMS: readonly TestProgram[] = [
   {
     name: "ZEX exerciser",
     mark: /Tests complete/,
-    setups: ON_48K,
+    setups: SINCLAIRS,
+    isOneEnough: true,
     seconds: 20_000,
     end: /Tests complete/,
     judge: (lines, tally) => countVerdicts(lines, tally, /OK$/, /ERROR|CRC:/),
@@ -43,7 +46,7 @@ export const CPU_PROGRAMS: readonly TestProgram[] = [
   {
     name: "z80bltst",
     mark: /F of IM2 interrupted block inst/,
-    setups: [{ model: "48" }, { model: "128" }, { model: "plus2" }, { model: "plus2a" }],
+    setups: SINCLAIRS,
     seconds: 300,
     kempston: true,
     judge: (lines, tally) => countVerdicts(lines, tally, /F: \w\w=\w\w/, /\w\w=!|unexpected|failed/),
@@ -51,7 +54,7 @@ export const CPU_PROGRAMS: readonly TestProgram[] = [
   {
     name: "int_skip",
     mark: /ISR entries per \/INT signal/,
-    setups: [{ model: "48" }, { model: "128" }, { model: "plus2" }, { model: "plus2a" }],
+    setups: SINCLAIRS,
     seconds: 60,
     end: /DI +\|.*ISR/,
     judge(lines, tally): void {

@@ -13,6 +13,8 @@ export interface TestProgram {
   /** Text in the program's own bytes, by which it is known whatever its file is called. */
   mark: RegExp;
   setups: readonly Setup[];
+  /** It tests only the CPU, so it runs on the first of its setups unless another model is asked for. */
+  isOneEnough?: true;
   /** Emulated seconds after which it is taken to have hung. */
   seconds: number;
   /** It needs a port that reads with bit 7 low, which a Kempston interface gives it. */

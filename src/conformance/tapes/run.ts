@@ -1,4 +1,4 @@
-import { romFacts, SYSVAR } from "../../basic-rom/index.ts";
+import { SYSVAR } from "../../basic-rom/index.ts";
 import type { Machine } from "../../machine/index.ts";
 import { Spectrum } from "../../spectrum/index.ts";
 import { frameTStates, MODELS } from "../../ula/index.ts";
@@ -6,28 +6,25 @@ import { type SuiteOptions, type SuiteResult, Tally } from "../result.ts";
 import type { Setup, TestProgram } from "./program.ts";
 
 /** The ROM's routines that scroll the whole screen up a line, and that clear it. */
-const WIPERS = {
-  sinclair: { scroll: 0x0dfe, clear: 0x0daf },
-  ts2068: { scroll: 0x0939, clear: 0x08ea },
-} as const;
+const CL_SC_ALL: number = 0x0dfe;
+const CL_ALL: number = 0x0daf;
 const FRAMES_BETWEEN_LOOKS: number = 10;
 
 /** Keeps each line as the ROM is about to wipe it. Returns a function that gives those, and then the screen. */
 function recordScreen(machine: Machine, onLine: SuiteOptions["onProgress"]): () => string[] {
-  const { board, model, screen } = machine;
+  const { board, rom, screen } = machine;
   const wiped: string[] = [];
   const tidy = (lines: string[]): string[] => lines.map((line) => line.trim().replace(/ +/g, " ")).filter(Boolean);
   const keep = (address: number, count: number): void => {
-    machine.trap(board.romLocation(romFacts(model.id).basicRom, address), () => {
+    machine.trap(board.romLocation(rom.basicRom, address), () => {
       for (const line of tidy(screen.lines().slice(0, count))) {
         wiped.push(line);
         onLine?.(line);
       }
     });
   };
-  const { scroll, clear } = WIPERS[model.id === "ts2068" ? "ts2068" : "sinclair"];
-  keep(scroll, 1);
-  keep(clear, 24);
+  keep(CL_SC_ALL, 1);
+  keep(CL_ALL, 24);
   return () => [...wiped, ...tidy(screen.lines())];
 }
 
@@ -44,7 +41,7 @@ function runUntil(machine: Machine, seconds: number, text: RegExp | undefined): 
   return false;
 }
 
-export function describeSetup({ model, late }: Setup): string {
+function describeSetup({ model, late }: Setup): string {
   return `${MODELS[model].name}${late ? ", late timing" : ""}`;
 }
 
@@ -74,5 +71,5 @@ export async function runTestProgram(
     ];
     tally.fail({ case: "the whole program", differences });
   }
-  return tally.result;
+  return tally.finish(machine.board);
 }

@@ -75,13 +75,15 @@ export const ULA_PROGRAMS: readonly TestProgram[] = [
   {
     name: "Rak's timing test",
     mark: /contended NOP/,
-    setups: [EARLY_48K],
+    setups: [EARLY_48K, { model: "plus2", late: true }],
     seconds: 120,
     answer: { prompt: /Choose test/, text: "0\n" },
-    end: /^14352/m,
-    judge(lines, tally): void {
-      checkLine(lines, tally, "Frame duration:", "69888");
-      checkLine(lines, tally, "14336", "10 9 8 7 6 5 4 4");
+    end: /^14376/m,
+    judge(lines, tally, { model }): void {
+      const [frame, row, times] =
+        model === "48" ? ["69888", "14336", "10 9 8 7 6 5 4 4"] : ["70908", "14360", "4 4 4 10 9 8 7 6"];
+      checkLine(lines, tally, "Frame duration:", frame);
+      checkLine(lines, tally, row, times);
     },
   },
 ];
