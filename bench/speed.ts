@@ -2,6 +2,7 @@
 // Usage: npm run bench [-- NAME…]. With ZEXDOC set to the path of zexdoc.com, that is timed too.
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
+import { tuneEngine } from "../src/cli/engine.ts";
 import { framesPerSecond } from "../src/cli/speed.ts";
 import { frameTStates, MODELS } from "../src/ula/index.ts";
 import { BareZ80 } from "../src/z80/index.ts";
@@ -87,6 +88,7 @@ function geometricMean(results: readonly Rates[]): Rates {
   };
 }
 
+tuneEngine();
 const wanted = process.argv.slice(2);
 const isWanted = (name: string): boolean => wanted.length === 0 || wanted.includes(name);
 if (!hasFuse) console.error("Fuse is left out: it needs Linux and Debian's fuse-emulator-sdl.");

@@ -3,7 +3,7 @@
 start:  ld sp,32767+4096
         ei
         ld bc,7ffdh
-        ld hl,49152
+        ld hl,57344
         ld d,16
 next:   out (c),d
         add a,(hl)

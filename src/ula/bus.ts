@@ -20,7 +20,7 @@ import {
 } from "./layout.ts";
 import { type MemoryMap, memoryMap } from "./memory-map.ts";
 import type { Model } from "./models.ts";
-import { EAR_BIT, PAGING_DECODE, PAGING_LOCK } from "./port-bits.ts";
+import { EAR_BIT, PAGING_DECODE, PAGING_LOCK, SHADOW_SCREEN } from "./port-bits.ts";
 import { BANK_SIZE } from "./state.ts";
 
 const HOOKED = load32(ULA_CELL.hooked);
@@ -46,11 +46,12 @@ export class SpectrumBus implements Bus {
   locate(address: Value): Value {
     const { paging } = this.model;
     if (paging === "none") return address;
-    const page = address.shiftRight(Math.log2(this.pageSize));
+    const pageBits = Math.log2(this.pageSize);
+    const page = address.shiftRight(pageBits);
     if (paging === "128" && page.isConstant && (page.number === 1 || page.number === 2)) {
       return address.and(BANK_SIZE - 1).plus(this.map.banks[page.number === 1 ? 5 : 2]!);
     }
-    return address.plus(load32(PAGE_OFFSETS, page.shiftLeft(2)));
+    return address.plus(load32(PAGE_OFFSETS, address.shiftRight(pageBits - 2).and(~3)));
   }
 
   notices(kind: CycleKind, location: Value): Value {
@@ -76,20 +77,32 @@ export class SpectrumBus implements Bus {
       () => code.set(byte, this.readFe(clock, port, sampled)),
       () => code.set(byte, 0xff),
     );
-    code.if(port.and(0xff).differsFrom(0xfe).or(HOOKED), () => {
+    code.ifRarely(port.and(0xff).differsFrom(0xfe).or(HOOKED), () => {
       code.set(byte, code.resultOf(host.input, port, byte, sampled));
     });
     return code.hold(byte);
   }
 
   output(clock: Clock, port: Value, data: Value, host: HostCalls): void {
+    const { pending } = clock;
+    const writeTo = (known: Value) => (): void => {
+      clock.pending = pending;
+      this.write(clock, known, data, host);
+    };
+    // The paging port under its usual number gets a copy in which all the decoding has folded away.
+    const isUsual = this.is7ffd(port).isConstant ? constant(0) : port.equals(0x7ffd);
+    clock.code.if(isUsual, writeTo(constant(0x7ffd)), writeTo(port));
+  }
+
+  private write(clock: Clock, port: Value, data: Value, host: HostCalls): void {
     const { code } = clock;
     this.ioCycle(clock, port, () => {
       code.if(this.isFe(port), () => {
-        this.latch(clock, LATCH.fe, data);
+        emitJournalEntry(code, LATCH.fe, data, clock.now);
+        code.store8(BYTES + LATCH.fe, 0, data);
         code.store32(ULA_CELL.writes, 0, load32(ULA_CELL.writes).plus(1));
       });
-      code.if(this.isHostsPort(port).or(HOOKED), () => code.call(host.output, port, data, clock.now));
+      code.ifRarely(this.isHostsPort(port).or(HOOKED), () => code.call(host.output, port, data, clock.now));
     });
     // The paging latch takes its byte as the cycle ends (ptime).
     code.if(this.is7ffd(port), () => this.write7ffd(clock, data));
@@ -128,21 +141,27 @@ export class SpectrumBus implements Bus {
 
   private is7ffd(port: Value): Value {
     const decode = PAGING_DECODE[this.model.paging];
-    // A1 first: a constant low byte then settles it.
-    return decode ? port.and(2).isZero().and(port.and(decode.mask).equals(decode.value)) : constant(0);
+    return decode && !this.hasA1High(port) ? port.and(decode.mask).equals(decode.value) : constant(0);
   }
 
   /** Whether a write may concern a device in `Ports`. */
   private isHostsPort(port: Value): Value {
-    if (this.model.paging === "none") return constant(0);
-    if (this.model.paging === "timex") return this.isFe(port).isZero();
-    return port.and(2).isZero().and(this.is7ffd(port).isZero());
+    const { paging } = this.model;
+    if (paging === "timex") return this.isFe(port).isZero();
+    if (paging === "none" || this.hasA1High(port)) return constant(0);
+    return paging === "128" ? port.and(0x8002).equals(0x8000) : port.and(2).isZero().xor(this.is7ffd(port));
+  }
+
+  /** Whether the port is known already to be none of the 128K's own, as it is in OUT (FE),A. */
+  private hasA1High(port: Value): boolean {
+    const line = port.and(2);
+    return line.isConstant && line.number !== 0;
   }
 
   private readFe({ code }: Clock, port: Value, tstate: Value): Value {
     code.loop((again) => {
       const edge = code.hold(load32(ULA_CELL.nextEdge));
-      code.if(tstate.isAtLeast(load32(0, edge)), () => {
+      code.ifRarely(tstate.isAtLeast(load32(0, edge)), () => {
         code.store32(ULA_CELL.nextEdge, 0, edge.plus(4));
         code.store32(ULA_CELL.earLevel, 0, load32(ULA_CELL.earLevel).xor(EAR_BIT));
         code.branch(again);
@@ -157,24 +176,16 @@ export class SpectrumBus implements Bus {
       .or(echo);
   }
 
-  private write7ffd(clock: Clock, data: Value): void {
-    const { code } = clock;
-    code.if(
-      load8(BYTES + LATCH.p7ffd)
-        .and(PAGING_LOCK)
-        .isZero(),
-      () => {
-        this.latch(clock, LATCH.p7ffd, data);
-        const paging = code.hold(data.and(PAGING_LOCK - 1).times(PAGING_SIZE));
-        // This port moves only the first page and the last.
-        for (const offset of [0, 12]) code.store32(PAGE_OFFSETS + offset, 0, load32(PAGINGS + offset, paging));
-      },
-    );
-  }
-
-  private latch(clock: Clock, location: number, data: Value): void {
-    emitJournalEntry(clock.code, location, data, clock.now);
-    clock.code.store8(BYTES + location, 0, data);
+  private write7ffd({ code, now }: Clock, data: Value): void {
+    const was = code.hold(load8(BYTES + LATCH.p7ffd));
+    code.if(was.and(PAGING_LOCK).isZero(), () => {
+      // The journal is for the picture, which only one of these bits concerns.
+      code.ifRarely(was.xor(data).and(SHADOW_SCREEN), () => emitJournalEntry(code, LATCH.p7ffd, data, now));
+      code.store8(BYTES + LATCH.p7ffd, 0, data);
+      const paging = code.hold(data.and(PAGING_LOCK - 1).times(PAGING_SIZE));
+      // This port moves only the first page and the last.
+      for (const offset of [0, 12]) code.store32(PAGE_OFFSETS + offset, 0, load32(PAGINGS + offset, paging));
+    });
   }
 }
 

@@ -17,11 +17,14 @@ export interface Callee extends Signature {
   readonly index: number;
 }
 
+const UNLIKELY = [1, 0];
+
 /** The body of one function. Each method emits its statement at once. */
 export class Code {
   private readonly out: ByteWriter = new ByteWriter();
   private readonly temporaries: number[] = [];
   private readonly isTemporary: boolean[] = [];
+  private readonly rareBranches: number[] = [];
   private temporariesInUse: number = 0;
   private locals: number;
   private depth: number = 0;
@@ -83,18 +86,24 @@ export class Code {
   }
 
   /** A constant test emits only the side that it picks. */
-  if(test: Value, then: () => void, otherwise?: () => void): void {
+  if(test: Value, then: () => void, otherwise?: () => void, isRare: boolean = false): void {
     if (test.isConstant) {
       (test.number === 0 ? otherwise : then)?.();
       return;
     }
     test.emit(this.out);
+    if (isRare) this.rareBranches.push(this.out.length);
     this.nest(OP.if, () => {
       then();
       if (!otherwise) return;
       this.out.byte(OP.else);
       otherwise();
     });
+  }
+
+  /** An `if` whose test seldom holds. Engines that take the hint move that side out of the way. */
+  ifRarely(test: Value, then: () => void, otherwise?: () => void): void {
+    this.if(test, then, otherwise, true);
   }
 
   /** Runs `cases[value]`, which must exist. A case that appears several times is emitted once, and must not fall out. */
@@ -150,10 +159,21 @@ export class Code {
 
   /** The body as the code section holds it. A function with a result must have returned before its end. */
   encode(out: ByteWriter, returns: boolean): void {
-    const declared = this.locals - this.parameters;
-    out.byte(1).unsigned(declared).byte(TYPE.i32).append(this.out.bytes());
+    out.append(this.declarations()).append(this.out.bytes());
     if (returns) out.byte(OP.unreachable);
     out.byte(OP.end);
+  }
+
+  /** The function's entry in the section of branch hints. */
+  encodeHints(out: ByteWriter): void {
+    const start = this.declarations().length;
+    out.unsigned(this.rareBranches.length);
+    for (const offset of this.rareBranches) out.unsigned(start + offset).append(UNLIKELY);
+  }
+
+  private declarations(): Uint8Array {
+    const declared = this.locals - this.parameters;
+    return new ByteWriter().byte(1).unsigned(declared).byte(TYPE.i32).bytes();
   }
 
   private temporary(bits: number): Value {

@@ -3,7 +3,7 @@ import { type Callee, Code, type Signature } from "./code.ts";
 import { TYPE } from "./opcodes.ts";
 
 const PREAMBLE = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
-const SECTION = { types: 1, imports: 2, functions: 3, exports: 7, code: 10 } as const;
+const SECTION = { custom: 0, types: 1, imports: 2, functions: 3, exports: 7, code: 10 } as const;
 const KIND = { function: 0, table: 1, memory: 2 } as const;
 const NO_MAXIMUM = 0;
 const PAGE_SIZE = 0x1_0000;
@@ -64,6 +64,10 @@ export class ModuleBuilder {
     section(SECTION.imports, imports, (to, [name, description]) => to.name("env").name(name).append(description));
     section(SECTION.functions, this.defined, (to, { type }) => to.unsigned(type));
     section(SECTION.exports, this.defined, (to, { name, index }) => to.name(name).byte(KIND.function).unsigned(index));
+    out.byte(SECTION.custom).sized((to) => {
+      to.name("metadata.code.branch_hint").unsigned(this.defined.length);
+      for (const { index, code } of this.defined) code.encodeHints(to.unsigned(index));
+    });
     section(SECTION.code, this.defined, (to, { code, returns }) => to.sized((body) => code.encode(body, returns)));
     return out.bytes();
   }

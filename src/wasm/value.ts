@@ -68,7 +68,7 @@ export abstract class Operand {
     if (count === 0) return this.value;
     const a = narrowed(this.value, ALL_BITS << count);
     if (a.isConstant) return constant(a.number >>> count);
-    if (a.op === OP.shiftLeft && a.right!.number === count && a.left!.bits >>> (32 - count) === 0) return a.left!;
+    if (a !== unshifted(a) && a.right!.number <= count) return a.left!.shiftRight(count - a.right!.number);
     return new Value(OP.shiftRight, a.bits >>> count, 0, a, constant(count));
   }
 

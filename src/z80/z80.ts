@@ -138,7 +138,7 @@ export class Z80 {
   changeStop(location: number, change: 1 | -1): void {
     const isSet = recount(this.stops, location, change);
     if (isSet === (this.memory.heats[location] === HEAT.stop)) return;
-    if (this.memory.marks[location]! & MARK.translated) this.translator.overwritten(location);
+    this.translator.makeWayForStop(location);
     this.memory.heats[location] = isSet ? HEAT.stop : 0;
   }
 

@@ -149,10 +149,10 @@ export class Cpu {
     const { address, location } = this.place(to);
     const data = this.hold(toValue(byte).and(0xff));
     this.cycle({ kind: "write", address, location, tstates: 3, data });
-    this.code.if(
-      load8(MARKS, location).isZero(),
-      () => this.code.store8(BYTES, location, data),
+    this.code.ifRarely(
+      load8(MARKS, location),
       () => this.backend.markedWrite(this.clock, location, data),
+      () => this.code.store8(BYTES, location, data),
     );
     this.effects = { ...this.effects, writes: true };
   }
@@ -233,14 +233,14 @@ export class Cpu {
   }
 
   /** Emits `body` under a condition, then takes up the state from before it. The body must not fall out. */
-  branch(condition: Value, body: () => void): void {
+  branch(condition: Value, body: () => void, isRare: boolean = false): void {
     if (condition.isConstant && condition.number === 0) return;
     const { effects, index } = this;
     const { pending } = this.clock;
     const registers = this.registers.save();
     // What follows is emitted even if it cannot be reached, so the body needs a scope of its own.
     if (condition.isConstant) this.code.block(body);
-    else this.code.if(condition, body);
+    else this.code.if(condition, body, undefined, isRare);
     this.registers.restore(registers);
     this.clock.pending = pending;
     this.effects = effects;

@@ -15,7 +15,7 @@ export function emitMarkedWrite(code: Code, location: Value, data: Value, tstate
   code.if(marks.and(MARK.readOnly).isZero(), () => {
     emitJournalEntry(code, location, data, tstate);
     code.store8(BYTES, location, data);
-    code.if(marks.and(ALERTING_MARKS), () => {
+    code.ifRarely(marks.and(ALERTING_MARKS), () => {
       code.store32(CELL.alerted, 0, 1);
       code.store32(CELL.limit, 0, 0);
     });

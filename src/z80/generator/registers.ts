@@ -51,13 +51,8 @@ export class RegisterFile {
 
   /** `value` may refer only to held values and constant tables. */
   set(name: RegisterName, value: Value): void {
-    this.assume(name, value);
-    this.changed |= RegisterFile.bit(name);
-  }
-
-  /** Records a value that the register is known to have, without making its home out of date. */
-  assume(name: RegisterName, value: Value): void {
     this.values[CELL[name] >> 2] = value;
+    this.changed |= RegisterFile.bit(name);
   }
 
   /** Emits the stores, except for registers whose bits are in `dead`, and forgets all values. */

@@ -8,6 +8,8 @@ export interface Translation {
   readonly entry: number;
   /** How many instructions it holds, copies included. */
   readonly size: number;
+  /** Where it has instructions whose opcodes are guessed, and so not relied on. */
+  readonly guessesAt: readonly number[];
   readonly reliesOn: ReadonlyMap<number, { readonly byte: number; readonly role: ByteRole }>;
 }
 
@@ -52,6 +54,7 @@ export class TranslationCache {
       slot: this.freeSlots.pop() ?? this.table.grow(1),
       entry: nodes[0]!.site.location,
       size: nodes.length,
+      guessesAt: nodes.flatMap(({ site }) => (site.guess ? [site.location] : [])),
       reliesOn: new Map(nodes.flatMap(({ site }) => [...site.reliesOn])),
     };
     this.all.add(translation);
@@ -84,6 +87,10 @@ export class TranslationCache {
       if (memory.heats[location]! < HEAT.entry) memory.heats[location] = this.coldHeat;
       if (!keepsWatching || role === "opcode") memory.mark(location, 1, MARK.translated, false);
     }
+  }
+
+  removeGuessesAt(location: number): void {
+    for (const translation of this.all) if (translation.guessesAt.includes(location)) this.remove(translation);
   }
 
   /** Removes those whose bytes have been replaced behind the core's back. */

@@ -8,7 +8,7 @@ import { importHost, LIMIT, TSTATE } from "../generator/routines.ts";
 import { BYTES, CELL, type RegisterName } from "../layout.ts";
 import type { PageName } from "../table/instruction.ts";
 import { PAGES } from "../table/pages.ts";
-import type { Node } from "./region.ts";
+import { type Node, WRONG_GUESS } from "./region.ts";
 import { type Shape, structure } from "./structure.ts";
 
 /** The registers that live in locals, if the region uses them. */
@@ -68,7 +68,8 @@ class RegionEmitter implements Backend {
   }
 
   codeByte(location: Value): Value {
-    const known = this.position.node.site.reliesOn.get(location.number);
+    const { guess, reliesOn } = this.position.node.site;
+    const known = guess?.location === location.number ? guess : reliesOn.get(location.number);
     return known ? constant(known.byte) : load8(BYTES, location);
   }
 
@@ -107,7 +108,7 @@ class RegionEmitter implements Backend {
       mustLeave = mustLeave.or(cpu.clock.now.plus(this.margin).isAtLeast(LIMIT));
       unchecked = 0;
     }
-    cpu.branch(mustLeave, () => this.leave());
+    cpu.branch(mustLeave, () => this.leave(), true);
     this.goTo(node, next, unchecked);
     this.position = position;
   }
@@ -141,9 +142,9 @@ class RegionEmitter implements Backend {
     } else this.emitNode(to, unchecked);
   }
 
-  /** PC is known at every node, and only SCF and CCF look at Q before they replace it. */
+  /** PC is known at every node. Q is replaced before it is seen, but by SCF, CCF or a wrong guess that leaves. */
   private flushFor({ site }: Node): void {
-    this.cpu.flush(RegisterFile.bit("pc") | (site.readsQ ? 0 : RegisterFile.bit("q")));
+    this.cpu.flush(RegisterFile.bit("pc") | (site.readsQ || site.guess ? 0 : RegisterFile.bit("q")));
   }
 
   private leave(): void {
@@ -165,11 +166,8 @@ class RegionEmitter implements Backend {
   }
 
   private emitWithin(node: Node, [last, ...others]: readonly Node[], unchecked: number): void {
-    const { cpu } = this;
     if (!last) {
-      this.position = { node, unchecked };
-      cpu.registers.assume("pc", constant(node.site.address));
-      this.dispatch(cpu, "main", cpu.fetchOpcode());
+      this.emitInstruction(node, unchecked);
       return;
     }
     this.code.block((label) => {
@@ -177,6 +175,19 @@ class RegionEmitter implements Backend {
       this.emitWithin(node, others, unchecked);
     });
     this.emitNode(last, this.joins.get(last)!.unchecked);
+  }
+
+  private emitInstruction(node: Node, unchecked: number): void {
+    const { cpu } = this;
+    const { address, guess } = node.site;
+    cpu.pc.set(address);
+    if (guess) {
+      const other = node.next.get(WRONG_GUESS);
+      const isWrong = load8(BYTES, guess.location).differsFrom(guess.byte);
+      cpu.branch(isWrong, () => (other ? this.goTo(node, other, unchecked) : this.leave()), !other);
+    }
+    this.position = { node, unchecked };
+    this.dispatch(cpu, "main", cpu.fetchOpcode());
   }
 }
 

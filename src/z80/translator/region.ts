@@ -22,57 +22,71 @@ export interface Profile {
   runs(location: number): number;
 }
 
-interface Candidate {
-  readonly from: Node | undefined;
+interface Place {
   readonly address: number;
   readonly calls: Calls | undefined;
+  readonly variant: number;
+}
+
+interface Candidate extends Place {
+  readonly from: Node | undefined;
   /** The estimated chance that a run of the region gets here. */
   readonly chance: number;
 }
 
-const DEEPEST_CALL = 6;
-const LEAST_CHANCE = 0.03;
+/** In `Node.next`, the node for the next value of a patched opcode. */
+export const WRONG_GUESS = -1;
 
-function follow(site: Site, path: Path, calls: Calls | undefined): Omit<Candidate, "from" | "chance"> | undefined {
-  if (path.transfer === "return") return calls && { address: calls.returnTo, calls: calls.outer };
+const DEEPEST_CALL = 6;
+const LEAST_CHANCE = 0.004;
+
+function keyOf({ address, calls, variant }: Place): string {
+  return `${calls?.key ?? ""}:${address}:${variant}`;
+}
+
+function follow(site: Site, path: Path, calls: Calls | undefined): Place | undefined {
+  if (path.transfer === "return") return calls && { address: calls.returnTo, calls: calls.outer, variant: 0 };
   if (path.next === undefined || path.leavesRun) return undefined;
-  if (path.transfer !== "call") return { address: path.next, calls };
+  if (path.transfer !== "call") return { address: path.next, calls, variant: 0 };
   const depth = (calls?.depth ?? 0) + 1;
   if (depth > DEEPEST_CALL) return undefined;
   const returnTo = site.end & 0xffff;
-  return { address: path.next, calls: { returnTo, outer: calls, depth, key: `${calls?.key ?? ""}/${returnTo}` } };
+  const key = `${calls?.key ?? ""}/${returnTo}`;
+  return { address: path.next, calls: { returnTo, outer: calls, depth, key }, variant: 0 };
 }
 
 /** Grows a region from an entry, likeliest instruction first, through jumps and calls. The entry comes first. */
 export function growRegion(source: Source, profile: Profile, entry: number, mostNodes: number): Node[] {
   const nodes = new Map<string, Node>();
-  const sites = new Map<number, Site | undefined>();
-  const keyOf = ({ address, calls }: Pick<Candidate, "address" | "calls">): string => `${calls?.key ?? ""}:${address}`;
+  const waiting: Candidate[] = [{ from: undefined, address: entry, calls: undefined, variant: 0, chance: 1 }];
   const runsAt = (address: number): number => profile.runs(source.locate(address));
-  const waiting: Candidate[] = [{ from: undefined, address: entry, calls: undefined, chance: 1 }];
+
+  const add = (at: Candidate, site: Site): Node => {
+    const node: Node = { site, next: new Map(), returnTo: at.calls?.returnTo };
+    nodes.set(keyOf(at), node);
+    const ways = site.paths.flatMap((path) => follow(site, path, at.calls) ?? []);
+    // However seldom a loop ends, it does end.
+    const isCertain = site.paths.length === 1 || ways.some((way) => nodes.has(keyOf(way)));
+    const runs = ways.map((way) => Math.min(runsAt(way.address), runsAt(at.address)));
+    const total = Math.max(runsAt(at.address), runs[0]! + (runs[1] ?? 0));
+    for (const [index, way] of ways.entries()) {
+      const share = isCertain ? Math.sign(runs[index]!) : runs[index]! / total;
+      waiting.push({ ...way, from: node, chance: at.chance * share });
+    }
+    if (site.guess) waiting.push({ ...at, from: node, variant: at.variant + 1 });
+    waiting.sort((a, b) => a.chance - b.chance);
+    return node;
+  };
 
   for (let candidate = waiting.pop(); candidate; candidate = waiting.pop()) {
-    const { from, address, calls, chance } = candidate;
+    const { from, address, variant, chance } = candidate;
     let node = nodes.get(keyOf(candidate));
     if (!node && nodes.size < mostNodes && chance >= LEAST_CHANCE) {
-      if (!sites.has(address)) sites.set(address, survey(source, address));
-      const site = sites.get(address);
-      if (!site) continue;
-      node = { site, next: new Map(), returnTo: calls?.returnTo };
-      nodes.set(keyOf(candidate), node);
-
-      const ways = site.paths.flatMap((path) => follow(site, path, calls) ?? []);
-      // However seldom a loop ends, it does end.
-      const isCertain = site.paths.length === 1 || ways.some((way) => nodes.has(keyOf(way)));
-      const runs = ways.map((way) => Math.min(runsAt(way.address), runsAt(address)));
-      const total = Math.max(runsAt(address), runs[0]! + (runs[1] ?? 0));
-      for (const [index, way] of ways.entries()) {
-        const share = isCertain ? Math.sign(runs[index]!) : runs[index]! / total;
-        waiting.push({ ...way, from: node, chance: chance * share });
-      }
-      waiting.sort((a, b) => a.chance - b.chance);
+      const site = survey(source, address, variant);
+      // A wrong guess at the entry would leave the region with nothing run, and so for ever.
+      if (site && (from || !site.guess)) node = add(candidate, site);
     }
-    if (node) from?.next.set(address, node);
+    if (node) from?.next.set(variant > 0 ? WRONG_GUESS : address, node);
   }
   return [...nodes.values()];
 }

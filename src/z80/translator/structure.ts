@@ -51,7 +51,8 @@ export function structure(entry: Node): ReadonlyMap<Node, Shape> {
       if (target.rank > rank) {
         target.dominator = commonDominator(target.dominator ?? node, node);
         // A branch to the very next instruction gets there twice.
-        target.forwardEdges += node.site.paths.filter((path) => (path.next ?? node.returnTo) === address).length;
+        const paths = node.site.paths.filter((path) => (path.next ?? node.returnTo) === address);
+        target.forwardEdges += Math.max(paths.length, 1);
       } else if (commonDominator(next, node) === next) target.isLoop = true;
       else node.next.delete(address);
     }

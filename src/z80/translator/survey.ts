@@ -13,6 +13,8 @@ export interface Source {
   locate(address: number): number;
   /** The byte at a location, or undefined if it changes too often to be built in. */
   steadyByte(location: number, role: ByteRole): number | undefined;
+  /** The values that such a byte has been seen to take, if they are few. */
+  valuesOf(location: number): readonly number[];
 }
 
 export type ByteRole = "opcode" | "operand";
@@ -33,6 +35,8 @@ export interface Site {
   readonly end: number;
   /** The bytes that its translation builds in, by location. */
   readonly reliesOn: ReadonlyMap<number, { readonly byte: number; readonly role: ByteRole }>;
+  /** For an opcode that the program patches, the value that this site stands for. It is tested on each run. */
+  readonly guess: { readonly location: number; readonly byte: number } | undefined;
   readonly paths: readonly Path[];
   /** `RegisterFile` bits. */
   readonly uses: number;
@@ -51,6 +55,7 @@ class Survey implements Backend, Site {
   readonly location: number;
   readonly reliesOn: Map<number, { byte: number; role: ByteRole }> = new Map();
   readonly paths: Path[] = [];
+  guess: Site["guess"];
   end: number;
   uses: number = 0;
   changes: number = 0;
@@ -61,6 +66,7 @@ class Survey implements Backend, Site {
   constructor(
     private readonly source: Source,
     readonly address: number,
+    private readonly variant: number,
   ) {
     this.location = source.locate(address);
     this.end = address;
@@ -69,7 +75,7 @@ class Survey implements Backend, Site {
       this.waits += source.bus.longestWait * (kind === "idle" ? tstates : 1);
     };
     const cpu = new Cpu(new Code(0, () => 0), this);
-    cpu.registers.assume("pc", constant(address));
+    cpu.pc.set(address);
     this.dispatch(cpu, "main", cpu.fetchOpcode());
   }
 
@@ -82,9 +88,13 @@ class Survey implements Backend, Site {
 
   codeByte(location: Value, role: ByteRole): Value {
     const byte = this.source.steadyByte(location.number, role);
-    if (byte === undefined) return load8(BYTES, location);
-    this.reliesOn.set(location.number, { byte, role });
-    return constant(byte);
+    if (byte !== undefined) {
+      this.reliesOn.set(location.number, { byte, role });
+      return constant(byte);
+    }
+    const guessed = role === "opcode" ? this.source.valuesOf(location.number)[this.variant] : undefined;
+    if (guessed !== undefined) this.guess ??= { location: location.number, byte: guessed };
+    return this.guess?.location === location.number ? constant(this.guess.byte) : load8(BYTES, location);
   }
 
   markedWrite(): void {}
@@ -118,8 +128,8 @@ class Survey implements Backend, Site {
   }
 }
 
-/** Undefined if the instruction must be left to the interpreter. */
-export function survey(source: Source, address: number): Site | undefined {
-  const site = new Survey(source, address);
+/** Undefined if the instruction is left to the interpreter. `variant` counts through the values of a patched opcode. */
+export function survey(source: Source, address: number, variant: number): Site | undefined {
+  const site = new Survey(source, address, variant);
   return site.isTranslatable ? site : undefined;
 }

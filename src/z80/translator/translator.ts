@@ -23,7 +23,7 @@ interface Policy {
 
 const POLICIES: Readonly<Record<TranslationMode, Policy>> = {
   off: { threshold: Number.POSITIVE_INFINITY, isForced: false, mostNodes: 0, margin: 0 },
-  hot: { threshold: 1024, isForced: false, mostNodes: 200, margin: 256 },
+  hot: { threshold: 1024, isForced: false, mostNodes: 250, margin: 256 },
   eager: { threshold: 16, isForced: true, mostNodes: 48, margin: 64 },
   stepwise: { threshold: 1, isForced: true, mostNodes: 1, margin: 0 },
 };
@@ -40,6 +40,8 @@ const FIRST_AMNESTY = 100_000_000;
 
 /** A byte that has been rewritten this often is no longer built in. */
 const REWRITES_ALLOWED: Readonly<Record<ByteRole, number>> = { operand: 2, opcode: 3 };
+/** A patched byte is watched for this many writes. An opcode that takes no more values than this gets a copy for each. */
+const PATCHES = { watched: 32, values: 4 };
 /** Entering a translation costs about as much as interpreting this many instructions. */
 const FEWEST_NODES = 3;
 
@@ -66,7 +68,7 @@ export class Translator implements Source, Profile {
   /** By location: the heat that has been taken out of the core's counters, and when that was last done. */
   private readonly pastHeat: Float32Array;
   private readonly cooledAt: Float32Array;
-  private readonly rewrites: Map<number, number> = new Map();
+  private readonly rewrites: Map<number, { count: number; values: Set<number> }> = new Map();
   private made: number = 0;
   private now: number = 0;
   private lastFetches: number = 0;
@@ -122,16 +124,29 @@ export class Translator implements Source, Profile {
   }
 
   steadyByte(location: number, role: ByteRole): number | undefined {
-    return (this.rewrites.get(location) ?? 0) < REWRITES_ALLOWED[role] ? this.memory.bytes[location] : undefined;
+    return (this.rewrites.get(location)?.count ?? 0) < REWRITES_ALLOWED[role] ? this.memory.bytes[location] : undefined;
   }
 
-  /** A byte that is, or lately was, built into a translation has been written to, or has become a stop. */
+  valuesOf(location: number): readonly number[] {
+    const values = new Set([this.memory.bytes[location]!, ...this.rewrites.get(location)!.values]);
+    return values.size <= PATCHES.values ? [...values] : [];
+  }
+
+  /** A byte that is, or lately was, built into a translation has been written to. */
   overwritten(location: number): void {
-    const rewrites = (this.rewrites.get(location) ?? 0) + 1;
+    const rewrites = this.rewrites.get(location) ?? { count: 0, values: new Set() };
     this.rewrites.set(location, rewrites);
+    rewrites.count++;
+    if (rewrites.values.size <= PATCHES.values) rewrites.values.add(this.memory.bytes[location]!);
     const users = this.cache.usersOf(location);
     for (const user of users) this.cache.remove(user, user.reliesOn.get(location)!.role === "operand");
-    if (rewrites >= REWRITES_ALLOWED.operand) this.memory.mark(location, 1, MARK.translated, false);
+    this.memory.mark(location, 1, MARK.translated, rewrites.count < PATCHES.watched);
+  }
+
+  /** No translation may run through a stop. It counts as a rewrite, so that one which comes and goes settles down. */
+  makeWayForStop(location: number): void {
+    if (this.cache.usersOf(location).length > 0) this.overwritten(location);
+    this.cache.removeGuessesAt(location);
   }
 
   /** To be called when memory may have been changed other than through the core. */
