@@ -17,7 +17,7 @@ export interface ProgramCheck {
   readonly verdict: Verdict;
   readonly reason: string;
   readonly machineReason?: string;
-  /** What the deck did to help, and repairs that the verdict rests on. */
+  /** What the deck did to help, and the repairs and warnings on the blocks that were played. */
   readonly notes: readonly string[];
   readonly picture?: Picture;
 }
@@ -81,11 +81,14 @@ function unloaded(program: string | null, verdict: Verdict, reason: string): Pro
  */
 export async function* checkTape(tape: Tape, options: CheckOptions = {}): AsyncGenerator<ProgramCheck> {
   const findings: Finding[] = diagnose(tape);
-  const unmentioned: Set<Finding> = new Set(findings.filter(({ severity }) => severity === "error"));
   const hasProgram: boolean = tape.files.some(({ type }) => type === "program");
   const subjects: number[] = tape.files.flatMap((file, i) =>
     (hasProgram ? file.type === "program" : file.header) ? i : [],
   );
+  // With no loader on the tape to vouch for a block, the ROM's checksum is all that there is to go by.
+  const isDamage = ({ severity, code }: Finding): boolean =>
+    severity === "error" || (subjects.length === 0 && severity === "warning" && code === "checksum");
+  const unmentioned: Set<Finding> = new Set(findings.filter(isDamage));
 
   for (const index of subjects) {
     const file: TapeFile = tape.files[index]!;
@@ -96,18 +99,18 @@ export async function* checkTape(tape: Tape, options: CheckOptions = {}): AsyncG
     const damage: Finding | undefined = causeOfFailure(tape, index, trial, met);
     if (damage) unmentioned.delete(damage);
     const [verdict, reason]: [Verdict, string] = damage ? ["damaged", damage.message] : judge(file, trial);
-    const repairs: string[] = met.filter(({ severity }) => severity === "repair").map(({ message }) => message);
+    const doubts: Finding[] = met.filter((each) => each !== damage && ["repair", "warning"].includes(each.severity));
     yield {
       program: file.name,
       machine: choice.model,
       verdict,
       reason: reason + offer,
       machineReason: choice.reason,
-      notes: [...repairs, ...trial.notes],
+      notes: [...doubts.map(({ message }) => message), ...trial.notes],
       picture: trial.picture,
     };
   }
-  for (const { file = -1, message } of unmentioned) yield unloaded(tape.files[file]?.name ?? null, "damaged", message);
+  for (const { file = -1, message } of unmentioned) yield unloaded(tape.files[file]?.name || null, "damaged", message);
   if (subjects.length > 0 || unmentioned.size > 0) return;
   yield tape.files.length > 0
     ? unloaded(null, "loads", "It holds only headerless data, which needs a program from another tape to load it.")

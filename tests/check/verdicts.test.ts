@@ -24,8 +24,8 @@ describe("verdicts", () => {
   });
 
   test("an error counts for five seconds after loading, and no longer", async () => {
-    const after = (frames) => program(`${frames}`, [`PAUSE ${frames}`, "RETURN"]);
-    expect(await verdicts(tapeOf(after(235), after(265)))).toEqual(["235:report", "265:runs"]);
+    const failsAfter = (frames) => program(`${frames}`, [`PAUSE ${frames}`, "RETURN"]);
+    expect(await verdicts(tapeOf(failsAfter(235), failsAfter(265)))).toEqual(["235:report", "265:runs"]);
   });
 
   test("a program with no autostart is run", async () => {
@@ -66,6 +66,7 @@ describe("verdicts", () => {
 
   test("a tape with nothing for LOAD says what it has", async () => {
     expect(await verdicts(tapeOf([saved(0xff, filler(9))]))).toEqual(["null:loads"]);
+    expect(await verdicts(tapeOf([saved(0xff, filler(9)).with(3, 0)]))).toEqual(["null:damaged"]);
     expect(await verdicts(readTape(tzx(tone(500, 9))))).toEqual(["null:unreadable"]);
   });
 

@@ -52,7 +52,7 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
       tally[row.verdict]++;
       for (const reporter of reporters) reporter.add(row);
     }
-    progress.show(`${++checked} tapes checked`);
+    progress.show(`Tapes checked: ${++checked}`);
   };
   const isFull = (): boolean =>
     pending.length > jobs * AHEAD_PER_THREAD ||
