@@ -1,5 +1,6 @@
 import { expect, test } from "@playwright/test";
 import { zipSync } from "fflate";
+import { loadRoms } from "../../src/basic-rom/index.ts";
 import { createTape, fileBlocks, readTape, writeTape } from "../../src/tape/index.ts";
 import { expectScreen, openFile, openPage, screenText } from "./helpers.ts";
 import { caption, colourAt, expectTopLine, listTape, startHangman } from "./steps.ts";
@@ -104,6 +105,21 @@ test("a recording shows the waveform of its fault, and takes a repair from a sec
   await page.getByRole("button", { name: "Use the repair" }).click();
   await expectScreen(page, "mended");
   await expect(page.locator(".files .badge").first()).toHaveText("repaired");
+});
+
+test("the user's own ROM runs, and is still theirs after a reload", async ({ page }) => {
+  const [rom] = await loadRoms("48");
+  rom.set(Buffer.from("2026"), Buffer.from(rom).indexOf("1982"));
+  await openPage(page);
+  await openFile(page, "mine.rom", rom);
+  await expectScreen(page, "2026 Sinclair");
+  await page.reload();
+  await page.getByRole("button", { name: "Reset" }).click();
+  await page.getByRole("button", { name: "Settings" }).click();
+  await page.getByText("Hardware").click();
+  await expectScreen(page, "2026 Sinclair");
+  await page.getByRole("button", { name: "Use the original" }).click();
+  await expectScreen(page, "1982 Sinclair");
 });
 
 test("a screen file is shown", async ({ page }) => {

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { expect, type Page, test } from "@playwright/test";
 import { expectScreen, openPage, runProgram, showPanel, toPrompt } from "./helpers.ts";
 import { autosaved, downloadFrom, enter, expectTopLine, startHangman, stored } from "./steps.ts";
@@ -16,10 +17,7 @@ async function saveProgram(page: Page, name: string) {
 async function plant(page: Page, json: string) {
   await page.goto("./icon.svg");
   await page.evaluate((json) => {
-    const revive = (_key, value) =>
-      value?.typedArray
-        ? self[value.typedArray].from(value.items ?? Uint8Array.from(atob(value.base64), (c) => c.charCodeAt(0)))
-        : value;
+    const revive = (_key, value) => (value?.typedArray ? self[value.typedArray].from(value.items) : value);
     const stores = JSON.parse(json, revive);
     const opening = indexedDB.open("jszx", 1);
     opening.onupgradeneeded = () => {
@@ -141,7 +139,7 @@ test("when storage is refused the page says so, and what is saved can still be d
 });
 
 test("what version 1 stored still opens", async ({ page }) => {
-  await plant(page, readFileSync(new URL("fixtures/storage-v1.json", import.meta.url), "utf8"));
+  await plant(page, String(gunzipSync(readFileSync(new URL("fixtures/storage-v1.json.gz", import.meta.url)))));
   await page.evaluate(() => localStorage.setItem("jszx.settings", '{"version":1,"values":{"theme":"dark"}}'));
   await openPage(page);
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
