@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { type ConformanceOptions, findSuites } from "../conformance/index.ts";
@@ -32,9 +32,9 @@ function defaultSuite(): string {
   throw new JszxError("The Fuse cases are in the package z80-test. Run 'npm install z80-test' here, or name a suite.");
 }
 
-function statOf(path: string): Stats {
+function isFolder(path: string): boolean {
   try {
-    return statSync(path);
+    return statSync(path).isDirectory();
   } catch (error) {
     throw fileError(path, error);
   }
@@ -111,13 +111,11 @@ class Run {
 
 export async function runConformance(paths: readonly string[], flags: ConformanceFlags): Promise<void> {
   // A mistyped path is reported now, not after the minutes that those before it take.
-  const targets = (paths.length > 0 ? paths : [defaultSuite()]).map((path) => ({
-    path,
-    isFolder: statOf(path).isDirectory(),
-  }));
+  const targets = paths.length > 0 ? paths : [defaultSuite()];
+  const folders = new Set(targets.filter(isFolder));
   const run = new Run(flags);
-  for (const { path, isFolder } of targets) {
-    if (isFolder) await run.folder(path);
+  for (const path of targets) {
+    if (folders.has(path)) await run.folder(path);
     else if (!(await run.file(path))) throw new JszxError(`${path} is ${noSuite(flags)}`);
   }
   const { results, skipped } = run;

@@ -39,7 +39,8 @@ function obstacle(state: BoardState, target: ModelId): string | undefined {
   if (to.ramBanks.length < from.ramBanks.length) return "too little memory";
   if (state.ports.p1ffd & ALL_RAM || state.ports.f4 !== 0 || state.ports.ff !== 0) return "different ports";
   // Every model but the TS2068 has 48 BASIC at the same addresses. Each 128K editor is its own.
-  const inEditor = has128K(state) && !(state.ports.p7ffd & BASIC_ROM);
+  const { p7ffd, p1ffd } = state.ports;
+  const inEditor = has128K(state) && !(p7ffd & BASIC_ROM && (from.id !== "plus2a" || p1ffd & HIGH_ROM));
   if (inEditor || from.id === "ts2068" || to.id === "ts2068") return "a different ROM";
   return undefined;
 }
@@ -54,13 +55,10 @@ export function moveToModel(state: BoardState, target: ModelId): BoardState {
         "Open it without choosing a machine.",
     );
   }
-  const moved = powerOnState(target);
-  moved.cpu = state.cpu;
-  moved.ay = state.ay;
-  moved.frame = state.frame;
+  const { ram, ports } = powerOnState(target);
+  const moved = { ...state, model: target, ram: { ...ram, ...state.ram }, ports };
   moved.tstate = state.tstate % frameTStates(MODELS[target]);
   moved.ports.fe = state.ports.fe;
-  Object.assign(moved.ram, state.ram);
   if (has128K(moved)) moved.ports.p7ffd = has128K(state) ? state.ports.p7ffd : BASIC_ROM | PAGING_LOCKED;
   if (target === "plus2a") moved.ports.p1ffd = HIGH_ROM;
   return moved;

@@ -24,7 +24,7 @@ const READERS: readonly Reader[] = [
   { kind: "scr", recognises: (bytes) => hasScreenSize(bytes) && !isText(bytes), read: readScr },
 ];
 
-/** A listing may happen to be as long as a screen. */
+/** A listing may happen to be as long as a screen, and assembly source is often named .z80. */
 function isText(bytes: Uint8Array): boolean {
   return bytes.includes(0x0a) && bytes.every((byte) => byte >= 0x20 || (byte >= 0x09 && byte <= 0x0d));
 }
@@ -32,7 +32,7 @@ function isText(bytes: Uint8Array): boolean {
 function readerFor(bytes: Uint8Array, name: string): Reader | undefined {
   const named = READERS.find(({ kind }) => kind === extensionOf(name));
   if (named?.recognises(bytes) && !looksLikeSzx(bytes)) return named;
-  return READERS.find(({ recognises }) => recognises(bytes)) ?? named;
+  return READERS.find(({ recognises }) => recognises(bytes)) ?? (isText(bytes) ? undefined : named);
 }
 
 /** What a file is, by its content. The name settles a tie, and says what a damaged file was meant to be. */

@@ -42,7 +42,6 @@ export const AT = {
   clockLow: 55,
   clockHigh: 57,
   mgtPaged: 59,
-  multifacePaged: 60,
   romAtBottom: 61,
   p1ffd: 86,
 } as const;

@@ -41,6 +41,8 @@ const HARDWARE: Readonly<Record<number, Hardware>> = {
 };
 const VARIANTS: Readonly<Record<string, Hardware>> = { "48": "16", "128": "plus2", plus3: "plus2a" };
 const VERSION_1_RAM: number = 3 * BANK_SIZE;
+/** A file that came off a disk or through a modem may be rounded up to a whole block. */
+const MOST_PADDING: number = 1024;
 
 function isVersion1(bytes: Uint8Array): boolean {
   return getWord(bytes, PAIRS.pc!) !== 0;
@@ -58,6 +60,12 @@ function extraSizeOf(bytes: Uint8Array): number | undefined {
 
 function isEndMarker(bytes: Uint8Array): boolean {
   return VERSION_1_END.every((byte, at) => bytes[at] === byte);
+}
+
+/** Version 1 ends with a marker, and a few writers end each page so. Anything else left over is a run too long. */
+function unpackWhole(data: Uint8Array, size: number): Uint8Array | undefined {
+  const unpacked = unpack(data, size);
+  return unpacked && (unpacked.rest.length === 0 || isEndMarker(unpacked.rest)) ? unpacked.bytes : undefined;
 }
 
 /** The format has no signature, but chance does not make these shapes. */
@@ -86,8 +94,10 @@ function readVersion1(bytes: Uint8Array): Snapshot {
   const state = powerOnState("48");
   readRegisters(bytes, state);
   const body = bytes.subarray(HEADER_SIZE);
-  const ram = flagsOf(bytes) & PACKED ? unpack(body, VERSION_1_RAM)?.bytes : body;
-  if (!ram || ram.length < VERSION_1_RAM) throw damaged("z80", "its memory does not come to 48K");
+  const ram = flagsOf(bytes) & PACKED ? unpackWhole(body, VERSION_1_RAM) : body;
+  if (!ram || ram.length < VERSION_1_RAM || ram.length > VERSION_1_RAM + MOST_PADDING) {
+    throw damaged("z80", "its memory does not come to 48K");
+  }
   for (const [n, bank] of pagedBanks(state).entries()) state.ram[bank] = copy(ram, n * BANK_SIZE, BANK_SIZE);
   return { kind: "z80", state, notes: [] };
 }
@@ -107,22 +117,23 @@ function readPorts(header: Uint8Array, state: BoardState): void {
   // Without port 1FFD, take the two ROMs that a 128K would have: the editor and 48 BASIC.
   ports.p1ffd = header[AT.p1ffd] ?? (ports.p7ffd & BASIC_ROM ? HIGH_ROM : 0);
   state.ay = { selected: header[AT.aySelected]!, registers: copy(header, AT.ayRegisters, 16) };
-  if (ports.ff === 0xff && MODELS[state.model].paging !== "timex")
+}
+
+/** These flags are believed only if the hardware has the add-on: some writers leave junk in them. */
+function checkAddOns(header: Uint8Array, isVersion2: boolean): void {
+  const hardware = header[AT.hardware]!;
+  if ([1, isVersion2 ? 4 : 5].includes(hardware) && header[AT.timexMode] === 0xff) {
     throw notEmulated("a machine that is running Interface 1's ROM");
-  if (header[AT.mgtPaged] === 0xff) throw notEmulated("a machine that is running a +D or DISCiPLE ROM");
-  if (header[AT.multifacePaged] === 0xff) throw notEmulated("a machine that is running a Multiface ROM");
+  }
+  if ([3, 6].includes(hardware) && header[AT.mgtPaged] === 0xff) {
+    throw notEmulated("a machine that is running a +D or DISCiPLE ROM");
+  }
 }
 
 function readClock(header: Uint8Array, state: BoardState): void {
   const quarter = quarterFrame(state);
   const countdown = getWord(header, AT.clockLow);
   if (countdown < quarter) state.tstate = (((header[AT.clockHigh]! + 1) % 4) + 1) * quarter - countdown - 1;
-}
-
-/** A few writers end each page as version 1 ends. Anything else left over means that a run is too long. */
-function unpackPage(data: Uint8Array): Uint8Array | undefined {
-  const page = unpack(data, BANK_SIZE);
-  return page && (page.rest.length === 0 || isEndMarker(page.rest)) ? page.bytes : undefined;
 }
 
 function readPages(body: Uint8Array, state: BoardState): void {
@@ -137,7 +148,7 @@ function readPages(body: Uint8Array, state: BoardState): void {
     if (data.length < size) throw damaged("z80", `it is cut off in page ${page}`);
     const bank = wanted.get(page);
     if (bank === undefined) continue;
-    const bytes = length === RAW_PAGE ? data : unpackPage(data);
+    const bytes = length === RAW_PAGE ? data : unpackWhole(data, BANK_SIZE);
     if (!bytes) throw damaged("z80", `page ${page} does not unpack to 16K`);
     state.ram[bank]!.set(bytes);
     wanted.delete(page);
@@ -151,13 +162,15 @@ export function readZ80(bytes: Uint8Array): Snapshot {
   if (extraSize === undefined) throw damaged("z80", "its header has a length that no version has");
   const header = bytes.subarray(0, AT.pc + extraSize);
   if (header.length < AT.pc + extraSize) throw damaged("z80", "it is cut off in its header");
-  const hardware = hardwareOf(header, extraSize === EXTRA_SIZE.v2);
+  const isVersion2 = extraSize === EXTRA_SIZE.v2;
+  checkAddOns(header, isVersion2);
+  const hardware = hardwareOf(header, isVersion2);
   const state = powerOnState(modelFor(hardware));
   const snapshot: Snapshot = { kind: "z80", state, notes: [] };
   readRegisters(header, state);
   state.cpu.pc = getWord(header, AT.pc);
   readPorts(header, state);
-  if (extraSize !== EXTRA_SIZE.v2) readClock(header, state);
+  if (!isVersion2) readClock(header, state);
   if (hardware === "plus3") acceptPlus3(snapshot, false);
   readPages(bytes.subarray(header.length), state);
   return snapshot;

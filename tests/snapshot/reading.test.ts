@@ -15,6 +15,10 @@ describe("identifying", () => {
     expect(identifySnapshot(Buffer.from("10 REM x\n".repeat(768)), "long.bas")).toBeUndefined();
   });
 
+  it("does not take assembly source for a snapshot because it is named .z80", () => {
+    expect(identifySnapshot(Buffer.from("\tld a,2\n".repeat(9000)), "game.z80")).toBeUndefined();
+  });
+
   it("names a damaged file by its extension", () => {
     expect(identifySnapshot(new Uint8Array(100), "CUT.SNA")).toBe("sna");
     expect(identifySnapshot(new Uint8Array(100), "cut.bin")).toBeUndefined();
