@@ -1,3 +1,5 @@
+import { toUnicode } from "./language/index.ts";
+
 /** A character, and whether its pixels are the wrong way round. */
 export interface Glyph {
   readonly char: string;
@@ -7,9 +9,8 @@ export interface Glyph {
 /** The length of a character set: 96 characters of 8 rows. */
 export const FONT_SIZE = 768;
 
-const NOT_ASCII: Readonly<Record<number, string>> = { 94: "↑", 96: "£", 127: "©" };
-/** Codes 80 to 8F: bit 0 is the top right quarter, 1 top left, 2 bottom right, 3 bottom left. */
-const BLOCKS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█";
+/** In the sixteen codes from here, bit 0 is the top right quarter, 1 top left, 2 bottom right and 3 bottom left. */
+const FIRST_BLOCK = 0x80;
 
 /** Finds characters by their 64 pixels, given as the top and the bottom four rows. */
 export class Font {
@@ -18,14 +19,15 @@ export class Font {
   /** Where two shapes are the same, block graphics win, then earlier sets, then upright over inverse. */
   constructor(characterSets: readonly Uint8Array[]) {
     const half = (bits: number): number => (bits & 1 ? 0x0f0f0f0f : 0) | (bits & 2 ? 0xf0f0f0f0 : 0);
-    for (const [code, char] of [...BLOCKS].entries()) this.#add(half(code), half(code >> 2), { char, inverse: false });
+    for (let bits = 0; bits < 16; bits++) {
+      this.#add(half(bits), half(bits >> 2), { char: toUnicode(FIRST_BLOCK + bits)!, inverse: false });
+    }
     for (const set of characterSets) {
       const rows = new DataView(set.buffer, set.byteOffset, set.length);
       for (const inverse of [false, true]) {
         const flip = inverse ? -1 : 0;
         for (let offset = 0; offset + 8 <= set.length; offset += 8) {
-          const code = 32 + offset / 8;
-          const char = NOT_ASCII[code] ?? String.fromCharCode(code);
+          const char = toUnicode(32 + offset / 8)!;
           this.#add(rows.getInt32(offset) ^ flip, rows.getInt32(offset + 4) ^ flip, { char, inverse });
         }
       }

@@ -1,4 +1,5 @@
 import type { RomFacts } from "./facts.ts";
+import { reportFor } from "./language/index.ts";
 import { SYSVAR } from "./system-variables.ts";
 
 /** What BASIC prints when a command ends, such as `9 STOP statement, 9999:1`. */
@@ -10,12 +11,10 @@ export interface Report {
   readonly line: number;
   readonly statement: number;
   readonly text: string;
-  /** False for `0 OK` and `9 STOP statement`, which are how programs end. */
+  /** False for OK, STOP and BREAK, which are how programs end. */
   readonly isError: boolean;
 }
 
-const OK = 0;
-const STOP_STATEMENT = 9;
 const FIRST_LATER_MESSAGE = 0x1d;
 const LAST_LETTER = 0x80;
 const LONGEST_MESSAGE = 32;
@@ -51,6 +50,6 @@ export function readReport(peek: (address: number) => number, facts: RomFacts, r
   const ppc = peek(SYSVAR.PPC) | (peek(SYSVAR.PPC + 1) << 8);
   const line = ppc & 0x8000 ? 0 : ppc;
   const statement = peek(SYSVAR.SUBPPC);
-  const isError = number !== OK && number !== STOP_STATEMENT;
+  const isError = reportFor(peek(SYSVAR.ERR_NR))?.isError ?? true;
   return { code, message, line, statement, text: `${code} ${message}, ${line}:${statement}`, isError };
 }

@@ -108,12 +108,12 @@ export class Starter {
 
   /** Whether a report is the user's to see, and not just the end of our own LOAD. */
   passesOn(report: Report): boolean {
-    const { state } = this;
-    if (state?.stage === "running") return false;
+    const isOk = report.code === "0";
+    if (isOk && this.state?.stage === "loading") this.#loaded();
+    if (isOk && this.state?.stage === "loaded") this.#run();
+    if (isOk && this.state) return false;
     this.state = undefined;
-    if (state?.stage !== "loaded" || report.code !== "0") return true;
-    this.#begin(state.command!, undefined, undefined, "running");
-    return false;
+    return true;
   }
 
   commandRuns(): void {
@@ -121,20 +121,30 @@ export class Starter {
   }
 
   endFrame(): void {
-    const { state } = this;
-    if (!state) return;
-    const { motor, question } = this.#operator;
-    const isWaiting = !this.#typist.idle || question || motor.mode === "held";
-    if (state.stage === "loading" && !this.#wiring.tapeRoutines && this.#typist.idle && motor.quiet > 0) {
-      // With no routine that we know to watch, the sign is a program in memory and a loader that has stopped.
-      if (programInMemory(this.#wiring.board)?.program.length && this.#wiring.board.cpu.iff1) this.#loaded();
+    if (!this.state) return;
+    if (!this.#wiring.tapeRoutines && this.state.stage === "loading" && this.#seemsLoaded()) {
+      this.#loaded();
+      if (this.state) this.#run();
+      return;
     }
-    if (this.state !== state) return;
-    const stalled = isWaiting || (state.stage === "loading" && motor.running) ? 0 : state.stalled + 1;
+    const { state } = this;
+    const { motor, question } = this.#operator;
+    const isMoving = !this.#typist.idle || (state.stage === "loading" && (motor.mode !== "stopped" || question));
+    const stalled = isMoving ? 0 : state.stalled + 1;
     if (stalled !== state.stalled) this.state = stalled < PATIENCE ? { ...state, stalled } : undefined;
     if (!this.state && state.stage === "loading" && this.#operator.ended) {
       this.#wiring.emit("note", "The tape ended before a program had loaded.");
     }
+  }
+
+  /** In a ROM whose tape routines we do not know, the sign is a program in memory and interrupts on again. */
+  #seemsLoaded(): boolean {
+    const { board } = this.#wiring;
+    return this.#typist.idle && board.cpu.iff1 && (programInMemory(board)?.program.length ?? 0) > 0;
+  }
+
+  #run(): void {
+    this.#begin(this.state!.command!, undefined, undefined, "running");
   }
 
   #begin(text: string, command?: string, upperMemory?: UpperMemory, stage: Start["stage"] = "loading"): void {

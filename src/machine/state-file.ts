@@ -2,11 +2,11 @@ import { deflateSync, inflateSync } from "fflate";
 import { JszxError } from "../errors.ts";
 import { damagedState, type MachineState } from "./state.ts";
 
-// A state as one file: the signature, the unpacked length, and then, deflated, the length of some JSON, that JSON,
+// A state as one file: the signature, the unpacked length, a checksum, and then, deflated, the length of some JSON, that JSON,
 // and the bytes of the buffers that its typed arrays lie in.
 
 const SIGNATURE = new TextEncoder().encode("JSZX\x1a");
-const HEADER = SIGNATURE.length + 4;
+const HEADER = SIGNATURE.length + 8;
 const LARGEST = 512 * 1024 * 1024;
 /** Deflate can do no better than this. */
 const BEST_RATIO = 1032;
@@ -16,6 +16,13 @@ interface ArrayRef {
   $array: keyof typeof ARRAY_TYPES;
   at: number;
   bytes: number;
+}
+
+/** FNV-1a. Deflate has no check of its own, and a spoilt state would fail long after it had opened. */
+function checksum(bytes: Uint8Array): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < bytes.length; i++) hash = Math.imul(hash ^ bytes[i]!, 0x01000193);
+  return hash >>> 0;
 }
 
 export function isStateFile(bytes: Uint8Array): boolean {
@@ -49,7 +56,9 @@ export function writeStateFile(state: unknown): Uint8Array {
   const packed = deflateSync(body);
   const file = new Uint8Array(HEADER + packed.length);
   file.set(SIGNATURE);
-  new DataView(file.buffer).setUint32(SIGNATURE.length, body.length, true);
+  const header = new DataView(file.buffer, SIGNATURE.length);
+  header.setUint32(0, body.length, true);
+  header.setUint32(4, checksum(packed), true);
   file.set(packed, HEADER);
   return file;
 }
@@ -57,10 +66,13 @@ export function writeStateFile(state: unknown): Uint8Array {
 /** What `writeStateFile` was given. Nothing in it has been checked. */
 export function readStateFile(file: Uint8Array): MachineState {
   try {
-    const size = new DataView(file.buffer, file.byteOffset, file.length).getUint32(SIGNATURE.length, true);
+    const header = new DataView(file.buffer, file.byteOffset, file.length);
+    const size = header.getUint32(SIGNATURE.length, true);
+    const isWhole = header.getUint32(SIGNATURE.length + 4, true) === checksum(file.subarray(HEADER));
+    if (!isWhole) throw damagedState("it is cut off, or has been changed");
     if (size > LARGEST || size > file.length * BEST_RATIO) throw damagedState("its length is wrong");
     const body = inflateSync(file.subarray(HEADER), { out: new Uint8Array(size) });
-    if (body.length !== size) throw damagedState("it is cut off");
+    if (body.length !== size) throw damagedState("its length is wrong");
     const arraysAt = 4 + new DataView(body.buffer).getUint32(0, true);
     const read = new Map<string, ArrayBufferView>();
     let budget = size;

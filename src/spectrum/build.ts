@@ -53,6 +53,7 @@ async function modelFor(tape: Tape, options: OpenOptions, notes: string[]): Prom
   const { chooseModel } = await import("../check/index.ts");
   const { model, reason } = await chooseModel(tape, {
     file: chooseFile(tape, options.load === false ? undefined : options.load),
+    name: options.fileName,
   });
   if (model !== "48") notes.push(`Chose the ${MODELS[model].name}: ${reason}`);
   return model;

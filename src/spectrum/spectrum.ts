@@ -63,6 +63,7 @@ export class Spectrum {
     const { deck } = machine;
     if (options.loadSpeed) deck.speed = options.loadSpeed;
     if (options.exactNames !== undefined) deck.exactNames = options.exactNames;
+    if (options.playAs !== undefined) machine.apply({ kind: "deck-play-as", name: options.playAs });
     if (options.ownTape) deck.ownTape = options.ownTape;
     const isResumed = contents.kind === "state" || contents.kind === "snapshot";
     const starts = options.load !== undefined ? options.load !== false : "tape" in contents;
@@ -180,11 +181,9 @@ export class Spectrum {
   /** Nobody can be asked in the middle of a step, so the deck gets `playAs`, or its own suggestion. */
   #answer(mustAnswer: boolean): void {
     const { kind, text, choices, suggested } = this.deck.question!;
-    const playAs = this.#playAs;
-    const exact = choices.lastIndexOf(playAs ?? "");
-    const named = exact >= 0 ? exact : choices.findLastIndex((each) => each.toLowerCase() === playAs?.toLowerCase());
-    const choice =
-      playAs !== undefined && named >= 0 ? named : playAs === undefined || kind === "select" ? suggested : undefined;
+    const playAs = this.#playAs?.toLowerCase();
+    const named = choices.findIndex((each) => each.toLowerCase() === playAs);
+    const choice = named >= 0 ? named : playAs === undefined || kind === "select" ? suggested : undefined;
     if (choice !== undefined) {
       if (kind === "select") this.#note(`The tape offers ${quoted(choices)}; "${choices[choice]}" was taken.`);
       this.deck.answer(choice);

@@ -12,6 +12,11 @@ export interface FinderState {
   doubt: { name: string; files: FileRef[] } | undefined;
 }
 
+export interface NameSettings {
+  exactNames: boolean;
+  playAs: string | undefined;
+}
+
 function blockOf(tape: Tape, record: number): Block {
   const { block, data } = tape.records[record]!;
   return tape.blocks[block]!.kind === "data" ? tape.blocks[block]! : standardBlock(data);
@@ -49,13 +54,13 @@ export class Finder {
     return lastFile && (lastFile.own ? this.#recorder.tape : this.#motor.inserted?.tape)?.files[lastFile.index];
   }
 
-  findFile(request: FileRequest, exactNames: boolean): void {
+  findFile(request: FileRequest, { exactNames, playAs }: NameSettings): void {
     const shelf = this.#shelf();
     const found = findFile(shelf, request);
     const { name } = request;
     if (found) this.#bring(found, shelf);
     else if (name !== undefined && !exactNames) {
-      const files = findStandIns(shelf, { ...request, name });
+      const files = findStandIns(shelf, { ...request, name }, playAs);
       if (files.length > 0) this.state = { ...this.state, doubt: { name, files } };
       if (files.length === 1) this.answer(0);
     }

@@ -11,6 +11,8 @@ export type DeckInput =
   | { kind: "deck-seek"; block: number }
   | { kind: "deck-speed"; speed: LoadSpeed }
   | { kind: "deck-exact-names"; exact: boolean }
+  /** Settles in advance which of several files stands in for a missing one. */
+  | { kind: "deck-play-as"; name: string | undefined }
   | { kind: "deck-answer"; choice: number };
 
 export interface Question {

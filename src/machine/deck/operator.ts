@@ -28,6 +28,7 @@ export interface DeckState {
   ownTape: Tape;
   speed: LoadSpeed;
   exactNames: boolean;
+  playAs: string | undefined;
   attention: Attention;
   motor: MotorState;
   finder: FinderState;
@@ -44,6 +45,7 @@ export class Operator {
   readonly finder: Finder;
   speed: LoadSpeed = "instant";
   exactNames: boolean = false;
+  playAs: string | undefined;
   #attention: Attention = { trust: 0, heard: false, blind: false, atMenu: false, asked: false, rush: false };
   readonly #wiring: Wiring;
 
@@ -83,12 +85,14 @@ export class Operator {
   apply(input: DeckInput): void {
     const { motor, finder } = this;
     if (input.kind === "deck-speed") this.speed = input.speed;
+    else if (input.kind === "deck-play-as") this.playAs = input.name;
     else if (input.kind === "deck-play") motor.start("manual");
     else if (input.kind === "deck-stop") motor.stop("held");
     else if (input.kind === "deck-seek") this.windTo(input.block);
     else if (input.kind === "deck-exact-names") {
       this.exactNames = input.exact;
       finder.dropDoubt();
+      this.#attention.asked = false;
     } else if (input.kind === "deck-answer") {
       const choice = this.#menu()?.[input.choice];
       if (choice) this.windTo(motor.inserted!.block + (choice.by || 1));
@@ -157,12 +161,13 @@ export class Operator {
   }
 
   capture(): DeckState {
-    const { motor, recorder, speed, exactNames } = this;
+    const { motor, recorder, speed, exactNames, playAs } = this;
     return {
       tape: motor.inserted?.tape,
       ownTape: recorder.tape,
       speed,
       exactNames,
+      playAs,
       attention: { ...this.#attention },
       motor: motor.capture(),
       finder: this.finder.state,
@@ -173,6 +178,7 @@ export class Operator {
   restore(state: DeckState): void {
     this.speed = state.speed;
     this.exactNames = state.exactNames;
+    this.playAs = state.playAs;
     this.#attention = { ...state.attention };
     this.motor.restore(state.tape, state.motor);
     this.finder.state = state.finder;
@@ -212,7 +218,7 @@ export class Operator {
   #findFile(): void {
     const { board, facts } = this.#wiring;
     const request = fileRequest(board);
-    if (!this.motor.cue) this.finder.findFile(request, this.exactNames);
+    if (!this.motor.cue) this.finder.findFile(request, this);
     const file = this.finder.lastFile;
     if (facts.dialect !== "128" || this.exactNames || request.isVerify) return;
     if (request.type === "characters" && file?.type === "characters" && mendArrayName(board, file.data)) {

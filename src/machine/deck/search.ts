@@ -60,7 +60,11 @@ export function findFile(shelf: Shelf, request: FileRequest): FileRef | undefine
 }
 
 /** The name rule: the files that could stand in for one whose name is nowhere. One means that there is no doubt. */
-export function findStandIns(shelf: Shelf, request: FileRequest & { name: string }): FileRef[] {
+export function findStandIns(
+  shelf: Shelf,
+  request: FileRequest & { name: string },
+  playAs: string | undefined,
+): FileRef[] {
   const { inserted, own } = filesOfType(shelf, request.type);
   const nameOf = (ref: FileRef): string => fileOf(shelf, ref).header!.name;
   if (inserted.some((ref) => nameOf(ref) === request.name)) return [];
@@ -73,6 +77,9 @@ export function findStandIns(shelf: Shelf, request: FileRequest & { name: string
     if (!byName.has(key)) byName.set(key, ref);
   }
   const candidates = [...byName.values()];
+  const exact = candidates.findLast((ref) => fileOf(shelf, ref).name === playAs);
+  const chosen = exact ?? candidates.findLast((ref) => fileOf(shelf, ref).name.toLowerCase() === playAs?.toLowerCase());
+  if (chosen) return [chosen];
   const alike = candidates.filter((ref) => nameOf(ref).toLowerCase() === request.name.toLowerCase());
   return alike.length > 0 ? alike : candidates;
 }
