@@ -1,5 +1,6 @@
 export { BareZ80, type RecordedCycle } from "./bare.ts";
 export type { Bus, Cycle, CycleKind, Host, HostCalls } from "./bus.ts";
+export * from "./disassembler/index.ts";
 export type { Clock } from "./generator/clock.ts";
 export { emitJournalEntry } from "./generator/journal.ts";
 export type { Journal, JournalPage } from "./journal.ts";
@@ -9,4 +10,3 @@ export type { CoreMemory } from "./memory.ts";
 export { type CpuState, resetCpuState } from "./state.ts";
 export { type TranslationCounts, translationMode } from "./translator/translator.ts";
 export { type RunEnd, Z80 } from "./z80.ts";
-export * from "./disassembler/index.ts";

@@ -37,14 +37,14 @@ export class Z80 {
     const env = {
       memory: this.memory.wasm,
       table,
-      hostInput: (port: number, value: number, tstate: number): number => host.input(port, value, tstate) & 0xff,
-      hostOutput: host.output.bind(host),
-      hostCycle: host.cycle?.bind(host) ?? ((): void => {}),
+      input: (port: number, value: number, tstate: number): number => host.input(port, value, tstate) & 0xff,
+      output: host.output.bind(host),
+      cycle: host.cycle?.bind(host) ?? ((): void => {}),
     };
     const { exports } = new WebAssembly.Instance(interpreterFor(bus), { env });
     this.core = exports as unknown as CoreExports;
     const target = { bus, memory: this.memory, locate: this.core.locate };
-    this.translator = new Translator(target, table, env, mode);
+    this.translator = new Translator(target, table, { ...exports, memory: env.memory }, mode);
     copyCpuState(resetCpuState(), this.cpu);
   }
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
-import { Board, frameTStates, MODEL_IDS, SoundRenderer } from "../../src/ula/index.ts";
+import { Board, MODEL_IDS, SoundRenderer } from "../../src/ula/index.ts";
 import { codeAddress, randomMachine, seeded } from "./random-machine.ts";
 
 /** Something that a host might do between two runs, as a function to apply to both boards. */
@@ -53,7 +53,9 @@ function compare(seed, model, translate, runs) {
   for (const board of boards) board.restore(state);
   for (let run = 0; run < runs; run++) {
     boards.forEach(disturbance(random, state));
-    const until = boards[0].tstate + random.below(random.pick([300, 5000, frameTStates(boards[0].model)]));
+    // Code takes thousands of frames to get hot by itself.
+    const span = translate === true ? 1_000_000 : random.pick([300, 5000, 70_000]);
+    const until = boards[0].tstate + random.below(span);
     const { end } = agree("the run", (board) => advance(board, until));
     agree("the state", (board) => board.capture());
     if (end !== "frame") continue;
@@ -70,7 +72,7 @@ test.each(MODEL_IDS)("random and self-modifying programs run the same when trans
 });
 
 test("they also run the same when the translator picks the hot code", () => {
-  expect(compare(7, "128", true, 4000)).toBeGreaterThan(5);
+  expect(compare(7, "128", true, 3000)).toBeGreaterThan(5);
 });
 
 const minutes = Number(process.env.JSZX_SOAK_MINUTES ?? 0);
@@ -81,7 +83,7 @@ test.runIf(minutes > 0)("and go on doing so for JSZX_SOAK_MINUTES", { timeout: 0
   let [seed, made] = [first, 0];
   for (; Date.now() < end; seed++) {
     const model = MODEL_IDS[seed % MODEL_IDS.length];
-    made += seed % 4 === 0 ? compare(seed, model, true, 8000) : compare(seed, model, "eager", 500);
+    made += seed % 4 === 0 ? compare(seed, model, true, 6000) : compare(seed, model, "eager", 500);
     await new Promise(setImmediate);
   }
   console.log(`Seeds ${first} to ${seed - 1}: ${made} translations, no difference.`);

@@ -12,7 +12,7 @@ const STATES = [
   ["sieve", 32849, 10, "ab2806f449ef1cfd2f7b0f2a727228b9d7e0ccdd"],
 ];
 
-describe.each([false, true, "eager"])("with translate %s", (translate) => {
+describe.each([false, "eager"])("with translate %s", (translate) => {
   test.each(STATES)("%s reaches its reference state", async (name, pc, tstate, sha1) => {
     const spectrum = await Spectrum.open(readFileSync(`bench/workloads/${name}.sna`), { translate });
     await spectrum.runFrames(1000);

@@ -6,7 +6,16 @@ import type { PageName } from "../table/instruction.ts";
 import { PAGES } from "../table/pages.ts";
 import type { Clock } from "./clock.ts";
 import { type Backend, Cpu } from "./cpu.ts";
-import { callInput, callOutput, defineRoutines, importHost, LIMIT, type Routines, TSTATE } from "./routines.ts";
+import {
+  callInput,
+  callOutput,
+  defineRoutines,
+  exportHost,
+  importHost,
+  LIMIT,
+  type Routines,
+  TSTATE,
+} from "./routines.ts";
 
 /** What the generated module offers. Each function takes its state from the cells, and leaves it there. */
 export interface CoreExports {
@@ -49,6 +58,7 @@ class Interpreter implements Backend {
     this.defineEvent("interrupt", acceptInterrupt);
     this.defineEvent("nonMaskableInterrupt", acceptNonMaskableInterrupt);
     this.defineHalt();
+    exportHost(this.module, this.host);
     this.module.define("locate", { parameters: 1, returns: true }, (code) => {
       code.return(this.bus.locate(code.parameter(0).and(0xffff)));
     });

@@ -14,31 +14,38 @@ export interface Routines {
   readonly markedWrite: Callee;
 }
 
-const INPUT = { parameters: 2, returns: true };
-const OUTPUT = { parameters: 3, returns: true };
-const MARKED_WRITE = { parameters: 3, returns: false };
-
 export function importHost(module: ModuleBuilder): HostCalls {
   return {
-    input: module.import("hostInput", { parameters: 3, returns: true }),
-    output: module.import("hostOutput", { parameters: 3, returns: false }),
-    cycle: module.import("hostCycle", { parameters: 4, returns: false }),
+    input: module.import("input", { parameters: 3, returns: true }),
+    output: module.import("output", { parameters: 3, returns: false }),
+    cycle: module.import("cycle", { parameters: 4, returns: false }),
   };
+}
+
+/** Passes the host's calls on to translations. V8 compiles an adapter for each JavaScript import of each module. */
+export function exportHost(module: ModuleBuilder, host: HostCalls): void {
+  for (const [name, callee] of Object.entries(host) as [string, Callee][]) {
+    module.define(name, callee, (code) => {
+      const inputs = Array.from({ length: callee.parameters }, (_, index) => code.parameter(index));
+      if (callee.returns) code.return(code.resultOf(callee, ...inputs));
+      else code.call(callee, ...inputs);
+    });
+  }
 }
 
 export function defineRoutines(module: ModuleBuilder, bus: Bus, host: HostCalls): Routines {
   return {
-    input: module.define("input", INPUT, (code) => {
+    input: module.define("inputCycle", { parameters: 2, returns: true }, (code) => {
       const clock = new Clock(code, code.parameter(1));
       const byte = bus.input(clock, code.parameter(0, 0xffff), host);
       code.return(clock.now.shiftLeft(8).or(byte));
     }),
-    output: module.define("output", OUTPUT, (code) => {
+    output: module.define("outputCycle", { parameters: 3, returns: true }, (code) => {
       const clock = new Clock(code, code.parameter(2));
       bus.output(clock, code.parameter(0, 0xffff), code.parameter(1, 0xff), host);
       code.return(clock.now);
     }),
-    markedWrite: module.define("markedWrite", MARKED_WRITE, (code) => {
+    markedWrite: module.define("markedWrite", { parameters: 3, returns: false }, (code) => {
       emitMarkedWrite(code, code.parameter(0), code.parameter(1, 0xff), code.parameter(2));
     }),
   };

@@ -1,4 +1,4 @@
-import { type Path, type Site, type Source, survey } from "./survey.ts";
+import type { Path, Site, Surveyor } from "./survey.ts";
 
 /** The calls that are open, innermost first. A subroutine is copied for each, so that its RET has a known target. */
 interface Calls {
@@ -17,10 +17,8 @@ export interface Node {
   readonly returnTo: number | undefined;
 }
 
-export interface Profile {
-  /** How often the instruction at a location has been seen to run; 0 keeps it out of every region. */
-  runs(location: number): number;
-}
+/** How often the instruction at an address has been seen to run; 0 keeps it out of every region. */
+export type Profile = (address: number) => number;
 
 interface Place {
   readonly address: number;
@@ -56,10 +54,9 @@ function follow(site: Site, path: Path, calls: Calls | undefined): Place | undef
 }
 
 /** Grows a region from an entry, likeliest instruction first, through jumps and calls. The entry comes first. */
-export function growRegion(source: Source, profile: Profile, entry: number, mostNodes: number): Node[] {
+export function growRegion(surveyor: Surveyor, runsAt: Profile, entry: number, mostNodes: number): Node[] {
   const nodes = new Map<string, Node>();
   const waiting: Candidate[] = [{ from: undefined, address: entry, calls: undefined, variant: 0, chance: 1 }];
-  const runsAt = (address: number): number => profile.runs(source.locate(address));
 
   const add = (at: Candidate, site: Site): Node => {
     const node: Node = { site, next: new Map(), returnTo: at.calls?.returnTo };
@@ -82,7 +79,7 @@ export function growRegion(source: Source, profile: Profile, entry: number, most
     const { from, address, variant, chance } = candidate;
     let node = nodes.get(keyOf(candidate));
     if (!node && nodes.size < mostNodes && chance >= LEAST_CHANCE) {
-      const site = survey(source, address, variant);
+      const site = surveyor.siteAt(address, variant);
       // A wrong guess at the entry would leave the region with nothing run, and so for ever.
       if (site && (from || !site.guess)) node = add(candidate, site);
     }

@@ -128,8 +128,28 @@ class Survey implements Backend, Site {
   }
 }
 
-/** Undefined if the instruction is left to the interpreter. `variant` counts through the values of a patched opcode. */
-export function survey(source: Source, address: number, variant: number): Site | undefined {
-  const site = new Survey(source, address, variant);
-  return site.isTranslatable ? site : undefined;
+const MOST_REMEMBERED = 8192;
+
+/** Surveys instructions, and remembers them: regions overlap, so most are asked for many times. */
+export class Surveyor {
+  private readonly known: Map<number, Site> = new Map();
+
+  constructor(private readonly source: Source) {}
+
+  /** Undefined if the instruction is left to the interpreter. `variant` counts through a patched opcode's values. */
+  siteAt(address: number, variant: number): Site | undefined {
+    const known = this.known.get(address);
+    if (known && this.isCurrent(known)) return known;
+    const site = new Survey(this.source, address, variant);
+    if (!site.isTranslatable) return undefined;
+    if (this.known.size === MOST_REMEMBERED) this.known.clear();
+    if (site.reliesOn.size === site.end - address) this.known.set(address, site);
+    return site;
+  }
+
+  private isCurrent({ address, location, reliesOn }: Site): boolean {
+    const { source } = this;
+    for (const [at, { byte, role }] of reliesOn) if (source.steadyByte(at, role) !== byte) return false;
+    return source.locate(address) === location;
+  }
 }

@@ -3,8 +3,8 @@ import { CELL, HEAT, MARK } from "../layout.ts";
 import type { CoreMemory } from "../memory.ts";
 import { TranslationCache } from "./cache.ts";
 import { emitRegion } from "./emit.ts";
-import { growRegion, type Profile } from "./region.ts";
-import type { ByteRole, Source } from "./survey.ts";
+import { growRegion } from "./region.ts";
+import { type ByteRole, type Source, Surveyor } from "./survey.ts";
 
 /** "eager" translates code before it first runs. "stepwise" does so one instruction at a time, for test suites. */
 export type TranslationMode = "off" | "hot" | "eager" | "stepwise";
@@ -23,16 +23,16 @@ interface Policy {
 
 const POLICIES: Readonly<Record<TranslationMode, Policy>> = {
   off: { threshold: Number.POSITIVE_INFINITY, isForced: false, mostNodes: 0, margin: 0 },
-  hot: { threshold: 1024, isForced: false, mostNodes: 250, margin: 256 },
+  hot: { threshold: 8192, isForced: false, mostNodes: 250, margin: 256 },
   eager: { threshold: 16, isForced: true, mostNodes: 48, margin: 64 },
   stepwise: { threshold: 1, isForced: true, mostNodes: 1, margin: 0 },
 };
 
 // Time here is counted in opcode fetches, about 9,000 to a frame, so that it needs no clock.
 /** A short run ends before it could repay the translator's own warming up. */
-const FIRST_TRANSLATION = 4_000_000;
+const FIRST_TRANSLATION = 12_000_000;
 /** After each translation the next must wait, for about as long as this one took. */
-const PAUSE = { each: 30_000, perInstruction: 1000 };
+const PAUSE = { each: 150_000, perInstruction: 4000 };
 /** Code that has a translation gets a second way in only if it is interpreted at least this often. */
 const SECOND_ENTRY_PERIOD = 5000;
 /** When rewrites are first forgiven. The wait doubles each time. */
@@ -59,11 +59,12 @@ export interface TranslationTarget {
 }
 
 /** Decides what is translated and when, and what is forgotten. Nothing that it decides can change emulated state. */
-export class Translator implements Source, Profile {
+export class Translator implements Source {
   readonly bus: Bus;
   readonly locate: (address: number) => number;
   private readonly memory: CoreMemory;
   private readonly policy: Policy;
+  private readonly surveyor: Surveyor = new Surveyor(this);
   private readonly cache: TranslationCache;
   /** By location: the heat that has been taken out of the core's counters, and when that was last done. */
   private readonly pastHeat: Float32Array;
@@ -107,7 +108,7 @@ export class Translator implements Source, Profile {
     this.cool(location);
     if ((isCovered && !isBusy) || (!policy.isForced && this.now < this.nextTranslation)) return;
 
-    const nodes = growRegion(this, this, address, policy.mostNodes);
+    const nodes = growRegion(this.surveyor, (at) => this.runs(this.locate(at)), address, policy.mostNodes);
     const loops = nodes.some((node) => node.next.has(address));
     if (nodes.length < (policy.isForced || loops ? 1 : FEWEST_NODES)) return;
     const module = new WebAssembly.Module(emitRegion(this.bus, nodes, policy.margin));
@@ -117,7 +118,7 @@ export class Translator implements Source, Profile {
     this.nextTranslation = this.now + PAUSE.each + PAUSE.perInstruction * nodes.length;
   }
 
-  runs(location: number): number {
+  private runs(location: number): number {
     const heat = this.memory.heats[location]!;
     if (heat === HEAT.stop) return 0;
     return this.policy.isForced ? 1 : this.pastHeat[location]! + (heat === HEAT.entry ? 0 : heat);
