@@ -182,9 +182,11 @@ export class SpectrumBus implements Bus {
       // The journal is for the picture, which only one of these bits concerns.
       code.ifRarely(was.xor(data).and(SHADOW_SCREEN), () => emitJournalEntry(code, LATCH.p7ffd, data, now));
       code.store8(BYTES + LATCH.p7ffd, 0, data);
-      const paging = code.hold(data.and(PAGING_LOCK - 1).times(PAGING_SIZE));
+      const pagings = this.model.paging === "plus2a" ? load32(ULA_CELL.pagings) : PAGINGS;
+      const entry = data.and(PAGING_LOCK - 1).times(PAGING_SIZE);
+      const paging = code.hold(entry.plus(pagings));
       // This port moves only the first page and the last.
-      for (const offset of [0, 12]) code.store32(PAGE_OFFSETS + offset, 0, load32(PAGINGS + offset, paging));
+      for (const offset of [0, 12]) code.store32(PAGE_OFFSETS + offset, 0, load32(offset, paging));
     });
   }
 }

@@ -14,15 +14,18 @@ export const ULA_CELL = {
   writes: BUS_MEMORY + 16,
   /** Whether the host wants to see every port access. */
   hooked: BUS_MEMORY + 20,
+  /** The address of the `PAGINGS` for the present value of port 1FFD. */
+  pagings: BUS_MEMORY + 24,
 } as const;
 
 /** For each page of the address space, 32 bits: its location less its address. */
 export const PAGE_OFFSETS = BUS_MEMORY + 0x20;
-/** The four `PAGE_OFFSETS` that each value of port 7FFD's low five bits gives. */
+/** The four `PAGE_OFFSETS` that each value of port 7FFD's low five bits gives, for each of 1FFD's low three. */
 export const PAGINGS = PAGE_OFFSETS + 0x20;
 export const PAGING_SIZE = 16;
+export const PAGINGS_SIZE = 32 * PAGING_SIZE;
 /** What port FE reads, but for EAR, for each high byte. */
-export const KEY_READINGS = PAGINGS + 32 * PAGING_SIZE;
+export const KEY_READINGS = PAGINGS + 8 * PAGINGS_SIZE;
 
 export const MOST_EDGES = 8192;
 /** The T-states of this frame's tape edges, 32 bits each, and then one that never comes. */

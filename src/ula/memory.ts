@@ -1,7 +1,7 @@
 import { JszxError } from "../errors.ts";
 import { type CoreMemory, MARK } from "../z80/index.ts";
 import { DISPLAY_FILE_SIZE, SECOND_FILE } from "./display-file.ts";
-import { LATCH, PAGE_OFFSETS, PAGING_SIZE, PAGINGS } from "./layout.ts";
+import { LATCH, PAGE_OFFSETS, PAGING_SIZE, PAGINGS, PAGINGS_SIZE, ULA_CELL } from "./layout.ts";
 import { HOME_BANKS, type MemoryMap } from "./memory-map.ts";
 import type { Model } from "./models.ts";
 import { PAGING_LOCK, SHADOW_SCREEN, TIMEX } from "./port-bits.ts";
@@ -14,6 +14,8 @@ const ALL_RAM: readonly (readonly number[])[] = [
   [4, 5, 6, 3],
   [4, 7, 6, 3],
 ];
+
+const SETTINGS_OF_1FFD: Partial<Record<Model["paging"], number>> = { "128": 1, plus2a: 8 };
 
 /** A model's ROMs, RAM and cartridge, and the paging that puts them in the address space. */
 export class Memory {
@@ -37,6 +39,9 @@ export class Memory {
     for (const bank of HOME_BANKS) if (!model.ramBanks.includes(bank)) this.fit(map.banks[bank]!, empty, false);
     if (model.paging === "timex") this.fit(map.nothing, empty.subarray(0, CHUNK_SIZE), false);
     for (const file of this.displayFiles) core.mark(file, DISPLAY_FILE_SIZE, MARK.journalled);
+    for (let p1ffd = 0; p1ffd < (SETTINGS_OF_1FFD[model.paging] ?? 0); p1ffd++) {
+      for (let p7ffd = 0; p7ffd < PAGING_LOCK; p7ffd++) this.writePaging(p1ffd, p7ffd);
+    }
   }
 
   /** The location of each display file that the model can show. */
@@ -66,8 +71,10 @@ export class Memory {
         this.core.set(PAGE_OFFSETS + chunk * 4, this.timexChunk(chunk) - chunk * CHUNK_SIZE);
       }
     } else if (paging !== "none") {
-      for (let p7ffd = 0; p7ffd < PAGING_LOCK; p7ffd++) this.writePaging(PAGINGS + p7ffd * PAGING_SIZE, p7ffd);
-      this.writePaging(PAGE_OFFSETS, this.core.bytes[LATCH.p7ffd]!);
+      const pagings = PAGINGS + (this.p1ffd & 7) * PAGINGS_SIZE;
+      const chosen = pagings + (this.core.bytes[LATCH.p7ffd]! & (PAGING_LOCK - 1)) * PAGING_SIZE;
+      this.core.set(ULA_CELL.pagings, pagings);
+      for (let at = 0; at < PAGING_SIZE; at += 4) this.core.set(PAGE_OFFSETS + at, this.core.get(chosen + at));
     }
   }
 
@@ -97,10 +104,11 @@ export class Memory {
     this.core.mark(location, bytes.length, MARK.readOnly, !isWritable);
   }
 
-  private writePaging(at: number, p7ffd: number): void {
+  private writePaging(p1ffd: number, p7ffd: number): void {
     const { roms, banks } = this.map;
-    const rom = roms[((p7ffd >> 4) & 1) | ((this.p1ffd >> 1) & 2)]!;
-    const allRam = this.p1ffd & 1 ? ALL_RAM[(this.p1ffd >> 1) & 3] : undefined;
+    const at = PAGINGS + p1ffd * PAGINGS_SIZE + p7ffd * PAGING_SIZE;
+    const rom = roms[((p7ffd >> 4) & 1) | ((p1ffd >> 1) & 2)]!;
+    const allRam = p1ffd & 1 ? ALL_RAM[p1ffd >> 1] : undefined;
     for (let page = 0; page < 4; page++) {
       const bank = allRam ? allRam[page]! : page === 3 ? p7ffd & 7 : HOME_BANKS[page - 1];
       this.core.set(at + page * 4, (bank === undefined ? rom : banks[bank]!) - page * BANK_SIZE);
