@@ -3,12 +3,14 @@ import { execSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "vite";
 
-/** Each bundle is made on its own, so that the command line starts without loading the whole public API. */
-async function bundle(input: Record<string, string>, chunks: string): Promise<void> {
+/** Each bundle is made on its own, so that the command line loads few files: it even holds its libraries. */
+async function bundle(input: Record<string, string>, chunks: string, noExternal?: true): Promise<void> {
   await build({
     configFile: false,
     logLevel: "warn",
+    ssr: { noExternal },
     build: {
+      license: noExternal && { fileName: "cli-licenses.md" },
       ssr: true,
       target: "node20",
       emptyOutDir: false,
@@ -19,7 +21,7 @@ async function bundle(input: Record<string, string>, chunks: string): Promise<vo
 
 rmSync("dist", { recursive: true, force: true });
 await bundle({ index: "src/index.ts" }, "lib/part");
-await bundle({ cli: "src/cli/main.ts", "check-worker": "src/cli/tape/check-worker.ts" }, "cli");
+await bundle({ cli: "src/cli/main.ts", "check-worker": "src/cli/tape/check-worker.ts" }, "cli", true);
 chmodSync("dist/cli.js", 0o755);
 execSync("tsc -p tsconfig.build.json", { stdio: "inherit" });
 await build({ configFile: "web/vite.config.ts", logLevel: "warn" });

@@ -10,7 +10,7 @@ export interface Instruction {
    */
   readonly mnemonic: string;
   /** Everything after the fetch of the opcode. */
-  readonly run: (cpu: Cpu) => void;
+  run(cpu: Cpu): void;
   /** For a prefix, the page that it leads to. */
   readonly prefixOf?: PageName;
 }

@@ -20,37 +20,49 @@ export function prefix(pattern: string, mnemonic: string, page: PageName, semant
   return { pattern, mnemonic, semantics, prefixOf: page };
 }
 
-/** Every opcode that a pattern covers, with its fields. */
-function matches(pattern: string): [number, FieldValues][] {
-  let found: [number, FieldValues][] = [[0, {}]];
-  for (const run of pattern.match(/(.)\1*/g)!) {
-    const [letter, width] = [run[0]!, run.length];
-    const isRegister = letter === "r" || letter === "s";
-    const codes = /[01]/.test(letter)
-      ? [Number.parseInt(run, 2)]
-      : Array.from({ length: 1 << width }, (_, code) => code).filter((code) => !isRegister || code !== MEMORY_CODE);
-    found = found.flatMap(([opcode, values]) =>
-      codes.map((code): [number, FieldValues] => [(opcode << width) | code, { ...values, [letter]: code }]),
-    );
+/** The value of each letter of a pattern in one opcode. */
+function fieldValues(pattern: string, opcode: number): FieldValues {
+  const values: Record<string, number> = {};
+  for (let i = 0; i < 8; i++) values[pattern[i]!] = (values[pattern[i]!] ?? 0) * 2 + ((opcode >> (7 - i)) & 1);
+  return values;
+}
+
+/** One opcode of a row. */
+class Entry implements Instruction {
+  readonly prefixOf: PageName | undefined;
+
+  constructor(
+    private readonly row: Row,
+    private readonly values: FieldValues,
+    private readonly indexing: Indexing,
+  ) {
+    this.prefixOf = row.prefixOf;
   }
-  return found;
+
+  get mnemonic(): string {
+    const text = (whole: string, field: string): string => fieldText(field, this.values, this.indexing) ?? whole;
+    return this.row.mnemonic.replace(/\{(\w+)\}/g, text);
+  }
+
+  run(cpu: Cpu): void {
+    this.row.semantics(cpu, new Fields(cpu, this.values, this.indexing));
+  }
 }
 
 /** Spreads rows over a page. Overlapping rows are a mistake, as is a gap where there is no `otherwise`. */
 export function buildPage(rows: readonly Row[], isIndexed: boolean, otherwise?: Instruction): readonly Instruction[] {
   const page = new Array<Instruction | undefined>(256).fill(undefined);
-  for (const { pattern, mnemonic, semantics, prefixOf } of rows) {
-    const indexed: Indexing = mnemonic.includes("{m}") ? "memory" : "register";
-    const indexing = isIndexed ? indexed : "none";
-    for (const [opcode, values] of matches(pattern)) {
-      if (page[opcode]) throw new Error(`"${mnemonic}" overlaps "${page[opcode].mnemonic}"`);
-      page[opcode] = {
-        get mnemonic(): string {
-          return mnemonic.replace(/\{(\w+)\}/g, (whole, field: string) => fieldText(field, values, indexing) ?? whole);
-        },
-        run: (cpu: Cpu): void => semantics(cpu, new Fields(cpu, values, indexing)),
-        prefixOf,
-      };
+  for (const row of rows) {
+    const indexing = !isIndexed ? "none" : row.mnemonic.includes("{m}") ? "memory" : "register";
+    const fixed = Number.parseInt(row.pattern.replace(/[^1]/g, "0"), 2);
+    const free = Number.parseInt(row.pattern.replace(/1/g, "0").replace(/[^0]/g, "1"), 2);
+    // Counts down through every setting of the free bits.
+    for (let bits = free; bits >= 0; bits = bits === 0 ? -1 : (bits - 1) & free) {
+      const values = fieldValues(row.pattern, fixed | bits);
+      if (values.r === MEMORY_CODE || values.s === MEMORY_CODE) continue;
+      const taken = page[fixed | bits];
+      if (taken) throw new Error(`"${row.mnemonic}" overlaps "${taken.mnemonic}"`);
+      page[fixed | bits] = new Entry(row, values, indexing);
     }
   }
   return page.map((instruction, opcode) => {
