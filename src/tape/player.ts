@@ -1,6 +1,7 @@
 import { type Block, bitCount, type Level } from "./blocks.ts";
 import { bodyTStates, leadTStates } from "./duration.ts";
 import { steer } from "./flow.ts";
+import { closingEdge } from "./pauses.ts";
 import {
   enterBlock,
   enterStage,
@@ -10,7 +11,7 @@ import {
   startOfBlock,
   type TapePosition,
 } from "./position.ts";
-import { closingEdge, soundPulse } from "./pulses.ts";
+import { soundPulse } from "./pulses.ts";
 import type { TapePoint, TapeRecord } from "./tape.ts";
 
 /** The tape asks to be stopped here. Asking for the next pulse starts it again. */

@@ -64,3 +64,9 @@ export function enterBlock(at: TapePosition, block: number): void {
 export function opposite(level: Level): Level {
   return (level ^ 1) as Level;
 }
+
+/** Enters a stage, and gives the length that says that no time has passed. */
+export function moveOn(at: TapePosition, stage: number): number {
+  enterStage(at, stage);
+  return 0;
+}

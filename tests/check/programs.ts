@@ -20,4 +20,4 @@ export const withCode = (...code) => [
   ...program("loader", ['CLEAR 32767: LOAD ""CODE', "RANDOMIZE USR 32768"]),
   ...file(3, "code", bytes(...code), 32_768),
 ];
-export const tapeOf = (...files) => readTape(tap(...files.flat()));
+export const tapeOf = (...files) => readTape(tap(...files.flat()), { name: "test.tap" });

@@ -10,6 +10,7 @@ import {
 import { ByteWriter } from "../bytes.ts";
 import { steer } from "../flow.ts";
 import { MAX_IMAGE_BYTES, tooLargeAs } from "../limits.ts";
+import { closingEdge } from "../pauses.ts";
 import {
   enterBlock,
   enterStage,
@@ -20,7 +21,7 @@ import {
   startOfBlock,
   type TapePosition,
 } from "../position.ts";
-import { closingEdge, soundPulse } from "../pulses.ts";
+import { soundPulse } from "../pulses.ts";
 import type { Tape } from "../tape.ts";
 import { latin1Bytes } from "../text.ts";
 import type { Losses } from "./losses.ts";
