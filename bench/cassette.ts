@@ -94,6 +94,7 @@ function memory(): void {
   const studio = new Studio(folder, tenMinuteTape());
   const recordings: Record<string, () => string> = {
     "clean, 8-bit mono": () => studio.original,
+    "no known scheme, so kept as pulses, 16-bit mono": () => studio.effects("reverse"),
     "too noisy to read, 16-bit stereo": () => studio.mix([["whitenoise", 1.9]], "channels", 2),
   };
   const reportPeak = "data:text/javascript,process.on('exit',()=>console.log(process.resourceUsage().maxRSS))";

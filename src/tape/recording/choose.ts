@@ -89,13 +89,21 @@ function rate(items: readonly (Heard | Chosen)[]): Rated[] {
       const bonus = bytes ? RIGHT_CHECKSUM : repairDoubtfulBit(passage, announced) ? REPAIRABLE : 0;
       // A clock makes bits of anything, so its reading needs a witness.
       if (passage.clocked && !bonus && !partOfFile) return [];
-      const settled = isRom && passage.risk < SETTLED_RISK && (bytes?.length ?? -1) >= (announced ?? 0);
+      const isExact = bytes !== undefined && bytes.length >= (announced ?? 0) && strayBits(passage, bytes) === 0;
+      const settled = isRom && isExact && passage.risk < SETTLED_RISK;
       const score = isRom ? romScore(passage, bytes, bonus) : lane.trust * turboScore(passage, bonus);
       return [{ ...item, ...origin, score, settled, partOfFile }];
     });
 }
 
-function romScore({ runs, risk, clocked }: Reading, sound: Uint8Array | undefined, bonus: number): number {
+/** Bits after the last byte may be hiss, but may also mean that one was gained on the way. */
+function strayBits({ runs, clocked }: Reading, sound: Uint8Array): number {
+  return clocked ? 0 : runs[0]!.count - 8 * sound.length;
+}
+
+function romScore(reading: Reading, sound: Uint8Array | undefined, bonus: number): number {
+  const { runs, clocked } = reading;
+  const risk = reading.risk + (sound && strayBits(reading, sound) > 0 ? SETTLED_RISK : 0);
   const read = bonus ? (sound?.length ?? runs[0]!.count >> 3) * 8 : runs.reduce((sum, run) => sum + run.count, 0);
   const bits = clocked && !bonus ? CLOCKED_SHARE * read : read;
   return bits + bonus - EACH_BREAK * (runs.length - 1) - Math.min(EACH_LIKELY_ERROR * risk, bits / 4);

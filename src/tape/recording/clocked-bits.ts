@@ -19,6 +19,9 @@ const HEIGHT_GAIN = 1 / 48;
 /** The signal has ended when its steps have fallen short of half their height by this many heights in all. */
 const SILENCE = 5;
 const LONGEST_BLOCK_BITS = 8 * 65_540;
+/** As a part of the steps' height. The signal's own unevenness is never quite nothing. */
+const LEAST_NOISE = 0.25;
+const CLICK_RISK = 0.08;
 const LEAST_RISK = 0.004;
 
 /**
@@ -62,7 +65,7 @@ export class ClockedBits {
     // Two ticks in a row cannot both be the middle of a 1, so if both seem to be, the plainer one is.
     const rival = Math.min(0, second);
     const bit = first < rival ? 1 : 0;
-    this.doubt(at, bit, Math.abs(first - rival), second < 0);
+    this.doubt(at, bit, first, second);
     this.bits.push(bit);
 
     let next = at + tick;
@@ -105,14 +108,18 @@ export class ClockedBits {
     return PHASE_GAIN * error;
   }
 
-  /** Notes what the bits would be had one tick gone the other way, by the odds of that in Gaussian noise. */
-  private doubt(at: number, bit: number, margin: number, oneMayFollow: boolean): void {
-    const logOdds = (2 * this.height * margin) / Math.max(this.spread, (0.25 * this.height) ** 2);
-    if (logOdds > 8) return;
-    const risk = 1 / (1 + Math.exp(logOdds));
+  /** Notes what the bits would be had one tick gone the other way, and the odds of that in Gaussian noise. */
+  private doubt(at: number, bit: number, first: number, second: number): void {
+    const { height } = this;
+    const variance = Math.max(this.spread, (LEAST_NOISE * height) ** 2);
+    const logOdds = (2 * height * Math.abs(first - Math.min(0, second))) / variance;
+    // A click is no Gaussian noise. It shows as a step of quite the wrong height, whose direction then says little.
+    const isClick = (Math.abs(first) - height) ** 2 > Math.max(16 * this.spread, (0.4 * height) ** 2);
+    if (logOdds > 8 && !isClick) return;
+    const risk = Math.max(isClick ? CLICK_RISK : 0, 1 / (1 + Math.exp(logOdds)));
     this.risk += risk;
     if (risk < LEAST_RISK) return;
-    const [remove, insert] = oneMayFollow ? [2, [bit ^ 1, bit]] : bit ? [1, [0, 0]] : [2, [1]];
+    const [remove, insert] = second < 0 ? [2, [bit ^ 1, bit]] : bit ? [1, [0, 0]] : [2, [1]];
     noteDoubt(this.doubts, { time: this.window.timeOf(at), run: 0, bit: this.bits.count, remove, insert, risk });
   }
 }

@@ -83,9 +83,10 @@ export function formatChunk({ tag = 1, channels = 1, rate = RATE, bits = 16, ext
 /** A WAV file of one or more channels. `before` is other chunks, and `size` what the data chunk claims. */
 export function wav(channels, { float = false, bits = 16, before = [], size = undefined, ...format } = {}) {
   const data = Buffer.alloc((channels[0].length * channels.length * bits) / 8);
+  const fullScale = 2 ** (bits - 1) - 1;
   for (let i = 0, at = 0; i < channels[0].length; i++) {
     for (const channel of channels) {
-      const whole = Math.round(Math.max(-1, Math.min(1, channel[i])) * (2 ** (bits - 1) - 1));
+      const whole = Math.round(Math.max(-1, Math.min(1, channel[i])) * fullScale);
       if (float) at = bits === 32 ? data.writeFloatLE(channel[i], at) : data.writeDoubleLE(channel[i], at);
       else at = bits === 8 ? data.writeUInt8(whole + 128, at) : data.writeIntLE(whole, at, bits / 8);
     }

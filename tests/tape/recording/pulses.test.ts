@@ -3,7 +3,20 @@ import { describe, expect, test } from "vitest";
 import { createTape, readTape } from "../../../src/tape/index.ts";
 import { decodePulses, findRecords } from "../../../src/tape/recording/index.ts";
 import { file, romPulses, saved, signal } from "../make.ts";
-import { blockPulses, contents, hex, random, randomBytes, record, TURBO, total, wav, withHiss } from "./cassette.ts";
+import {
+  blockPulses,
+  CLOCK,
+  contents,
+  hex,
+  RATE,
+  random,
+  randomBytes,
+  record,
+  TURBO,
+  total,
+  wav,
+  withHiss,
+} from "./cassette.ts";
 
 const [HEADER, DATA] = file(0, "loader", randomBytes(60));
 const PAUSE = 3_500_000;
@@ -137,14 +150,17 @@ describe("in a hissing recording", () => {
     return readTape(wav([withHiss(samples, 0.08)]), options);
   };
 
-  test.each([1, 1.06])("at %d times the speed, turbo data and an unknown scheme keep their true timing", (speed) => {
-    const tape = read(speed);
-    expect(contents(tape)).toEqual([HEADER, DATA, payload].map(hex));
-    expect(tape.recording.reports.map(({ health }) => health)).toEqual(["good", "good", "unchecked"]);
-    const heard = played(tape.blocks);
-    expect(mismatch(bursts[2].slice(2, -1), heard)).toBeLessThan(50);
-    expect(mismatch(ODD.slice(2, -1), heard)).toBeLessThan(50);
-  });
+  test.each([1, 1.06])(
+    "at %d times the speed, turbo data and an unknown scheme keep their timing to within a sample",
+    (speed) => {
+      const tape = read(speed);
+      expect(contents(tape)).toEqual([HEADER, DATA, payload].map(hex));
+      expect(tape.recording.reports.map(({ health }) => health)).toEqual(["good", "good", "unchecked"]);
+      const heard = played(tape.blocks);
+      expect(mismatch(bursts[2].slice(2, -1), heard)).toBeLessThan(CLOCK / RATE);
+      expect(mismatch(ODD.slice(2, -1), heard)).toBeLessThan(CLOCK / RATE);
+    },
+  );
 
   test("a custom signal keeps its polarity, and can be turned over", () => {
     const syncs = (tape) =>

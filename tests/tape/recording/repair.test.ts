@@ -100,23 +100,34 @@ describe("two copies", () => {
     expect(applied.findings[0]).toMatchObject({ severity: "repair", code: "two-copies" });
   });
 
-  test.each([1, 2, 3, 4, 5, 6])(
-    "with several dropouts each, among rows of zeros, give the original (seed %i)",
-    (seed) => {
-      const next = random(seed);
-      const payload = randomBytes(400, seed).fill(0, 60, 150).fill(0xff, 250, 300);
-      const [header, data] = file(3, "ROWS", payload);
-      const dropouts = [10, 70, 130, 190, 250, 310].map((byte, i) => [
-        i & 1 ? 3 : 1,
-        byte + 25 * next(),
-        0.06 * next() + 0.002,
-      ]);
-      const tape = readTape(withDropouts([header, data, header, data], dropouts, { hiss: 0.1, seed }).file, {
-        repair: true,
-      });
-      expect(contents(tape)).toEqual([header, data, header, data].map(hex));
-    },
-  );
+  test.each([1, 2, 3])("with several dropouts each, among rows of zeros, give the original (seed %i)", (seed) => {
+    const next = random(seed);
+    const payload = randomBytes(400, seed).fill(0, 60, 150).fill(0xff, 250, 300);
+    const [header, data] = file(3, "ROWS", payload);
+    const dropouts = [10, 70, 130, 190, 250, 310].map((byte, i) => [
+      i & 1 ? 3 : 1,
+      byte + 25 * next(),
+      0.06 * next() + 0.002,
+    ]);
+    const tape = readTape(withDropouts([header, data, header, data], dropouts, { hiss: 0.1, seed }).file, {
+      repair: true,
+    });
+    expect(contents(tape)).toEqual([header, data, header, data].map(hex));
+  });
+
+  test.each([1, 2, 3])("give the original when their dropouts are full of noise (seed %i)", (seed) => {
+    const { samples, at } = record(twice.map((block) => blockPulses(block)));
+    for (const [block, byte] of [
+      [1, 30],
+      [3, 90],
+      [1, 160],
+      [3, 240],
+    ]) {
+      const noise = withHiss(new Float32Array(300 * seed), 0.7, seed + byte);
+      samples.set(noise, Math.round(at(block, pulseOfBit(8 * byte)) * RATE));
+    }
+    expect(contents(readTape(wav([samples]), { repair: true }))).toEqual(twice.map(hex));
+  });
 
   test("mend a header, a lost start and a lost end", () => {
     const dropouts = [

@@ -1,0 +1,66 @@
+import { expect, type Page, test } from "@playwright/test";
+import { openFile, openPage } from "./helpers.ts";
+
+const MIDDLE_C = 261.63;
+
+/** Puts an analyser beside the speaker, and notes what the worklet says of its queue. */
+function listenIn() {
+  const connect = AudioNode.prototype.connect;
+  AudioNode.prototype.connect = function (target) {
+    if (this instanceof AudioWorkletNode) {
+      this.port.addEventListener("message", ({ data }) => Object.assign(window, { playout: data }));
+    }
+    if (target instanceof AudioDestinationNode) {
+      const analyser = new AnalyserNode(this.context, { fftSize: 8192, smoothingTimeConstant: 0 });
+      Object.assign(window, { analyser });
+      connect.call(this, analyser);
+    }
+    return connect.call(this, target);
+  };
+}
+
+function heard(page: Page) {
+  return page.evaluate(() => {
+    const { analyser, playout } = window as never as { analyser?: AnalyserNode; playout?: { wait: number } };
+    if (!analyser) return { state: "none", hz: 0, peak: 0, wait: 0 };
+    const spectrum = new Float32Array(analyser.frequencyBinCount);
+    const samples = new Float32Array(analyser.fftSize);
+    analyser.getFloatFrequencyData(spectrum);
+    analyser.getFloatTimeDomainData(samples);
+    const hz = (spectrum.indexOf(Math.max(...spectrum)) * analyser.context.sampleRate) / analyser.fftSize;
+    return { state: analyser.context.state, hz, peak: Math.max(...samples), wait: playout?.wait ?? 0 };
+  });
+}
+
+const poll = <T>(page: Page, pick: (now: Awaited<ReturnType<typeof heard>>) => T) =>
+  expect.poll(async () => pick(await heard(page)), { intervals: [100] });
+const expectMiddleC = (page: Page) =>
+  poll(page, ({ state, hz, peak }) => state === "running" && Math.abs(hz - MIDDLE_C) < 6 && peak > 0.03).toBe(true);
+
+test("BEEP is heard at its pitch, follows the volume, and lets go of the sound card when muted or paused", async ({
+  page,
+}) => {
+  await page.addInitScript(listenIn);
+  await openPage(page);
+  expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
+  expect((await heard(page)).state).toBe("none");
+
+  await page.getByRole("slider", { name: "Volume" }).fill("1");
+  await openFile(page, "hum.bas", "10 BEEP 10,0: GO TO 10\n");
+  await expectMiddleC(page);
+  await poll(page, ({ wait }) => wait > 0 && wait < 0.04).toBe(true);
+  await poll(page, ({ peak }) => peak > 0.17).toBe(true);
+
+  await page.getByRole("slider", { name: "Volume" }).fill("0.5");
+  await poll(page, ({ peak }) => peak > 0.03 && peak < 0.09).toBe(true);
+
+  await page.getByRole("button", { name: "Mute", exact: true }).click();
+  await poll(page, ({ state, peak }) => state === "suspended" && peak < 1e-4).toBe(true);
+  await page.getByRole("button", { name: "Unmute" }).click();
+  await expectMiddleC(page);
+
+  await page.getByRole("button", { name: "Pause", exact: true }).click();
+  await poll(page, ({ state, peak }) => state === "suspended" && peak < 1e-4).toBe(true);
+  await page.getByRole("button", { name: "Resume", exact: true }).first().click();
+  await expectMiddleC(page);
+});
