@@ -38,6 +38,14 @@ export const OP = {
   signExtend8: 0xc0,
 } as const;
 
-export const SIMD = { prefix: 0xfd, load: 0x00, store: 0x0b, splat32: 0x11, bitSelect: 0x52 } as const;
+export const SIMD = {
+  prefix: 0xfd,
+  load: 0x00,
+  store: 0x0b,
+  splat32: 0x11,
+  bitSelect: 0x52,
+  add32: 0xae,
+  multiply32: 0xb5,
+} as const;
 
 export const TYPE = { i32: 0x7f, function: 0x60, functionReference: 0x70, nothing: 0x40 } as const;

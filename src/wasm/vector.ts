@@ -27,3 +27,10 @@ export function blend(mask: Vector, ifSet: Vector, ifClear: Vector): Vector {
     out.byte(SIMD.prefix).byte(SIMD.bitSelect);
   };
 }
+
+export function byLane(operation: "add32" | "multiply32", a: Vector, b: Vector): Vector {
+  return (out: ByteWriter): void => {
+    for (const vector of [a, b]) vector(out);
+    out.byte(SIMD.prefix).unsigned(SIMD[operation]);
+  };
+}

@@ -1,12 +1,8 @@
-import { createMemory, load32, load128, ModuleBuilder, splat } from "../../wasm/index.ts";
+import { byLane, createMemory, load32, load128, ModuleBuilder, splat } from "../../wasm/index.ts";
 import { PHASE_BITS, PHASES, stepKernel, TAPS } from "./step-kernel.ts";
-
-type Vector = ReturnType<typeof splat>;
 
 const WORD = 4;
 const LANES = 4;
-const I32X4_ADD = [0xfd, 0xae, 0x01];
-const I32X4_MUL = [0xfd, 0xb5, 0x01];
 
 /** A frame at 192 kHz, and what spills over its end. */
 const MOST_SAMPLES = 4096;
@@ -16,14 +12,6 @@ const BATCH_WORDS = 4096;
 const KERNEL = 0;
 const STEPS = KERNEL + PHASES * TAPS * WORD;
 const DIFFERENCES = STEPS + BATCH_WORDS * WORD;
-
-function byLane(operation: readonly number[], a: Vector, b: Vector): Vector {
-  return (out) => {
-    a(out);
-    b(out);
-    out.append(operation);
-  };
-}
 
 function buildModule(): WebAssembly.Module {
   const builder = new ModuleBuilder();
@@ -35,8 +23,8 @@ function buildModule(): WebAssembly.Module {
       const first = code.hold(position.shiftRight(PHASE_BITS).times(WORD));
       const row = code.hold(position.and(PHASES - 1).times(TAPS * WORD));
       for (let offset = 0; offset < TAPS * WORD; offset += LANES * WORD) {
-        const added = byLane(I32X4_MUL, splat(change), load128(KERNEL + offset, row));
-        code.store128(DIFFERENCES + offset, first, byLane(I32X4_ADD, load128(DIFFERENCES + offset, first), added));
+        const added = byLane("multiply32", splat(change), load128(KERNEL + offset, row));
+        code.store128(DIFFERENCES + offset, first, byLane("add32", load128(DIFFERENCES + offset, first), added));
       }
       code.set(step, step.plus(2 * WORD));
       code.branchIf(step.isBelow(code.parameter(0)), next);
