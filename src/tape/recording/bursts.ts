@@ -16,8 +16,8 @@ const REGULAR_SHARE = 0.6;
 const TWIN_TOLERANCE = 0.07;
 /** Longer pulses than this are mains hum and its harmonics, not data. */
 const LONGEST_DATA_PULSE = 7000;
-/** A signal may be irregular for this many windows on end. */
-const LONGEST_IRREGULAR = 3;
+/** A signal may be irregular for this many pulses on end. */
+const LONGEST_IRREGULAR = 3 * WINDOW;
 const LONGEST_PULSE = 0xffff_ffff;
 
 /** Every one of the pulses, but for the silence at either end. */
@@ -27,41 +27,33 @@ export function exactBursts(leftover: Leftover): Burst[] {
 
 /** The pulses that look like a signal. Hiss and speech become silence. */
 export function signalBursts(leftover: Leftover): Burst[] {
-  const pulses = leftover.edges.length - 1;
-  const windows = Math.ceil(pulses / WINDOW);
-  // A signal's neighbours are kept too, since it begins and ends somewhere inside them.
-  const anchors: number[] = leftover.customBefore ? [-1] : [];
-  for (let window = 0; window < windows; window++) {
-    if (isRegular(leftover.edges, window * WINDOW, Math.min(pulses, (window + 1) * WINDOW))) anchors.push(window);
+  const { edges } = leftover;
+  const pulses = edges.length - 1;
+  // Ranges of pulses that are surely signal. A custom loader's block on either side counts as an empty one.
+  const cores: [from: number, to: number][] = leftover.customBefore ? [[0, 0]] : [];
+  const add = (from: number, to: number): void => {
+    const last = cores.at(-1);
+    if (last && from - last[1] <= LONGEST_IRREGULAR) last[1] = to;
+    else cores.push([from, to]);
+  };
+  for (let from = 0; from < pulses; from += WINDOW) {
+    const to = Math.min(pulses, from + WINDOW);
+    if (isRegular(edges, from, to)) add(from, to);
   }
-  if (leftover.customAfter) anchors.push(windows);
+  if (leftover.customAfter) add(pulses, pulses);
 
-  const bursts: Burst[] = [];
-  let first = anchors[0]!;
-  anchors.forEach((anchor, index) => {
-    const next = anchors[index + 1] ?? Infinity;
-    if (next - anchor - 1 <= LONGEST_IRREGULAR) return;
-    const from = first === windows ? pulses - WINDOW : (first - 1) * WINDOW;
-    const to = Math.min(pulses, (anchor + 2) * WINDOW);
-    bursts.push(...trimmed(leftover, ...withoutStrays(leftover.edges, Math.max(0, from), to, first, anchor), Infinity));
-    first = next;
+  return cores.flatMap(([from, to]) => {
+    // The signal begins and ends somewhere in the neighbouring windows: at a silence, if there is one.
+    let [start, end] = [from, to];
+    while (start > Math.max(0, from - WINDOW) && !isGap(edges, start - 1)) start--;
+    while (end < Math.min(pulses, to + WINDOW) && !isGap(edges, end)) end++;
+    const isHiss = from === to && end - start === WINDOW;
+    return isHiss ? [] : trimmed(leftover, start, end, Infinity);
   });
-  return bursts;
 }
 
-/** Narrows a range to the side of any silence on which its first and last anchors lie. */
-function withoutStrays(edges: Edges, from: number, to: number, first: number, last: number): [number, number] {
-  const isGap = (i: number): boolean => edges[i + 1]! - edges[i]! >= GAP;
-  let start = Math.max(from, Math.min(to, first * WINDOW));
-  let end = Math.min(to, Math.max(from, (last + 1) * WINDOW));
-  while (start > from && !isGap(start - 1)) start--;
-  while (end < to && !isGap(end)) end++;
-  // Beside a block, with nothing regular among them, pulses that no silence sets apart are hiss.
-  const isHiss =
-    first === last &&
-    (last < 0 ? end === to && to < edges.length - 1 : first * WINDOW >= edges.length - 1 && start === from && from > 0);
-  if (isHiss) return [end, end];
-  return [start, end];
+function isGap(edges: Edges, pulse: number): boolean {
+  return edges[pulse + 1]! - edges[pulse]! >= GAP;
 }
 
 /** Whether one of the last few pulses was as long. Only those of its level count, so lopsidedness does not matter. */
@@ -89,11 +81,10 @@ export function regularity(lengths: Uint32Array): number {
 
 /** The pulses in a range as a burst, less up to `gaps` silences at each end and the pulse that closes a block. */
 function trimmed({ edges, level }: Leftover, from: number, to: number, gaps: number): Burst[] {
-  const isGap = (i: number): boolean => edges[i + 1]! - edges[i]! >= GAP;
-  let first = from === 0 && !isGap(0) && (edges.length === 2 || isGap(1)) ? 1 : from;
+  let first = from === 0 && !isGap(edges, 0) && (edges.length === 2 || isGap(edges, 1)) ? 1 : from;
   let end = to;
-  for (let n = 0; n < gaps && first < end && isGap(first); n++) first++;
-  for (let n = 0; n < gaps && first < end && isGap(end - 1); n++) end--;
+  for (let n = 0; n < gaps && first < end && isGap(edges, first); n++) first++;
+  for (let n = 0; n < gaps && first < end && isGap(edges, end - 1); n++) end--;
   if (first >= end) return [];
   const lengths = new Uint32Array(end - first).map((_, i) =>
     Math.min(LONGEST_PULSE, Math.round(edges[first + i + 1]!) - Math.round(edges[first + i]!)),

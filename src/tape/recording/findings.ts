@@ -72,7 +72,7 @@ export function recordingFindings(
     });
   }
   if (overflow !== undefined) {
-    const message = `From ${clock(overflow / SECOND)} on, signal that is not in blocks of bytes may be left out: the limit is ${grouped(MAX_PULSES)} pulses. Split the recording to keep it.`;
+    const message = `From about ${clock(overflow / SECOND)} on, signal that is not in blocks of bytes may be left out: the limit is ${grouped(MAX_PULSES)} pulses. Split the recording to keep it.`;
     findings.push({ severity: "warning", code: "limit", seconds: overflow / SECOND, message });
   }
   return findings;

@@ -1,9 +1,9 @@
 import { HEADER_BLOCK_LENGTH, HEADER_FLAG, parseHeader } from "../rom-format.ts";
 import type { Header } from "../tape.ts";
 import { clock, grouped } from "../text.ts";
-import type { Heard } from "./choose.ts";
+import type { Heard, Lane } from "./choose.ts";
 import { assessDamage, exactClock } from "./damage.ts";
-import { isRomBlock, near, type Reading, SECOND, soundBytes, speedOf } from "./passage.ts";
+import { type Doubt, isRomBlock, near, type Reading, SECOND, soundBytes, speedOf } from "./passage.ts";
 import type { BlockReport, RecordingRepair } from "./recording.ts";
 import { repairFromCopy } from "./repair-copies.ts";
 import { repairDoubtfulBit } from "./repair-doubt.ts";
@@ -19,9 +19,11 @@ export interface Verdict extends Omit<BlockReport, "block"> {
   readonly lucky: boolean;
 }
 
-/** A ROM block, and the length that it ought to have. */
+/** A block, and the length that it ought to have. */
 interface Expected {
   readonly reading: Reading;
+  readonly lane: Lane;
+  readonly header?: Header;
   readonly length: number | undefined;
 }
 
@@ -31,45 +33,25 @@ const LUCKY_RISK = 4;
 
 /** Judges each reading of a recording, with the help of its header and of any other copy of it. */
 export function judge(heard: readonly Heard<Reading>[]): Map<Reading, Verdict> {
-  const readings = heard.map(({ passage }) => passage);
-  // A header is needed before its data can be judged, and may itself need a repair.
-  const headers = readings.filter(looksLikeHeader).map((reading) => ({ reading, length: HEADER_BLOCK_LENGTH }));
   const verdicts = new Map<Reading, Verdict>();
-  const judgeAll = (blocks: readonly Expected[]): void => {
-    for (const block of blocks) {
-      const { lane } = heard[indexes.get(block.reading)!]!;
-      const outcome = examine(block, blocks);
-      const { start, end, timing, risk } = block.reading;
-      const isHeader = blocks === headers;
-      verdicts.set(block.reading, {
-        start: start / SECOND,
-        end: end / SECOND,
-        channel: lane.channel,
-        speed: speedOf(timing.pilot),
-        ...outcome,
-        header: isHeader
-          ? parseHeader(outcome.repair?.bytes ?? outcome.contents.data)
-          : headerBefore(block.reading)?.header,
-        isHeader,
-        lucky: outcome.health === "good" && risk > LUCKY_RISK,
-      });
-    }
-  };
-  const indexes = new Map(readings.map((reading, index) => [reading, index]));
-  const headerBefore = (reading: Reading): Verdict | undefined => {
-    const before = verdicts.get(readings[indexes.get(reading)! - 1]!);
-    return before?.isHeader ? before : undefined;
-  };
-  judgeAll(headers);
-  judgeAll(
-    readings
-      .filter((reading) => !verdicts.has(reading))
-      .map((reading) => {
-        const before = headerBefore(reading);
-        const trusted = before?.health === "good" || before?.repair ? before.header : undefined;
-        return { reading, length: trusted && trusted.length + 2 };
-      }),
-  );
+  // Headers come first: each may itself need a repair, and its data cannot be judged without it.
+  const headers = heard
+    .filter(({ passage }) => looksLikeHeader(passage))
+    .map(({ passage, lane }): Expected => ({ reading: passage, lane, length: HEADER_BLOCK_LENGTH }));
+  for (const block of headers) {
+    const verdict = examine(block, headers);
+    const header = parseHeader(verdict.repair?.bytes ?? verdict.contents.data);
+    verdicts.set(block.reading, { ...verdict, header, isHeader: true });
+  }
+  const others = heard.flatMap(({ passage, lane }, index): Expected[] => {
+    if (verdicts.has(passage)) return [];
+    const before = index > 0 ? verdicts.get(heard[index - 1]!.passage) : undefined;
+    const trusted = before?.health === "good" || before?.repair ? before.header : undefined;
+    return [{ reading: passage, lane, length: trusted && trusted.length + 2, header: before?.header }];
+  });
+  for (const block of others) {
+    verdicts.set(block.reading, { ...examine(block, others), header: block.header, isHeader: false });
+  }
   return verdicts;
 }
 
@@ -85,28 +67,35 @@ function looksLikeHeader(reading: Reading): boolean {
   );
 }
 
-function examine(
-  block: Expected,
-  others: readonly Expected[],
-): Pick<Verdict, "health" | "contents" | "faults" | "repair"> {
+function examine(block: Expected, others: readonly Expected[]): Omit<Verdict, "header" | "isHeader"> {
   const { reading, length } = block;
   const sound = soundBytes(reading, length);
+  const asHeard = {
+    start: reading.start / SECOND,
+    end: reading.end / SECOND,
+    channel: block.lane.channel,
+    speed: speedOf(reading.timing.pilot),
+    contents: firstRun(reading, length),
+    faults: [],
+    lucky: false,
+  };
   // A block that stops short in the middle of a byte has the right checksum only by chance.
   const stopsShort = sound && sound.length < (length ?? 0) && !reading.clocked && (reading.runs[0]!.count & 7) > 1;
-  if (!isRomBlock(reading) || (sound && !stopsShort)) {
-    return { health: sound ? "good" : "unchecked", contents: firstRun(reading, length), faults: [] };
-  }
+  if (sound && !stopsShort) return { ...asHeard, health: "good", lucky: reading.risk > LUCKY_RISK };
+  if (!isRomBlock(reading)) return { ...asHeard, health: "unchecked" };
+
   const byDoubt = repairDoubtfulBit(reading, length);
   const { data, faults } = assessDamage(reading, length, byDoubt?.doubt);
   // A second copy is the better witness.
-  const repair: RecordingRepair | undefined =
-    repairFromCopies(block, others) ??
-    (byDoubt && {
-      method: "doubtful-bit",
-      bytes: byDoubt.bytes,
-      message: `reading the doubtful bit at ${exactClock(byDoubt.doubt.time / SECOND)}, in byte ${grouped(byDoubt.doubt.bit >> 3)}, the other way`,
-    });
-  return { health: "damaged", contents: { data, usedBits: 8 }, faults, ...(repair && { repair }) };
+  const repair = repairFromCopies(block, others) ?? (byDoubt && doubtRepair(byDoubt.doubt, byDoubt.bytes));
+  // With no header and nothing amiss to be heard, it may be for a loader that keeps no checksum.
+  if (!repair && length === undefined && faults[0]!.kind === "checksum") return { ...asHeard, health: "unchecked" };
+  return { ...asHeard, health: "damaged", contents: { data, usedBits: 8 }, faults, ...(repair && { repair }) };
+}
+
+function doubtRepair({ time, bit }: Doubt, bytes: Uint8Array): RecordingRepair {
+  const message = `reading the doubtful bit at ${exactClock(time / SECOND)}, in byte ${grouped(bit >> 3)}, the other way`;
+  return { method: "doubtful-bit", bytes, message };
 }
 
 function repairFromCopies({ reading, length }: Expected, others: readonly Expected[]): RecordingRepair | undefined {

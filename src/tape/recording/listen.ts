@@ -37,16 +37,19 @@ const CHUNK_BYTES = 2 ** 20;
 const CHUNK_FRAMES = 2 ** 16;
 /** The pause between two blocks. If nothing was heard in one as short as this, no block can be hiding there. */
 const PLAIN_PAUSE = 2.5 * SECOND;
-/** About an hour and a half of a custom loader's signal, in 64 MB. */
-export const MAX_PULSES: number = 2 ** 24;
+/** About three quarters of an hour of a signal that spells no bytes. */
+export const MAX_PULSES: number = 8_000_000;
 const MAX_PASSAGES = 50_000;
+const MAX_DROPPED = 1000;
 /** The first pass's share of the progress. Each later one takes this share of what is left. */
 const PASS_SHARE = 0.6;
 
 /** Listens to a whole recording, and then again in other ways to whatever did not come out well. */
 export class Listening {
-  /** When pulses were first left out, because there were more than MAX_PULSES. */
+  /** When signal was first left out, because there were more than MAX_PULSES. */
   overflow: number | undefined;
+  /** The middles of the bursts that there was no room for. */
+  private dropped: number[] = [];
   private heard: Heard[] = [];
   private pulses: number = 0;
   private readonly chunk: Float32Array;
@@ -78,7 +81,10 @@ export class Listening {
       }
       left *= 1 - PASS_SHARE;
       chosen = choose(chosen, this.heard);
+      // Nothing is lost if another lane's account of the same signal was kept.
+      this.overflow ??= this.dropped.find((time) => !chosen.some(({ start, end }) => start <= time && time <= end));
       this.heard = [];
+      this.dropped = [];
       this.pulses = chosen.reduce(
         (sum, { passage }) => sum + (passage.kind === "burst" ? passage.lengths.length : 0),
         0,
@@ -130,7 +136,7 @@ export class Listening {
   private keep(lane: Lane, passage: Passage): void {
     if (passage.kind === "burst") {
       if (this.pulses + passage.lengths.length > MAX_PULSES || this.heard.length > MAX_PASSAGES / 2) {
-        if (lane.trust === WIDE.trust) this.overflow ??= passage.start;
+        if (this.dropped.length < MAX_DROPPED) this.dropped.push((passage.start + passage.end) / 2);
         return;
       }
       this.pulses += passage.lengths.length;

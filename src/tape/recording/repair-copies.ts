@@ -4,6 +4,8 @@ import { checkedBytes, type Reading } from "./passage.ts";
 
 /** Two readings that agree on less than this part of the shorter are not copies of one block. */
 const LEAST_AGREEMENT = 0.6;
+/** Most blocks begin alike, so a short stump must agree as far as a header's flag, type and name. */
+const NAME_BITS = 96;
 /** Each place where either copy may be right doubles the chance that some mixture has the right checksum by luck. */
 const MOST_CHOICES = 6;
 
@@ -15,6 +17,7 @@ export function repairFromCopy(damaged: Reading, other: Reading, announced?: num
   const agreed = stretches.reduce((sum, stretch) => sum + stretch.agreed.length, 0);
   const lengths = [damaged, other].map(({ runs }) => runs.reduce((sum, run) => sum + run.count, 0));
   if (agreed < LEAST_AGREEMENT * Math.min(...lengths)) return undefined;
+  if (agreed < Math.min(NAME_BITS, LEAST_AGREEMENT * Math.max(...lengths))) return undefined;
   if (stretches.some(({ ours, theirs }) => !isWhole(ours) && !isWhole(theirs))) return undefined;
 
   const choices = stretches.filter(
