@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { register as basic } from "./basic.ts";
+import { register as bench } from "./bench.ts";
 import { register as conformance } from "./conformance.ts";
 import { debugExtension } from "./debug.ts";
 import { register as disasm } from "./disasm.ts";
@@ -15,4 +16,5 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   basic,
   disasm,
   conformance,
+  bench,
 ];

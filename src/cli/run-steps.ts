@@ -70,7 +70,7 @@ export async function runSteps(
     for (const step of steps.length > 0 ? steps : [idle]) await step(spectrum);
   } catch (error) {
     if (!(error instanceof TimeoutError)) throw error;
-    spectrum = error.spectrum;
+    spectrum = error.spectrum ?? spectrum;
     shortfall = error.message;
   } finally {
     for (const text of spectrum?.notes ?? []) note(text);

@@ -42,23 +42,18 @@ test("a ten-line program that is typed at 30 ms a key runs", async ({ page }) =>
 });
 
 test("every keyword is entered by spelling it", async ({ page }) => {
-  await atPrompt(page);
-  // Letters would stay in lower case, so only a keyword can appear in capitals.
+  await openPage(page);
   const names = keywords("48").map(({ name }) => name);
-  await page.keyboard.type(
-    names
-      .map((name) => name.toLowerCase())
-      .toSorted((a, b) => +(a === "rem") - +(b === "rem"))
-      .join(":"),
-  );
-  await expectScreen(page, "REM");
-  const shown = (await screenText(page)).replace(/\s/g, "");
-  expect(shown).toContain(
-    names
-      .filter((name) => name !== "REM")
-      .join(":")
-      .replaceAll(" ", ""),
-  );
+  // REM goes last, as it makes a remark of whatever follows.
+  const waiting = [...names.filter((name) => name !== "REM"), "REM"];
+  while (waiting.length > 0) {
+    const line = waiting.splice(0, 23).join(":");
+    await toPrompt(page);
+    // Letters would stay in lower case, so only a keyword can appear in capitals.
+    await page.keyboard.type(line.toLowerCase());
+    const shown = async () => (await screenText(page)).replace(/\s/g, "");
+    await expect.poll(shown, { intervals: [50] }).toContain(line.replaceAll(" ", ""));
+  }
 });
 
 test("Backspace, arrows, paste and Escape do what they do elsewhere", async ({ page }) => {

@@ -48,6 +48,19 @@ it("keys that are given while Hangman is still loading wait for it, and a winnin
   expect(stdout).toContain("SUCCESS");
 });
 
+it.each([
+  ["48", "instant"],
+  ["ts2068", "real"],
+])("one --type answers HANGDATA's INPUTs and the %s's SAVE prompt, at %s speed", async (machine, speed) => {
+  const out = scratch()("animals.tap");
+  const { status } = await jszx(
+    ...["run", LIST_TAPE, "--machine", machine, "--load-speed", speed, "--load", "HANGDATA", "--no-translate"],
+    ...["--type", "animals\ncat\nllama\n\n ", "--wait", "0 OK", "--save-tape", out],
+  );
+  expect(status).toBe(0);
+  expect(readFileSync(out, "latin1")).toMatch(/animals .*CAT.*LLAMA/s);
+});
+
 it("prints 24 lines, and then the variables", async () => {
   const { stdout, stderr, status } = await jszx("run", "--type", 'let n=6*7: let a$="\\\\n": print n\\n', "--vars");
   const lines = stdout.trimEnd().split("\n");

@@ -30,6 +30,8 @@ export interface PollHandlers {
   /** The ROM's keyboard routine is about to scan. */
   scan(): void;
   breakTest(): void;
+  /** The ROM is about to save or load a block. */
+  tape(): void;
   /** The keys that are down. */
   keys(): Chord;
 }
@@ -113,6 +115,7 @@ export class PollWatch {
       this.trap(location + PEEK_OFFSET, () => this.atPeek());
     }
     const { tape } = romFacts(board.model.id);
+    for (const entry of [tape.start, tape.load]) this.trap(board.romLocation(tape.rom, entry), this.handlers.tape);
     this.trap(board.romLocation(tape.rom, tape.exit), () => {
       this.tally().spoilt = true;
     });

@@ -43,6 +43,7 @@ export class Typist {
       poll: (poll) => this.atPoll(poll),
       scan: () => this.atScan(),
       breakTest: () => this.atBreakTest(),
+      tape: () => this.atTape(),
       keys: () => this.down,
     });
   }
@@ -132,7 +133,9 @@ export class Typist {
 
   /** Puts the keys and the traps as the state says. */
   private sync(): void {
-    const { raw, holds, stroke, lull } = this.state;
+    const { holds, stroke, lull, editing } = this.state;
+    // A joystick that is wired to keys would spoil a line on its way in.
+    const raw = editing && !this.idle ? [] : this.state.raw;
     this.down = [...new Set([...raw, ...holds.flatMap((hold) => hold.keys), ...(stroke?.down ? stroke.keys : [])])];
     this.board.setKeys(this.down);
     if (lull) this.watch.start();
@@ -225,6 +228,16 @@ export class Typist {
   private atScan(): void {
     if (!this.state.stroke) return;
     this.conclude(beforeScan(this.state.stroke, this.board));
+    this.sync();
+  }
+
+  /** The tape routines take SPACE alone for BREAK, so the key that answered "press any key" must be up by now. */
+  private atTape(): void {
+    const { state } = this;
+    if (state.stroke && !isSameChord(state.stroke.keys, BREAK)) {
+      this.conclude(state.stroke.reader === "poll" && state.stroke.endsAt === null ? "retry" : "taken");
+    }
+    state.holds = state.holds.filter(({ exact, keys }) => exact || isSameChord(keys, BREAK));
     this.sync();
   }
 

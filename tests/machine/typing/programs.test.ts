@@ -91,6 +91,16 @@ it("a script's keys outwait a short PAUSE, and a person's cut it short", async (
   expect(topLine(live)).toBe("cut");
 });
 
+it.each(["48", "128", "ts2068"])(
+  "SPACE, even if it is held, starts the %s's SAVE and does not break it",
+  async (model) => {
+    const machine = await running('10 save "x" code 0,1', model);
+    tap(machine, " ", 30);
+    machine.runFrames(100);
+    expect(machine.screen.text()).toContain("0 OK, 10:1");
+  },
+);
+
 it("one key answers one scroll?", async () => {
   const machine = await running("10 for i=1 to 100: print i: next i");
   type(machine, "y");
