@@ -20,7 +20,11 @@ function variableRow({ name, elements }: Variable): { element: HTMLElement; upda
     last = variable;
     setText(value, text);
   };
-  if (!elements) return { element: el("li", { class: "variable" }, ...cells), update: showValue };
+  if (!elements)
+    return {
+      element: el("li", { class: name.endsWith("$") ? "variable" : "variable number" }, ...cells),
+      update: showValue,
+    };
 
   const list = el("ul");
   const showElements = variableRows(list);

@@ -79,7 +79,7 @@ export function recordView(host: Host): View {
     playing.hidden = !replay || replay.ended;
     if (replay) played.value = replay.played / (replay.frames || 1);
     last.hidden = !take;
-    if (take) setText(detail, `${take.name}: ${minutes(take.seconds)}, ${fileSize(take.bytes.length)}`);
+    if (take) setText(detail, `${take.name}.rzx: ${minutes(take.seconds)}, ${fileSize(take.bytes.length)}`);
     uses.hidden = isMaking;
     progress.hidden = !isMaking;
   }

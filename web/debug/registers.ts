@@ -37,13 +37,13 @@ const FLAGS = [
 const PAPER = { lines: 192, tstates: 128 } as const;
 const PIXELS_PER_TSTATE = 2;
 
+/** Lines count from the top of the paper. */
 function beamOf({ model, tstate }: Board): string {
   const since = tstate - model.firstPixel;
   const line = Math.floor(since / model.lineTStates);
-  if (line < 0) return `${-line} above the paper`;
-  if (line >= PAPER.lines) return `${line - PAPER.lines + 1} below the paper`;
-  const across = since % model.lineTStates;
-  return across < PAPER.tstates ? `line ${line}, x ${across * PIXELS_PER_TSTATE}` : `line ${line}, border`;
+  const across = since - line * model.lineTStates;
+  const isOnPaper = line >= 0 && line < PAPER.lines && across < PAPER.tstates;
+  return `line ${line}, ${isOnPaper ? `x ${across * PIXELS_PER_TSTATE}` : "border"}`;
 }
 
 /** The CPU's registers and flags, which can be changed, and where it is in time. */

@@ -20,19 +20,23 @@ export class Studio {
   take: Take | undefined;
   readonly #host: Host;
   #machine: Machine;
+  #wasPlaying: boolean = false;
+  /** The replay is ending because the user has asked for that. */
+  #isTakingOver: boolean = false;
 
   constructor(host: Host) {
     this.#host = host;
     this.#machine = host.spectrum.machine;
     host.on("machine", () => this.#follow());
-    let wasPlaying = false;
+    host.on("before-frame", () => {
+      this.#wasPlaying = this.replay?.ended === false;
+    });
     host.on("frame", () => {
-      const { replay } = this;
-      if (wasPlaying && replay?.ended) {
-        host.paused = true;
-        host.notify("The recording has ended.", { action: { label: "Play on", run: () => this.takeOver() } });
-      }
-      wasPlaying = replay?.ended === false;
+      const isAtEnd = this.#wasPlaying && this.replay?.ended && !this.#isTakingOver;
+      this.#isTakingOver &&= this.replay?.ended === false;
+      if (!isAtEnd) return;
+      host.paused = true;
+      host.notify("The recording has ended.", { action: { label: "Play on", run: () => this.takeOver() } });
     });
   }
 
@@ -62,6 +66,7 @@ export class Studio {
     if (machine === before) return;
     replay.start(machine);
     this.replay = replay;
+    this.#isTakingOver = false;
     const seconds = replay.frames / framesPerSecond(machine);
     this.take = { name: stem(name), bytes, seconds, roms: machine.capture().roms };
     this.#host.notify(`Replaying ${name}.`, { action: { label: "Take over", run: () => this.takeOver() } });
@@ -70,7 +75,7 @@ export class Studio {
   /** Ends any replay, and gives the keys back to the user. */
   takeOver(): void {
     this.replay?.stop();
-    this.replay = undefined;
+    this.#isTakingOver = true;
     this.#host.paused = false;
     this.#host.screen.focus({ preventScroll: true });
   }

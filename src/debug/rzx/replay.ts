@@ -72,10 +72,13 @@ export class Replay {
       this.#hookPorts(machine);
       if (this.ended) return run(until);
       for (;;) {
+        const { tstate } = machine.board;
         const end = this.#play(machine, run, until);
         if (end === "stop" && tapeTraps.includes(machine.board.locate(machine.board.cpu.pc))) continue;
         if (this.ended && !isReliving(machine)) machine.pause();
-        if (end !== "limit" || this.ended || machine.board.tstate >= until) return end;
+        // If the clock has been put back, `until` no longer means what the caller meant by it.
+        const hasTime = machine.board.tstate >= tstate && machine.board.tstate < until;
+        if (end !== "limit" || this.ended || !hasTime) return end;
       }
     });
   }
@@ -157,11 +160,13 @@ export class Replay {
     const { board } = machine;
     if (state.model !== board.model.id) this.#fail("it changes to another model there", this.#cursor.frame);
     const { frame, tstate } = board;
-    const isWithinFrame = this.creator === OUR_NAME || state.tstate < board.model.interruptLength;
-    const next = { ...state, tstate: isWithinFrame ? state.tstate : 0 };
-    if (this.creator !== OUR_NAME)
-      next.frame = frame + (next.tstate < tstate && tstate > frameTStates(board.model) / 2 ? 1 : 0);
-    const goesBack = next.frame < frame || (next.frame === frame && next.tstate < tstate);
+    const next = { ...state };
+    if (this.creator !== OUR_NAME) {
+      // Other emulators take their snapshots between frames, and keep no count of those.
+      if (next.tstate >= board.model.interruptLength) next.tstate = 0;
+      next.frame = frame + (tstate > frameTStates(board.model) / 2 ? 1 : 0);
+    }
+    const goesBack = this.creator === OUR_NAME && (next.frame - frame || next.tstate - tstate) < 0;
     // Where the recording was rewound, `History` must hear of it and begin again.
     if (goesBack) machine.restore({ ...machine.capture(), board: next });
     else board.restore(next);

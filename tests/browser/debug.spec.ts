@@ -1,0 +1,165 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, type Page, test } from "@playwright/test";
+import { expectScreen, openFile, openPage, runProgram, screenText, showPanel, toPrompt } from "./helpers.ts";
+import { colourAt, downloadFrom, enter, expectTopLine, plotted, startHangman } from "./steps.ts";
+
+const click = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+const status = (page: Page) => page.locator(".inspect .status");
+const statement = (page: Page) => page.locator(".inspect code [aria-current]");
+const variable = (page: Page, name: string) =>
+  page
+    .locator(".variables .variable")
+    .filter({ has: page.getByText(name, { exact: true }) })
+    .locator(".value");
+
+async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).include(".inspect").include(".timeline").analyze();
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+}
+
+test("breaks on HANGMAN's line 150, steps into the drawing, then rewinds to before the miss and wins", async ({
+  page,
+}) => {
+  await startHangman(page);
+  await click(page, "Rewind");
+  await showPanel(page, "Inspect");
+  await page.locator(".screen").focus();
+  await page.keyboard.press("a");
+  await expectTopLine(page, "A----");
+  await expect(statement(page)).toHaveText(/INKEY\$|CHR\$ 32|GO TO 100/);
+  await expect(page.locator(".inspect .line[aria-current] .gutter")).toHaveText("100");
+  await click(page, "Break at line 150");
+  await page.locator(".screen").focus();
+  await page.keyboard.press("z");
+
+  await expect(status(page)).toHaveText("Stopped at line 150");
+  await expect(statement(page)).toHaveText("IF x THEN");
+  await expect(variable(page, "t$")).toHaveText(/^".*PPLE"$/);
+  await expect(variable(page, "j")).toHaveText("0");
+  for (const text of ["LET j=j+1", "GO SUB 2000", "READ a,b", "IF j=6 THEN", "PLOT a,b", "READ c,d", "DRAW c,d"]) {
+    await click(page, "Step");
+    await expect(statement(page)).toHaveText(text);
+  }
+  await expect(variable(page, "j")).toHaveText("1");
+  await expect(page.getByRole("list", { name: "GO SUB stack" })).toHaveText("Called from150:3");
+  const ground = plotted(40, 40);
+  const paper = await colourAt(page, ...ground);
+  await click(page, "Step");
+  expect(await colourAt(page, ...ground)).not.toBe(paper);
+  await click(page, "Step back");
+  await expect(statement(page)).toHaveText("DRAW c,d");
+  await expectAccessible(page);
+
+  await click(page, "Break at line 150");
+  await click(page, "Before the last key");
+  await expect(variable(page, "j")).toHaveText("0");
+  await click(page, "Play from here");
+  await page.keyboard.type("ple");
+  await expectScreen(page, "SUCCESS");
+  await expect(variable(page, "j")).toHaveText("0");
+  expect(await colourAt(page, ...ground)).toBe(paper);
+});
+
+test("the timeline scrubs back and forth, and what was saved stays saved", async ({ page }) => {
+  await openPage(page);
+  await toPrompt(page);
+  await click(page, "Rewind");
+  const slider = page.getByRole("slider", { name: "Time" });
+  await slider.hover();
+  await expect(page.locator(".peek")).toBeVisible();
+  await page.locator(".screen").focus();
+  await enter(page, 'SAVE "kept" CODE 0,9');
+  await expectScreen(page, "Start tape");
+  await page.keyboard.press("Enter");
+  await expectScreen(page, "0 OK");
+
+  await slider.press("Home");
+  await expect.poll(() => screenText(page)).not.toContain("0 OK");
+  await slider.press("End");
+  await expectScreen(page, "0 OK");
+  await slider.press("Home");
+  await click(page, "Play from here");
+  await enter(page, 'LOAD "kept" CODE 40000');
+  await expectScreen(page, "Bytes: kept");
+});
+
+test("a report jumps to its line, and the heat map shows where the time went", async ({ page }) => {
+  await openPage(page);
+  await showPanel(page, "Inspect");
+  await page.getByRole("switch", { name: "Heat map" }).click();
+  const filler = Array.from({ length: 60 }, (_, index) => `${index + 20} REM\n`).join("");
+  await openFile(page, "fault.bas", `10 PAUSE 40\n${filler}900 PRINT 1: PRINT missing\n`);
+  await expectScreen(page, "2 Variable not found");
+  await showPanel(page, "Inspect");
+  await expect(statement(page)).toHaveText("PRINT missing");
+  await expect(statement(page)).toBeInViewport();
+  await expect(page.locator(".inspect .share").first()).toHaveText(/^[89]\d%$/);
+});
+
+test("machine code can be stopped, stepped both ways, edited and poked", async ({ page }) => {
+  await openPage(page);
+  await toPrompt(page);
+  await click(page, "Rewind");
+  await showPanel(page, "Inspect");
+  await click(page, "Machine code");
+  const submit = async (name: string, text: string) => {
+    await page.getByRole("textbox", { name, exact: true }).fill(text);
+    await page.keyboard.press("Enter");
+  };
+  const pc = page.getByRole("textbox", { name: "PC" });
+  await submit("Address or port to break at", "99999");
+  await expect(page.getByText("past the end of memory")).toBeVisible();
+  await submit("Address or port to break at", "keyboard");
+  await expect(status(page)).toHaveText("Stopped at address $02BF");
+  await expect(page.locator(".code [aria-current]")).toContainText("call $028EKEYBOARD: KEY-SCAN");
+  for (const [step, address] of [
+    ["into", "028E"],
+    ["back", "02BF"],
+    ["over", "02C2"],
+    ["out", "004D"],
+  ]) {
+    await click(page, `Step ${step}`);
+    await expect(pc).toHaveValue(address);
+  }
+  await expectAccessible(page);
+
+  await submit("Memory address", "22528");
+  await submit("Byte at 5800", "10");
+  await submit("POKEs", "22529,32");
+  await openFile(page, "cheats.pok", "NBlue\nZ 8 22530 256 0\nY\n");
+  await page.getByRole("spinbutton").fill("8");
+  await click(page, "Apply");
+  expect(await Promise.all([0, 8, 16].map((x) => colourAt(page, 36 + x, 28)))).toEqual(["red", "green", "blue"]);
+});
+
+test("a recording is saved, replayed from its file and made into a GIF", async ({ page }) => {
+  await openPage(page);
+  await showPanel(page, "Inspect");
+  await click(page, "Record");
+  await click(page, "Start recording");
+  await showPanel(page, "Tape");
+  await runProgram(page, "HANGMAN");
+  await expectScreen(page, "-----");
+  await page.keyboard.type("ap");
+  await expectTopLine(page, "APP--");
+  await showPanel(page, "Inspect");
+  await click(page, "Stop recording");
+  const rzx = await downloadFrom(page, () => click(page, "Save RZX"));
+  const gif = await downloadFrom(page, () => click(page, "Save GIF"));
+  const size = await page.evaluate(async (bytes) => {
+    const { width, height } = await createImageBitmap(new Blob([Uint8Array.from(bytes)]));
+    return [width, height];
+  }, Array.from(gif.bytes));
+  expect(size).toEqual([320, 240]);
+
+  await toPrompt(page);
+  await openFile(page, rzx.name, rzx.bytes.subarray(0, -9));
+  await expect(page.getByText("This RZX recording is damaged: it is cut off")).toBeVisible();
+  await page.getByRole("combobox", { name: "Speed" }).selectOption("4");
+  await openFile(page, rzx.name, rzx.bytes);
+  await expect(page.getByText("The recording has ended.")).toBeVisible();
+  await expectTopLine(page, "APP--");
+  await click(page, "Play on");
+  await page.keyboard.type("le");
+  await expectScreen(page, "SUCCESS");
+});
