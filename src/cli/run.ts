@@ -8,7 +8,7 @@ import { examples } from "./terminal.ts";
 export interface RunOptions extends RunOutputs {
   machine?: ModelId;
   load?: string | false;
-  loadSpeed: "instant" | "real";
+  loadSpeed?: "instant" | "real";
   playAs?: string;
   exactNames?: boolean;
   timeout: number;
@@ -47,9 +47,10 @@ function declareOptions(command: Command): void {
     .option("--load <name>", "the program to load; default: the first")
     .option("--no-load", "only insert the tape")
     .addOption(
-      new Option("--load-speed <speed>", "by a trap, or by pulses through the EAR bit")
-        .choices(["instant", "real"])
-        .default("instant"),
+      new Option("--load-speed <speed>", "by a trap, or by pulses through the EAR bit; default: instant").choices([
+        "instant",
+        "real",
+      ]),
     )
     .option("--play-as <name>", "the file to play when the wanted name is not on the tape and several would fit")
     .option("--exact-names", "never play a file under another name");
