@@ -37,6 +37,14 @@ function decode(program: string, ...args: string[]): { seconds: number; found: s
   return { seconds: (performance.now() - start) / 1000, found: contents(decoded) };
 }
 
+/** audio2tape loses the first and last blocks of even a perfect recording, so each tape gets two to spare. */
+function studioFor(tape: string): Studio {
+  const spare = Buffer.from([4, 0, 0xff, 1, 2, 0xfc]);
+  const padded = join(folder, "padded.tap");
+  writeFileSync(padded, Buffer.concat([spare, readFileSync(tape), spare]));
+  return new Studio(folder, padded);
+}
+
 /** Four files of seeded random bytes, which play for ten minutes. */
 function tenMinuteTape(): string {
   let seed = 1;
@@ -57,7 +65,7 @@ function tenMinuteTape(): string {
 
 function speed(): void {
   const tape = tenMinuteTape();
-  const studio = new Studio(folder, tape);
+  const studio = studioFor(tape);
   const recordings: Record<string, () => string> = {
     "clean, 8-bit mono": () => studio.original,
     "clean, 16-bit stereo": () => studio.convert(["-c", 2], "vol", 0.7),
@@ -68,22 +76,22 @@ function speed(): void {
     const wav = make();
     const runs = [1, 2, 3].map(() => decode(process.execPath, CLI, "tape", "convert", wav));
     const ours = runs.reduce((a, b) => (b.seconds < a.seconds ? b : a));
-    const theirs = decode("audio2tape", wav);
+    const theirs = decode("audio2tape", "-r", wav);
     const cells = [ours, theirs].map(
-      ({ seconds, found }) => `${seconds.toFixed(2)} s${found === contents(tape) ? "" : ", wrong"}`,
+      ({ seconds, found }) => `${seconds.toFixed(2)} s${found.includes(contents(tape)) ? "" : ", wrong"}`,
     );
     console.log(`| ${name} | ${cells.join(" | ")} | ${(theirs.seconds / ours.seconds).toFixed(1)} |`);
   }
 }
 
 function faults(): void {
-  const studio = new Studio(folder, LIST_TAPE);
+  const studio = studioFor(LIST_TAPE);
   const wanted = contents(LIST_TAPE);
-  const programs = [contents, (wav: string): string => decode("audio2tape", wav).found];
+  const programs = [contents, (wav: string): string => decode("audio2tape", "-r", wav).found];
   console.log("| Fault | jszx reads | fails at | audio2tape reads | fails at |\n|-|-|-|-|-|");
   for (const { name, unit, degrees, make } of FAULTS) {
     const cells = programs.flatMap((read) => {
-      const defeat = degrees.findIndex((degree) => read(make(studio, degree)) !== wanted);
+      const defeat = degrees.findIndex((degree) => !read(make(studio, degree)).includes(wanted));
       return defeat < 0 ? [degrees.at(-1), "-"] : [degrees[defeat - 1] ?? "-", degrees[defeat]];
     });
     console.log(`| ${name}${unit && ` (${unit})`} | ${cells.join(" | ")} |`);
