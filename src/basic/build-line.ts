@@ -1,7 +1,8 @@
 import { CODE, keywordAt, type Token } from "../basic-rom/index.ts";
 import { joinBytes, wordBytes } from "./bytes.ts";
+import { withHiddenNumbers } from "./hidden-numbers.ts";
 import type { Place, Problems } from "./problems.ts";
-import { type Judge, withHiddenNumbers } from "./rom/judge.ts";
+import type { Judge } from "./rom/judge.ts";
 import { explain } from "./rom/reasons.ts";
 import type { ListedLine } from "./text/outline.ts";
 import { isTabInString, type TypedLine, typeLine, type Vocabulary } from "./typed-line.ts";
@@ -68,8 +69,8 @@ export function buildLine(line: ListedLine, vocabulary: Vocabulary, judge: Judge
   }
   const typed = typeLine(plain, vocabulary);
   if (checkCharacters(line, typed, problems)) checkSyntax(line, typed, judge, problems);
-  const numbers = new Map([...judge.verdict(typed.bytes).numbers, ...typed.numbers]);
-  const body = joinBytes([withHiddenNumbers(typed.bytes, numbers), plain.unterminated ? [] : [CODE.enter]]);
+  const stored = withHiddenNumbers(typed.bytes, judge.verdict(typed.bytes).numbers, typed.numbers);
+  const body = joinBytes([stored, plain.unterminated ? [] : [CODE.enter]]);
   const length = plain.declaredLength ?? body.length;
   if (length !== body.length || plain.unterminated) {
     const fault = `Line ${number} ${length === body.length ? "has no ENTER at its end" : "does not give its true length"}.`;

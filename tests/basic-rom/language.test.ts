@@ -66,7 +66,7 @@ describe("reading a spelt line", () => {
   test.each([
     ['10 print "hello": beep 1,2', '10[PRINT]"hello":[BEEP]1,2'],
     ["10IFa=1THENGOTO20", "10[IF]a=1[THEN][GO TO]20"],
-    ["fori=atobstep2", "[FOR]i=a[TO]b[STEP]2"],
+    ["readb:fori=atobstep2", "[READ]b:[FOR]i=a[TO]b[STEP]2"],
     ["LETA=1:LETB=2:IFAORBTHENPRINTINTRND", "[LET]A=1:[LET]B=2:[IF]A[OR]B[THEN][PRINT][INT][RND]"],
     ["LETt$=w$(w,2TOCODEw$(w,1))", "[LET]t$=w$(w,2[TO][CODE]w$(w,1))"],
     ["print total+score+cost;sort", "[PRINT]total+score+cost;sort"],
@@ -137,7 +137,7 @@ describe("lines and variables", () => {
   test("every kind of variable that the ROM makes is read", async () => {
     const spectrum = await Spectrum.open();
     await spectrum.type(
-      'LET a=1.5: LET Top10=-2: LET s$="x""y": DIM n(2): DIM c$(2,2): LET c$(2)="hi": FOR i=3 TO 9\n',
+      'LET a=1.5: LET Top10=-2: LET s$="x""y"+CHR$ 0: DIM n(2): DIM c$(2,2): LET c$(2)="hi": FOR i=3 TO 9\n',
     );
     await spectrum.waitForText("0 OK");
     const { variables, damaged } = readVariables(spectrum.machine.program()!.variables);
@@ -145,7 +145,7 @@ describe("lines and variables", () => {
     expect(variables.map(describeVariable).map(({ name, value }) => `${name} = ${value}`)).toEqual([
       "a = 1.5",
       "top10 = -2",
-      's$ = "x""y"',
+      's$ = "x""y"+CHR$ 0',
       "n(2) = 0, 0",
       'c$(2,2) = "  ", "hi"',
       "i = 3",

@@ -31,7 +31,7 @@ export const COST = {
   nameInOtherCase: 1,
   unknownName: 3,
   /** The `t` of `cost`, taken as `COS t`, when nothing assigns it. */
-  unknownNameInWord: 9,
+  unknownNameInWord: 11,
   misplaced: 20,
   /** `PRINT SIN` is an unfinished line, not a variable. */
   keywordAsUnknownName: 45,

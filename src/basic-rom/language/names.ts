@@ -2,11 +2,13 @@ const STRING = /"[^"]*"?/g;
 const BRACKETS = /\([^()]*\)/g;
 const ASSIGNMENT =
   /(?:^\s*\d+|^|:|then)\s*(?:(rem)|(?:let|for)\s*([a-z][a-z\d ]{0,255})=|(def\s*fn|input|read)([^:]*))/gi;
-/** The parts of an INPUT that are not variables. `INPUT PI` is a short way to clear the bottom of the screen. */
-const PRINT_ITEM = /^(?:pi$|(?:at|tab|ink|paper|flash|bright|inverse|over)[\s\d])/i;
+/** The parts of an INPUT that are not variables. */
+const PRINT_ITEM = /^(?:at|tab|ink|paper|flash|bright|inverse|over)[\s\d]/i;
 
 function targetsOf(command: string, rest: string): string[] {
   if (/^def/i.test(command)) return /\(([^)]*)/.exec(rest)?.[1]?.split(",") ?? [];
+  // INPUT PI is a short way to clear the bottom of the screen.
+  if (/^input\s*pi\s*$/i.test(command + rest)) return [];
   const items = rest.replace(BRACKETS, "$$").replace(/\bat\b[^,;]*,[^,;']*;/gi, ";");
   return items.split(/[,;']/).filter((item) => !PRINT_ITEM.test(item.trim()));
 }

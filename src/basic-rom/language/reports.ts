@@ -22,7 +22,7 @@ const TABLE: readonly (readonly [code: string, message: string, explanation: str
   ["4", "Out of memory", "There is no room left. The program may need a bigger machine, or it may call GO SUB again and again without a RETURN."],
   ["5", "Out of screen", "PRINT AT or INPUT went past the bottom of the screen. Rows go from 0 to 21."],
   ["6", "Number too big", "A result was larger than about 1.7E38. Most often this is a division by zero."],
-  ["7", "RETURN without GO SUB", "The program reached a RETURN with nowhere to go back to. It may have run on into a subroutine: put STOP or GO TO before that."],
+  ["7", "RETURN without GOSUB", "The program reached a RETURN with nowhere to go back to. It may have run on into a subroutine: put STOP or GO TO before that."],
   ["8", "End of file", "A channel had no more data to read."],
   ["9", "STOP statement", "The program reached a STOP. CONTINUE carries on from there, and RUN starts again."],
   ["A", "Invalid argument", "A function was given something that it cannot work on, such as SQR or LN of a negative number."],

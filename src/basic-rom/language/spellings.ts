@@ -16,10 +16,13 @@ interface Spelling {
 const OTHER_SPELLINGS: Readonly<Record<string, string>> = {
   RANDOMIZE: "RANDOMI[SZ]E|RAND(?![A-Z])",
   CONTINUE: "CONTINUE|CONT(?![A-Z])",
-  "<=": "< *=",
-  ">=": "> *=",
-  "<>": "< *>",
+  "<=": "< *=|≤",
+  ">=": "> *=|≥",
+  "<>": "< *>|≠",
+  PI: "PI|π",
 };
+/** What else those can begin with. */
+const SIGNS: Readonly<Record<string, string>> = { "<=": "≤", ">=": "≥", "<>": "≠", PI: "π" };
 
 const tables = new Map<Dialect, Map<string, Spelling[]>>();
 
@@ -29,8 +32,10 @@ function tableFor(dialect: Dialect): Map<string, Spelling[]> {
   table = new Map();
   for (const keyword of keywords(dialect)) {
     const source = OTHER_SPELLINGS[keyword.name] ?? keyword.name.replace(" ", " *").replace("$", " *\\$");
-    const initial = keyword.name[0]!;
-    table.set(initial, [...(table.get(initial) ?? []), { keyword, pattern: new RegExp(source, "y") }]);
+    const spelling = { keyword, pattern: new RegExp(source, "y") };
+    for (const initial of keyword.name[0] + (SIGNS[keyword.name] ?? "")) {
+      table.set(initial, [...(table.get(initial) ?? []), spelling]);
+    }
   }
   tables.set(dialect, table);
   return table;

@@ -1,4 +1,4 @@
-import { decodeText } from "./characters.ts";
+import { toUnicode } from "./characters.ts";
 import { decodeNumber, formatNumber, NUMBER_SIZE } from "./numbers.ts";
 
 type Contents =
@@ -99,8 +99,15 @@ export function readVariables(bytes: Uint8Array): { variables: Variable[]; end: 
   return { variables, end, damaged: false };
 }
 
+/** A string as BASIC would spell it, with CHR$ for the codes that have no character. */
 function quoted(bytes: Uint8Array): string {
-  return `"${decodeText(bytes).replaceAll('"', '""')}"`;
+  const parts: string[] = [];
+  for (const byte of bytes) {
+    const character = toUnicode(byte)?.replace('"', '""');
+    if (character === undefined) parts.push(`CHR$ ${byte}`);
+    else parts.push(`${parts.at(-1)?.endsWith('"') ? parts.pop()!.slice(0, -1) : '"'}${character}"`);
+  }
+  return parts.join("+") || '""';
 }
 
 /** A variable for people to read, on one line. An array's name has its sizes. */

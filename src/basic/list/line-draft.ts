@@ -10,8 +10,9 @@ import {
   scanLine,
   TOKEN,
 } from "../../basic-rom/index.ts";
-import { firstDifference, joinBytes, sameBytes } from "../bytes.ts";
-import type { HiddenNumbers, Judge } from "../rom/judge.ts";
+import { firstDifference } from "../bytes.ts";
+import { type HiddenNumbers, separate, unusualNumbers } from "../hidden-numbers.ts";
+import type { Judge } from "../rom/judge.ts";
 import { escapeByte, KEPT_SPACE, spellByte, spellControl } from "../text/escapes.ts";
 import { writeExactNumber } from "../text/exact-numbers.ts";
 import { type PlainLine, resolveEscapes } from "../text/unescape.ts";
@@ -29,32 +30,6 @@ interface Item {
 const MOST_REPAIRS = 24;
 const ALPHANUMERIC = /[a-z\d$]/i;
 
-/** Takes the hidden numbers out of a line, which leaves what was typed. */
-function separate(body: Uint8Array, dialect: Dialect): { typed: Uint8Array; numbers: HiddenNumbers } {
-  const numbers = new Map<number, Uint8Array[]>();
-  const parts: Uint8Array[] = [];
-  let length = 0;
-  for (const { kind, from, to } of scanLine(body, dialect)) {
-    if (kind === "hidden-number") numbers.set(length, [...(numbers.get(length) ?? []), body.subarray(from + 1, to)]);
-    else {
-      parts.push(body.subarray(from, to));
-      length += to - from;
-    }
-  }
-  return { typed: joinBytes(parts), numbers };
-}
-
-/** The escapes for wherever a line's hidden numbers are not those that the ROM would give it. */
-function numberEscapes(stored: HiddenNumbers, usual: HiddenNumbers): Map<number, string> {
-  const escapes = new Map<number, string>();
-  for (const at of new Set([...stored.keys(), ...usual.keys()])) {
-    const numbers = stored.get(at) ?? [];
-    if (sameBytes(joinBytes(numbers), joinBytes(usual.get(at) ?? []))) continue;
-    escapes.set(at, numbers.map((number) => `\\{=${writeExactNumber(number)}}`).join("") || "\\{=}");
-  }
-  return escapes;
-}
-
 /** Where the DEF FNs of a line keep their arguments. */
 function parameterSlots(typed: Uint8Array): number[] {
   const slots: number[] = [];
@@ -71,7 +46,7 @@ function parameterSlots(typed: Uint8Array): number[] {
 export class LineDraft {
   readonly isRejected: boolean;
   private readonly typed: Uint8Array;
-  private readonly numberEscapes: ReadonlyMap<number, string>;
+  private readonly ownNumbers: HiddenNumbers;
   private readonly items: Item[] = [];
   private readonly dialect: Dialect;
 
@@ -85,9 +60,9 @@ export class LineDraft {
     const verdict = judge.verdict(typed);
     this.typed = typed;
     this.isRejected = verdict.error !== undefined;
-    const escapes = numberEscapes(numbers, verdict.numbers);
-    for (const at of showsSlots ? [] : parameterSlots(typed)) escapes.delete(at);
-    this.numberEscapes = escapes;
+    const ownNumbers = unusualNumbers(typed, numbers, verdict.numbers);
+    for (const at of showsSlots ? [] : parameterSlots(typed)) ownNumbers.delete(at);
+    this.ownNumbers = ownNumbers;
     for (const piece of scanLine(typed, this.dialect)) this.spell(piece);
   }
 
@@ -96,11 +71,11 @@ export class LineDraft {
     let text = "";
     let isSpaceOwed = false;
     for (const { from, spelling } of this.items) {
-      text += this.numberEscapes.get(from) ?? "";
+      text += this.numberEscapes(from);
       isSpaceOwed = typeof spelling !== "string";
       text = typeof spelling === "string" ? text + spelling : appendKeyword(text, spelling);
     }
-    const ending = this.numberEscapes.get(this.typed.length) ?? "";
+    const ending = this.numberEscapes(this.typed.length);
     const length = this.line.overruns ? `\\{length ${this.line.declaredLength}}` : "";
     return `${isSpaceOwed ? text.trimEnd() : text}${ending}${this.line.terminated ? "" : "\\{no enter}"}${length}`;
   }
@@ -124,6 +99,12 @@ export class LineDraft {
     }
   }
 
+  private numberEscapes(at: number): string {
+    const numbers = this.ownNumbers.get(at);
+    if (!numbers) return "";
+    return numbers.map((number) => `\\{=${writeExactNumber(number)}}`).join("") || "\\{=}";
+  }
+
   private spell({ kind, from, to, code }: Piece): void {
     if (kind === "keyword") {
       this.items.push({ from, spelling: keywordAt(code, this.dialect)!, isEscaped: false });
@@ -132,7 +113,7 @@ export class LineDraft {
     for (let at = from; at < to; ) {
       const byte = this.typed[at]!;
       const end = Math.min(at + printedLength(byte), to);
-      const isSplit = this.numberEscapes.has(at + 1) || this.numberEscapes.has(end - 1);
+      const isSplit = this.ownNumbers.has(at + 1) || this.ownNumbers.has(end - 1);
       const control = isSplit ? undefined : spellControl(this.typed.subarray(at, end));
       const spelling = control ?? (byte === CODE.space ? this.spellSpace(at, kind) : spellByte(byte, this.dialect));
       this.items.push({ from: at, spelling, isEscaped: spelling.length > 1 || spelling === KEPT_SPACE });

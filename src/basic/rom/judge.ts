@@ -1,9 +1,7 @@
 import { CODE, type Dialect, NUMBER_SIZE, scanLine, TOKEN } from "../../basic-rom/index.ts";
 import { joinBytes, toBinaryString } from "../bytes.ts";
+import type { HiddenNumbers } from "../hidden-numbers.ts";
 import { type Scan, ScratchRom } from "./scratch-rom.ts";
-
-/** Five-byte values, each under the index of the typed byte that it goes before. */
-export type HiddenNumbers = ReadonlyMap<number, readonly Uint8Array[]>;
 
 /** The ROM's word on a typed line. */
 export interface Verdict {
@@ -84,16 +82,4 @@ export class Judge {
     }
     return numbers;
   }
-}
-
-/** A line as it is stored: the typed bytes, with the hidden numbers among them. */
-export function withHiddenNumbers(typed: Uint8Array, numbers: HiddenNumbers): Uint8Array {
-  const parts: ArrayLike<number>[] = [];
-  let copied = 0;
-  for (const at of [...numbers.keys()].sort((a, b) => a - b)) {
-    parts.push(typed.subarray(copied, at));
-    for (const number of numbers.get(at)!) parts.push([CODE.number], number);
-    copied = at;
-  }
-  return joinBytes([...parts, typed.subarray(copied)]);
 }

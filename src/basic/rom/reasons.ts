@@ -117,28 +117,34 @@ function unbalancedBracket({ shape }: Suspect): Reason | undefined {
   return open.length > 0 ? { at: open.at(-1)!, message: "This bracket is never closed." } : undefined;
 }
 
-function missingKeyword({ shape, at }: Suspect): Reason | undefined {
-  const lacks = (command: "IF" | "FOR", owed: "THEN" | "TO"): boolean =>
-    shape.trimStart().startsWith(token(command)) && !shape.includes(token(owed));
-  if (lacks("IF", "THEN")) return { at, message: "IF needs THEN after its condition." };
-  return lacks("FOR", "TO") ? { at, message: "FOR needs a start and an end, as in FOR i=1 TO 10." } : undefined;
+function missingPart({ shape, at }: Suspect): Reason | undefined {
+  const lacks = (command: keyof typeof TOKEN, part: string): boolean =>
+    shape.trimStart().startsWith(token(command)) && !shape.includes(part);
+  if (lacks("IF", token("THEN"))) return { at, message: "IF needs THEN after its condition." };
+  if (lacks("LET", "=")) return { at, message: "LET needs a name, = and a value, as in LET a=1." };
+  const isWholeLoop = !lacks("FOR", "=") && !lacks("FOR", token("TO"));
+  return isWholeLoop ? undefined : { at, message: "FOR needs a start and an end, as in FOR i=1 TO 10." };
 }
 
 /** What to put in where the ROM stopped, and what it means if the ROM then accepts the statement. */
-const CURES: readonly (readonly [readonly string[], string])[] = [
+type Cure = readonly [insertions: readonly string[], message: string];
+
+const CURES_BEFORE_A_VALUE: readonly Cure[] = [
   [["1", '""', "a", "a$", "1,1", "1,1,1", "a=1", "a(1)", "(1,1)"], "A value or a name is missing here."],
+];
+const CURES_AFTER_A_VALUE: readonly Cure[] = [
   [[",1", ",1,1"], "Another number is needed here, after a comma."],
-  [["=1", '=""'], "= and a value are missing here."],
-  [[":"], "A colon is missing between two statements."],
   [[";"], "A separator such as ; or an operator is missing here."],
   [[","], "A comma or an operator is missing here."],
-  [["+", "="], "An operator is missing here."],
+  [["+"], "An operator is missing here."],
 ];
+const COLON_CURE: Cure = [[":"], "A colon is missing between two statements."];
 
-function curable({ judge, bytes, at }: Suspect): Reason | undefined {
+function curable({ judge, bytes, shape, at }: Suspect): Reason | undefined {
   const works = (cure: string): boolean =>
     judge.accepts(joinBytes([bytes.subarray(0, at), fromBinaryString(cure), bytes.subarray(at)]));
-  const message = CURES.find(([cures]) => cures.some(works))?.[1];
+  const cures = /[a-z\d.$")] *$/i.test(shape.slice(0, at)) ? CURES_AFTER_A_VALUE : CURES_BEFORE_A_VALUE;
+  const message = [...cures, COLON_CURE].find(([insertions]) => insertions.some(works))?.[1];
   return message ? { at, message } : undefined;
 }
 
@@ -165,9 +171,15 @@ function unexpected({ judge, bytes, shape, at }: Suspect): Reason {
 /** Why the ROM rejected a line, and where to look. */
 export function explain(judge: Judge, typed: Uint8Array, { errNr, at }: NonNullable<Verdict["error"]>): Reason {
   const report = reportFor(errNr);
-  if (report?.code === "6")
-    return { at, message: "This number is too big: the limit is about 1.7E38, or 16 bits for BIN." };
-  if (report?.code === "4") return { at, message: "This line is too long to fit in memory." };
+  if (report?.code === "6") {
+    const literal = /[\d.]*(e[+-]?\d*)?$/i.exec(toBinaryString(typed.subarray(Math.max(0, at - 100), at)))![0];
+    return {
+      at: at - literal.length,
+      message: "This number is too big: the limit is about 1.7E38, or 16 bits for BIN.",
+    };
+  }
+  if (report?.code === "4")
+    return { at, message: "This line is too long, or its brackets too deep, to fit in memory." };
 
   const pieces = scanLine(typed, judge.dialect);
   const isBreak = ({ kind, code }: (typeof pieces)[number]): boolean => kind === "character" && code === CODE.colon;
@@ -183,7 +195,7 @@ export function explain(judge: Judge, typed: Uint8Array, { errNr, at }: NonNulla
     notACommand(suspect) ??
     visibleMistake(suspect) ??
     unbalancedBracket(suspect) ??
-    missingKeyword(suspect) ??
+    missingPart(suspect) ??
     curable(suspect) ??
     unexpected(suspect);
   return { at: start + reason.at, message: reason.message };

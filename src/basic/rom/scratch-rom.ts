@@ -1,4 +1,4 @@
-import { CODE, type Dialect, loadRoms, romFacts, SYSVAR } from "../../basic-rom/index.ts";
+import { CODE, type Dialect, loadRoms, romFacts, SYSVAR, TOKEN } from "../../basic-rom/index.ts";
 import { Board, type BoardState } from "../../ula/index.ts";
 import { joinBytes, wordBytes } from "../bytes.ts";
 
@@ -17,7 +17,7 @@ const ONERR = 0x5b1d;
 const SYNRET = 0x5b8b;
 
 const NO_ERROR = 0xff;
-export const OUT_OF_MEMORY = 0x03;
+const OUT_OF_MEMORY = 0x03;
 const END_MARKER = 0x80;
 /** Near where each ROM keeps it. The TS2068's has to stay in the part of memory that is never paged. */
 const STACK_TOP: Readonly<Record<Dialect, number>> = { "48": 0xff50, "128": 0xff50, ts2068: 0x61fc };
@@ -26,9 +26,16 @@ const LINE_LIMIT = 0xfe50;
 const LINE_NUMBER = [0x31, CODE.space];
 /** A DEF FN's slots are left holding whatever followed them, which on a fresh machine ends in zeros. */
 const BLANK = new Uint8Array(16);
-/** Far more than the longest line that fits in memory needs. */
-const MOST_FRAMES = 100_000;
 const MOST_BOOT_FRAMES = 500;
+
+/**
+ * Several times what a line can need, so that a ROM that takes longer has crashed. The time goes on numbers and DEF FN
+ * parameters: each is worked out by the calculator, and moves the rest of the line up.
+ */
+function mostFrames(typed: Uint8Array): number {
+  const slowBytes = typed.filter((byte) => (byte >= 0x2c && byte <= 0x39) || byte === TOKEN.BIN).length;
+  return 20 + typed.length / 10 + slowBytes * (4 + typed.length / 1000);
+}
 
 /** A booted machine that nobody sees, on which lines are entered straight into the ROM's syntax check. */
 export class ScratchRom {
@@ -70,7 +77,7 @@ export class ScratchRom {
     if (this.dialect === "128") this.pokeWord(SYNRET, this.home);
     Object.assign(board.cpu, { sp: stack, pc: LINE_SCAN[this.dialect], iff1: false, iff2: false });
     // Brackets nested deeply enough overrun the stack, and then the ROM crashes.
-    const hasReturned = this.runHome(MOST_FRAMES) && board.cpu.sp === stack + 2;
+    const hasReturned = this.runHome(mostFrames(typed)) && board.cpu.sp === stack + 2;
     const scan = hasReturned ? this.result(start) : tooLong;
     // An error can leave another ROM paged in.
     if (scan.error) board.restore(this.booted);
@@ -88,8 +95,8 @@ export class ScratchRom {
     this.board.write(address, Uint8Array.from(wordBytes(value)));
   }
 
-  private runHome(mostFrames: number): boolean {
-    for (let frames = 0; frames < mostFrames; frames++) if (this.board.run() === "stop") return true;
+  private runHome(limit: number): boolean {
+    for (let frames = 0; frames < limit; frames++) if (this.board.run() === "stop") return true;
     return false;
   }
 }

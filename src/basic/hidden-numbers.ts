@@ -1,0 +1,59 @@
+import { CODE, type Dialect, scanLine } from "../basic-rom/index.ts";
+import { joinBytes, sameBytes } from "./bytes.ts";
+
+/** Five-byte values, each under the index of the typed byte that it goes before. */
+export type HiddenNumbers = ReadonlyMap<number, readonly Uint8Array[]>;
+
+function places(...sets: HiddenNumbers[]): number[] {
+  return [...new Set(sets.flatMap((numbers) => [...numbers.keys()]))].sort((a, b) => a - b);
+}
+
+/** The ROM hides a number after the spaces that follow its digits; most tools, and `\{=…}`, hide it before them. */
+function isOverridden(typed: Uint8Array, at: number, own: HiddenNumbers): boolean {
+  let start = at;
+  while (!own.has(start) && typed[start - 1] === CODE.space) start--;
+  return own.has(start);
+}
+
+/** A line as it is stored: what was typed, with the ROM's usual numbers wherever it has none of its own. */
+export function withHiddenNumbers(typed: Uint8Array, usual: HiddenNumbers, own: HiddenNumbers): Uint8Array {
+  const parts: ArrayLike<number>[] = [];
+  let copied = 0;
+  for (const at of places(usual, own)) {
+    parts.push(typed.subarray(copied, at));
+    const numbers = own.get(at) ?? (isOverridden(typed, at, own) ? [] : usual.get(at)!);
+    for (const number of numbers) parts.push([CODE.number], number);
+    copied = at;
+  }
+  return joinBytes([...parts, typed.subarray(copied)]);
+}
+
+/** The fewest numbers of its own with which `withHiddenNumbers` gives a line those that are stored. */
+export function unusualNumbers(
+  typed: Uint8Array,
+  stored: HiddenNumbers,
+  usual: HiddenNumbers,
+): Map<number, readonly Uint8Array[]> {
+  const own = new Map<number, readonly Uint8Array[]>();
+  for (const at of places(stored, usual)) {
+    const numbers = stored.get(at) ?? [];
+    const otherwise = isOverridden(typed, at, own) ? [] : (usual.get(at) ?? []);
+    if (!sameBytes(joinBytes(numbers), joinBytes(otherwise))) own.set(at, numbers);
+  }
+  return own;
+}
+
+/** Takes the hidden numbers out of a stored line, which leaves what was typed. */
+export function separate(body: Uint8Array, dialect: Dialect): { typed: Uint8Array; numbers: HiddenNumbers } {
+  const numbers = new Map<number, Uint8Array[]>();
+  const parts: Uint8Array[] = [];
+  let length = 0;
+  for (const { kind, from, to } of scanLine(body, dialect)) {
+    if (kind === "hidden-number") numbers.set(length, [...(numbers.get(length) ?? []), body.subarray(from + 1, to)]);
+    else {
+      parts.push(body.subarray(from, to));
+      length += to - from;
+    }
+  }
+  return { typed: joinBytes(parts), numbers };
+}
