@@ -9,6 +9,7 @@ import { hostFolder } from "../tests/browser/static-host.ts";
 
 const SITE: string = process.argv[2] ?? "dist/web";
 const COLD_STARTS = 5;
+const SETTLE_MS = 2000;
 const SAMPLE_MS = 8000;
 const FRAMES_A_MINUTE = 3005;
 
@@ -62,7 +63,7 @@ async function load(): Promise<string> {
     const total = (list: typeof processInfo): number => list.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
     return [total(processInfo.filter(({ type }) => type === "renderer")), total(processInfo)];
   };
-  await sleep(3000);
+  await sleep(SETTLE_MS);
   const before = await seconds();
   await sleep(SAMPLE_MS);
   const [own, all] = (await seconds()).map((after, index) => ((after - before[index]!) * 100_000) / SAMPLE_MS);
@@ -113,8 +114,9 @@ report(`Cold page to Hangman's first prompt, median of ${COLD_STARTS}`, `${Math.
 await page.waitForFunction("navigator.serviceWorker.controller");
 report("Fetched once it can work offline", kilobytes());
 
-await page.keyboard.type("p");
-report("Processor, playing Hangman", await load());
+const guessing = page.keyboard.type("bpcadlfghi", { delay: 1000 });
+report("Processor, playing Hangman at a key a second", await load());
+await guessing;
 await page.getByRole("button", { name: "Pause" }).click();
 report("Processor, paused", await load());
 await page.getByRole("button", { name: "Resume" }).click();

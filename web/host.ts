@@ -3,7 +3,7 @@ import type { Spectrum } from "../src/spectrum/index.ts";
 /**
  * - `machine`: `spectrum` is a new one, or has been reset.
  * - `before-frame`, `frame`: around every emulated frame, so thousands a second when running flat out.
- * - `draw`: the canvas has been brought up to date; at most once for each frame of the display.
+ * - `draw`: the canvas has been brought up to date; at most about 60 times a second.
  * - `pace`: pause, speed or the page's visibility has changed.
  */
 export type HostEvent = "machine" | "before-frame" | "frame" | "draw" | "pace";

@@ -17,7 +17,7 @@ import { button, el } from "./ui/index.ts";
 import { Notices } from "./ui/notices.ts";
 
 /** What a newcomer does not need at once waits this long, so as not to slow their first click. */
-const SETTLE_MS = 1000;
+const SETTLE_MS = 1500;
 
 function followTheme(settings: Settings): void {
   const apply = (): void => {

@@ -45,7 +45,7 @@ test("the page can be worked by keyboard alone, and Tab leaves the emulator", as
   expect(await page.evaluate(() => String(getSelection()).trim())).toBe("SUCCESS");
 });
 
-test("the machine keeps 50.08 frames a second on a 60 Hz display, and obeys speed and pause", async ({ page }) => {
+test("the machine keeps its own rate of 50.08 frames a second, and obeys speed and pause", async ({ page }) => {
   await page.clock.install();
   await openPage(page);
   await openFile(page, "frames.bas", FRAME_COUNTER);

@@ -1,5 +1,7 @@
 /** Flat out, the page gets its turn this often. */
 const SLICE_MS = 10;
+/** No display needs a new picture sooner, so at high speeds several frames run between two. */
+const SHORTEST_TICK_MS = 15;
 /** After a longer stall the lost time is let go, since a burst of catching up would spoil a game. */
 const LONGEST_CATCH_UP_MS = 120;
 
@@ -10,68 +12,61 @@ export interface Clocked {
   draw(): void;
 }
 
-/** Runs frames at the machine's own rate, whatever the display's, and costs nothing while it is stopped. */
+/**
+ * Runs frames at the machine's own rate, and costs nothing while it is stopped. It uses a timer rather than animation
+ * frames, which would keep the browser composing the page at the display's rate even while the picture is still.
+ */
 export class Clock {
   readonly #clocked: Clocked;
   // A message is the one way to yield to the page that browsers do not delay.
   readonly #slices: MessageChannel = new MessageChannel();
-  #request: number | undefined;
-  #sliceQueued: boolean = false;
-  #last: number = 0;
-  #framesDue: number = 0;
+  #running: boolean = false;
+  #queued: boolean = false;
+  /** The time at which the next frame is due. */
+  #due: number = 0;
+  #drawn: number = 0;
 
   constructor(clocked: Clocked) {
     this.#clocked = clocked;
-    this.#slices.port1.onmessage = (): void => this.#runSlice();
-  }
-
-  get running(): boolean {
-    return this.#request !== undefined;
+    this.#slices.port1.onmessage = this.#tick;
   }
 
   set running(running: boolean) {
-    if (running === this.running) return;
-    if (this.#request !== undefined) cancelAnimationFrame(this.#request);
-    this.#request = running ? requestAnimationFrame(this.#tick) : undefined;
-    this.#last = performance.now();
+    if (running && !this.#running) this.#due = performance.now();
+    this.#running = running;
+    this.#queue();
   }
 
   dispose(): void {
-    this.running = false;
+    this.#running = false;
     this.#slices.port1.close();
   }
 
-  readonly #tick = (now: number): void => {
-    this.#request = requestAnimationFrame(this.#tick);
-    const elapsed = Math.min(Math.max(now - this.#last, 0), LONGEST_CATCH_UP_MS);
-    this.#last = now;
-    const rate = this.#clocked.framesPerSecond();
-    if (rate === Infinity) {
-      this.#queueSlice();
-    } else {
-      this.#framesDue += (elapsed * rate) / 1000;
-      if (this.#framesDue < 1) return;
-      const due = Math.floor(this.#framesDue);
-      this.#framesDue -= due;
-      for (let frame = 0; frame < due && this.running; frame++) this.#clocked.runFrame();
+  readonly #tick = (): void => {
+    this.#queued = false;
+    const start = performance.now();
+    this.#due = Math.max(this.#due, start - LONGEST_CATCH_UP_MS);
+    let now = start;
+    let flatOut = false;
+    // A timer may fire a fraction of a millisecond early.
+    while (this.#running && this.#due < now + 1 && now - start < SLICE_MS) {
+      const rate = this.#clocked.framesPerSecond();
+      this.#clocked.runFrame();
+      now = performance.now();
+      flatOut = rate === Infinity;
+      this.#due = flatOut ? now : this.#due + 1000 / rate;
     }
-    this.#clocked.draw();
+    const draws = this.#running && (!flatOut || now - this.#drawn >= SHORTEST_TICK_MS);
+    if (draws) this.#drawn = start;
+    this.#queue();
+    if (draws) this.#clocked.draw();
   };
 
-  #queueSlice(): void {
-    if (this.#sliceQueued) return;
-    this.#sliceQueued = true;
-    this.#slices.port2.postMessage(0);
-  }
-
-  #runSlice(): void {
-    this.#sliceQueued = false;
-    const end = performance.now() + SLICE_MS;
-    while (this.running && this.#clocked.framesPerSecond() === Infinity) {
-      this.#clocked.runFrame();
-      if (performance.now() < end) continue;
-      this.#queueSlice();
-      return;
-    }
+  #queue(): void {
+    if (!this.#running || this.#queued) return;
+    this.#queued = true;
+    const now = performance.now();
+    if (this.#due <= now) this.#slices.port2.postMessage(0);
+    else setTimeout(this.#tick, Math.ceil(Math.max(this.#due, this.#drawn + SHORTEST_TICK_MS) - now));
   }
 }

@@ -13,19 +13,21 @@ export class ScreenText {
   readonly layer: HTMLElement = el("pre", { class: "screen-text", id: "screen-text" });
   readonly announcements: HTMLElement = el("div", { class: "visually-hidden", role: "log", "aria-label": "Screen" });
   #screen: Screen | undefined;
+  #nextRead: number = 0;
   #lines: readonly string[] = [];
   #announced: readonly string[] = [];
   #speech: ReturnType<typeof setTimeout> | undefined;
   #silentSince: number | undefined;
 
   changed(screen: Screen): void {
-    if (!this.#screen) setTimeout(() => this.#read(), READ_EVERY_MS);
+    if (!this.#screen) setTimeout(() => this.#read(), this.#nextRead - performance.now());
     this.#screen = screen;
   }
 
   #read(): void {
     this.#lines = this.#screen!.lines();
     this.#screen = undefined;
+    this.#nextRead = performance.now() + READ_EVERY_MS;
     const text = this.#lines.join("\n");
     if (text === this.layer.textContent) return;
     this.layer.textContent = text;
