@@ -1,3 +1,4 @@
+import { attributeOffset, bitmapOffset } from "../ula/index.ts";
 import type { Font, Glyph } from "./font.ts";
 
 /** One character position. `char` is "▒" where the pixels are no character. */
@@ -20,7 +21,6 @@ export interface Display {
 
 const ROWS = 24;
 const COLUMNS = 32;
-const ATTRIBUTES = 0x1800;
 const SECOND_SCREEN = 0x2000;
 const MODE_SECOND_SCREEN = 1;
 const MODE_HI_COLOUR = 2;
@@ -28,10 +28,6 @@ const MODE_HI_RES = 4;
 
 const PICTURE: Glyph = { char: "▒", inverse: false };
 const INVERSE_SPACE: Glyph = { char: " ", inverse: true };
-
-function bitmapOffset(row: number, column: number): number {
-  return ((row & 0x18) << 8) | ((row & 7) << 5) | column;
-}
 
 function fourRows(memory: Uint8Array, at: number): number {
   return (memory[at]! << 24) | (memory[at + 0x100]! << 16) | (memory[at + 0x200]! << 8) | memory[at + 0x300]!;
@@ -43,7 +39,7 @@ function glyphsOfRow({ memory, timexMode }: Display, font: Font, row: number): G
   const glyphs: Glyph[] = [];
   for (let column = 0; column < COLUMNS; column++) {
     for (const screen of screens) {
-      const at = screen + bitmapOffset(row, column);
+      const at = screen + bitmapOffset(8 * row) + column;
       glyphs.push(font.find(fourRows(memory, at), fourRows(memory, at + 0x400)) ?? PICTURE);
     }
   }
@@ -62,8 +58,8 @@ function attributeAt({ memory, timexMode }: Display, row: number, column: number
     return 0x40 | ((7 - ink) << 3) | ink;
   }
   // Each line of a cell has its own colours here; a middle one is where a letter has pixels.
-  if (timexMode & MODE_HI_COLOUR) return memory[SECOND_SCREEN + bitmapOffset(row, column) + 0x400]!;
-  return memory[(timexMode & MODE_SECOND_SCREEN ? SECOND_SCREEN : 0) + ATTRIBUTES + row * COLUMNS + column]!;
+  if (timexMode & MODE_HI_COLOUR) return memory[SECOND_SCREEN + bitmapOffset(8 * row + 4) + column]!;
+  return memory[(timexMode & MODE_SECOND_SCREEN ? SECOND_SCREEN : 0) + attributeOffset(8 * row) + column]!;
 }
 
 /** 24 rows of 32 characters, or of 64 in Timex hi-res. */

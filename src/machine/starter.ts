@@ -20,6 +20,8 @@ export interface Start {
 
 const NO_AUTOSTART = 0x8000;
 const PATIENCE = 100;
+/** Longer than BASIC takes between a header and its data. */
+const AT_REST = 10;
 const CARRY = 1;
 
 /** The index of the file that a name or an index means. With neither, the first program, or else the first file. */
@@ -137,10 +139,9 @@ export class Starter {
     }
   }
 
-  /** In a ROM whose tape routines we do not know, the sign is a program in memory and interrupts on again. */
+  /** In a ROM whose tape routines we do not know, the sign is a program in memory and a deck at rest. */
   #seemsLoaded(): boolean {
-    const { board } = this.#wiring;
-    return this.#typist.idle && board.cpu.iff1 && (programInMemory(board)?.program.length ?? 0) > 0;
+    return this.state!.stalled >= AT_REST && (programInMemory(this.#wiring.board)?.program.length ?? 0) > 0;
   }
 
   #run(): void {

@@ -79,7 +79,9 @@ export async function buildMachine(contents: Contents, options: OpenOptions): Pr
   const { tape } = contents;
   notes.push(...(await damageNotes(tape)));
   const machine = await Machine.create(
-    options.machine ?? contents.model ?? (await modelFor(tape, options, notes)),
+    options.machine ??
+      contents.model ??
+      (await modelFor(tape, { ...options, fileName: contents.name ?? options.fileName }, notes)),
     options,
   );
   machine.deck.insert(tape);

@@ -9,7 +9,7 @@ import type { Openable, OpenOptions } from "./options.ts";
 /** What a file holds, and anything that its user should know about the way that it was read. */
 export type Contents = { notes: string[] } & (
   | { kind: "empty" }
-  | { kind: "tape" | "listing"; tape: Tape; model?: ModelId }
+  | { kind: "tape" | "listing"; tape: Tape; model?: ModelId; name?: string }
   | { kind: "snapshot"; snapshot: Snapshot }
   | { kind: "state"; state: MachineState }
 );
@@ -69,7 +69,7 @@ async function readArchive(file: TapeInput, options: OpenOptions): Promise<Conte
   else if (usable.length > 1 && typeof load === "string") entry = (await entryWithFile(usable, load)) ?? entry;
   if (!entry) throw new JszxError("None of the files in the ZIP was chosen.");
   const contents: Contents = entry.format
-    ? { kind: "tape", tape: await entry.open(options), notes: [] }
+    ? { kind: "tape", tape: await entry.open(options), name: entry.path, notes: [] }
     : await readFile(await entry.bytes(), { ...options, fileName: entry.path });
   if (usable.length > 1 && !choose)
     contents.notes.unshift(`The ZIP holds ${usable.length} files; this is ${entry.path}.`);

@@ -80,7 +80,7 @@ it.each(withSpeeds(["48", "128", "ts2068"]))(
     await spectrum.type('LOAD "HANGMAN"\n');
     await spectrum.waitForText(/^ ---$/m);
     await spectrum.type("cat");
-    expect(spectrum.screen.text()).toMatch(/CAT[^]*SUCCESS/);
+    expect(spectrum.screen.text()).toMatch(/CAT.*SUCCESS/s);
     expect(spectrum.notes.join()).toContain('"animals" was played');
   },
 );

@@ -11,7 +11,9 @@ export interface Spot {
 
 /** An instruction can run this far past the end of the frame, and read the signal there. */
 const OVERHANG = 64;
-const edges = new Int32Array(8192);
+/** In a frame. No recorder makes so many, and a tape that claims more is slowed down so that it costs no more. */
+const MOST_STRETCHES = 2048;
+const edges = new Int32Array(MOST_STRETCHES);
 
 /** Moves one tape past the head, in step with the machine's clock. */
 export class Transport {
@@ -84,7 +86,7 @@ export class Transport {
   /** Lets time pass. If the tape halts on the way, gives TAPE_STOP, TAPE_END or TAPE_SELECT. */
   advance(tstates: number): number | undefined {
     let left = this.#left - tstates;
-    while (left < 0) {
+    for (let count = 0; left < 0 && count < MOST_STRETCHES; count++) {
       const length = this.#player.next();
       if (length < 0) {
         this.#stretch = this.#left = 0;
@@ -93,7 +95,7 @@ export class Transport {
       this.#stretch = length * this.#scale;
       left += this.#stretch;
     }
-    this.#left = left;
+    this.#left = Math.max(0, left);
     return undefined;
   }
 
@@ -105,7 +107,8 @@ export class Transport {
     let levelNow = here.level;
     let level = levelNow;
     let count = 0;
-    for (let time = since + this.#left; time < this.#frame + OVERHANG && count < edges.length; ) {
+    let time = since + this.#left;
+    for (let stretches = 0; time < this.#frame + OVERHANG && stretches < MOST_STRETCHES; stretches++) {
       const length = player.next();
       if (length < 0) break;
       if (player.level !== level) {
