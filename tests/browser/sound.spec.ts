@@ -1,38 +1,10 @@
 import { expect, type Page, test } from "@playwright/test";
 import { openFile, openPage } from "./helpers.ts";
+import { heard, listenIn, type Sound } from "./sound-probe.ts";
 
 const MIDDLE_C = 261.63;
 
-/** Puts an analyser beside the speaker, and notes what the worklet says of its queue. */
-function listenIn() {
-  const connect = AudioNode.prototype.connect;
-  AudioNode.prototype.connect = function (target) {
-    if (this instanceof AudioWorkletNode) {
-      this.port.addEventListener("message", ({ data }) => Object.assign(window, { playout: data }));
-    }
-    if (target instanceof AudioDestinationNode) {
-      const analyser = new AnalyserNode(this.context, { fftSize: 8192, smoothingTimeConstant: 0 });
-      Object.assign(window, { analyser });
-      connect.call(this, analyser);
-    }
-    return connect.call(this, target);
-  };
-}
-
-function heard(page: Page) {
-  return page.evaluate(() => {
-    const { analyser, playout } = window as never as { analyser?: AnalyserNode; playout?: { wait: number } };
-    if (!analyser) return { state: "none", hz: 0, peak: 0, wait: 0 };
-    const spectrum = new Float32Array(analyser.frequencyBinCount);
-    const samples = new Float32Array(analyser.fftSize);
-    analyser.getFloatFrequencyData(spectrum);
-    analyser.getFloatTimeDomainData(samples);
-    const hz = (spectrum.indexOf(Math.max(...spectrum)) * analyser.context.sampleRate) / analyser.fftSize;
-    return { state: analyser.context.state, hz, peak: Math.max(...samples), wait: playout?.wait ?? 0 };
-  });
-}
-
-const poll = <T>(page: Page, pick: (now: Awaited<ReturnType<typeof heard>>) => T) =>
+const poll = <T>(page: Page, pick: (now: Sound) => T) =>
   expect.poll(async () => pick(await heard(page)), { intervals: [100] });
 const expectMiddleC = (page: Page) =>
   poll(page, ({ state, hz, peak }) => state === "running" && Math.abs(hz - MIDDLE_C) < 6 && peak > 0.03).toBe(true);
@@ -40,7 +12,7 @@ const expectMiddleC = (page: Page) =>
 test("BEEP is heard at its pitch, follows the volume, and lets go of the sound card when muted or paused", async ({
   page,
 }) => {
-  await page.addInitScript(listenIn);
+  await listenIn(page);
   await openPage(page);
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
   expect((await heard(page)).state).toBe("none");

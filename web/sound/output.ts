@@ -1,4 +1,4 @@
-import { type PlayoutStatus, PROCESSOR_NAME } from "./messages.ts";
+import { PROCESSOR_NAME } from "./messages.ts";
 import workletUrl from "./worklet.ts?worker&url";
 
 const SAMPLE_RATE = 48_000;
@@ -17,10 +17,9 @@ interface Graph {
 export class SoundOutput {
   readonly sampleRate: number = SAMPLE_RATE;
   /** False where the browser has no AudioWorklet, as on a plain http address, or once starting it has failed. */
-  available: boolean = typeof AudioWorkletNode !== "undefined";
+  private available: boolean = typeof AudioWorkletNode !== "undefined";
   private graph: Graph | undefined;
   private starting: Promise<void> | undefined;
-  private status: PlayoutStatus = { wait: 0, underruns: 0 };
   private loudness: number = 1;
   private silenced: boolean = false;
   private resuming: boolean = false;
@@ -44,17 +43,6 @@ export class SoundOutput {
   set muted(muted: boolean) {
     this.silenced = muted;
     this.rampGain();
-  }
-
-  /** The seconds from a call of `play` until its first sample leaves the sound card, at the worst of late. */
-  get latency(): number {
-    const context = this.graph?.context;
-    return context ? this.status.wait + context.baseLatency + (context.outputLatency ?? 0) : 0;
-  }
-
-  /** How often the sound has broken off for want of samples. Each pause counts as one. */
-  get underruns(): number {
-    return this.status.underruns;
   }
 
   /** Browsers allow sound only after a click or a key, so call this on each. It never rejects. */
@@ -99,9 +87,6 @@ export class SoundOutput {
       const source = new AudioWorkletNode(context, PROCESSOR_NAME, { numberOfInputs: 0, outputChannelCount: [1] });
       const gain = new GainNode(context, { gain: this.gain });
       source.connect(gain).connect(context.destination);
-      source.port.onmessage = ({ data }: MessageEvent<PlayoutStatus>): void => {
-        this.status = data;
-      };
       this.graph = { context, source, gain };
       this.resume(context);
     } catch {

@@ -8,16 +8,16 @@ declare class AudioWorkletProcessor {
 }
 declare function registerProcessor(name: string, processor: new () => AudioWorkletProcessor): void;
 
-const FRAMES_PER_STATUS = 25;
-
 class SoundProcessor extends AudioWorkletProcessor {
   private readonly playout: Playout = new Playout(sampleRate);
-  private frames: number = 0;
   private wait: number = 0;
 
   constructor() {
     super();
-    this.port.onmessage = ({ data }: MessageEvent<Float32Array>): void => this.receive(data);
+    this.port.onmessage = ({ data }: MessageEvent<Float32Array | "status">): void => {
+      if (data === "status") this.report();
+      else this.receive(data);
+    };
   }
 
   process(_inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
@@ -28,7 +28,9 @@ class SoundProcessor extends AudioWorkletProcessor {
   private receive(samples: Float32Array): void {
     this.wait = Math.max(this.wait, this.playout.queued);
     this.playout.push(samples);
-    if (++this.frames % FRAMES_PER_STATUS !== 0) return;
+  }
+
+  private report(): void {
     this.port.postMessage({ wait: this.wait, underruns: this.playout.underruns } satisfies PlayoutStatus);
     this.wait = 0;
   }
