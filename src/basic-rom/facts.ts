@@ -43,8 +43,6 @@ export interface RomFacts {
   readonly tape: TapeRoutines;
   /** The loop that waits for a key: for the editor, INPUT, "scroll?" and the 128K's menu. */
   readonly keyWait: readonly RomPlace[];
-  /** The call of the one-line editor, for a command. */
-  readonly commandLine: readonly RomPlace[];
   /** LINE-RUN: a direct command is about to run. */
   readonly commandRun: readonly RomPlace[];
   /** A statement begins, with PPC and SUBPPC up to date. The syntax check comes here too, with FLAGS bit 7 clear. */
@@ -78,7 +76,6 @@ function basic48(rom: number): RomFacts {
     messages: 0x1391,
     tape: tapeRoutines(rom, 0x04c2, 0x0771),
     keyWait: [at(rom, 0x15de)],
-    commandLine: [at(rom, 0x12b1)],
     commandRun: [at(rom, 0x1b8a)],
     statement: [at(rom, 0x1b2f)],
     report: [at(rom, 0x1365)],
@@ -138,7 +135,6 @@ const FACTS: Readonly<Record<ModelId, RomFacts>> = {
     messages: 0x0f65,
     tape: tapeRoutines(1, 0x0068, 0x04e0),
     keyWait: [at(0, 0x11d9)],
-    commandLine: [at(0, 0x0e37)],
     commandRun: [at(0, 0x1ad8)],
     statement: [at(0, 0x1a4b)],
     report: [at(0, 0x0f35)],

@@ -2,9 +2,7 @@ import { JszxError } from "../errors.ts";
 import type { JoystickInput } from "../ula/index.ts";
 import type { CpuState } from "../z80/index.ts";
 import type { DeckInput } from "./deck/index.ts";
-import type { TypingInput } from "./typing/index.ts";
-import { parseChord } from "./typing/layout.ts";
-import { typable } from "./typing/planning.ts";
+import { parseChord, type TypingInput, typable } from "./typing/index.ts";
 
 /** A BASIC program, as SAVE would put it on tape. */
 export interface Program {

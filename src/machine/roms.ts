@@ -57,7 +57,6 @@ export async function romSet(model: ModelId, own?: readonly Uint8Array[]): Promi
     facts: {
       ...facts,
       keyWait: kept(facts.keyWait),
-      commandLine: kept(facts.commandLine),
       commandRun: kept(facts.commandRun),
       statement: kept(facts.statement),
       report: kept(facts.report),

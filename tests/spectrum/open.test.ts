@@ -114,6 +114,16 @@ describe("the user's own ROM", () => {
   });
 });
 
+/** How many cycles the sound makes in a second. */
+async function pitch(spectrum) {
+  const samples = [];
+  spectrum.machine.onSound(48_000, (frame) => samples.push(...frame));
+  await spectrum.runFrames(60);
+  const second = samples.slice(-48_000);
+  const mean = second.reduce((sum, sample) => sum + sample) / second.length;
+  return second.filter((sample, i) => i > 0 && sample > mean && second[i - 1] <= mean).length;
+}
+
 describe("a step", () => {
   it("ends at its time-out, in emulated seconds", async () => {
     const spectrum = await Spectrum.open(undefined, { timeout: 2 });
@@ -130,15 +140,15 @@ describe("a step", () => {
     expect(spectrum.machine.board.frame - start).toBe(251);
   });
 
+  it("can be heard: a pilot tone is 807 Hz", async () => {
+    const spectrum = await Spectrum.open(listTape(), { loadSpeed: "real", wait: false });
+    await spectrum.waitFor(() => spectrum.deck.seconds > 1);
+    expect(await pitch(spectrum)).toBeCloseTo(3_500_000 / (2 * 2168), -0.7);
+  });
+
   it("can be heard: BEEP 1,0 is middle C", async () => {
     const spectrum = await Spectrum.open(text("10 BEEP 2,0"));
     await spectrum.runFrames(20);
-    const samples = [];
-    spectrum.machine.onSound(48_000, (frame) => samples.push(...frame));
-    await spectrum.runFrames(60);
-    const second = samples.slice(-48_000);
-    const mean = second.reduce((sum, sample) => sum + sample) / second.length;
-    const rises = second.filter((sample, i) => i > 0 && sample > mean && second[i - 1] <= mean).length;
-    expect(Math.abs(rises - 261.6)).toBeLessThan(3);
+    expect(Math.abs((await pitch(spectrum)) - 261.6)).toBeLessThan(3);
   });
 });

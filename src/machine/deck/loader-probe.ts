@@ -1,7 +1,7 @@
 import { Board, type BoardState, frameTStates } from "../../ula/index.ts";
 
 /** A loader reads the port about a thousand times a frame. BASIC, with its keyboard scans, stays below this. */
-export const BUSY_READS = 64;
+export const BUSY_READS = 128;
 
 const TRIAL_TSTATES = 15_000;
 /** Short enough to come before the fastest loader gives up waiting for an edge. */

@@ -50,7 +50,7 @@ export class Motor {
   }
 
   start(mode: "auto" | "manual"): void {
-    if (!this.active || this.active.finished) return;
+    if (!this.active || (mode === "auto" && !this.running && this.active.isSpent)) return;
     if (!this.running) {
       this.#since = this.#board.tstate;
       this.#mark = this.active.spot;

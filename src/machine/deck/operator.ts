@@ -6,7 +6,15 @@ import type { DeckInput, LoadSpeed, Question } from "./inputs.ts";
 import { BUSY_READS, hearsTape } from "./loader-probe.ts";
 import { Motor, type MotorState } from "./motor.ts";
 import { Recorder, type RecorderState } from "./recorder.ts";
-import { blockRequest, fileRequest, isBreaking, isReadingHeader, loadAtOnce, mendArrayName } from "./rom-routines.ts";
+import {
+  blockRequest,
+  canLoadAtOnce,
+  fileRequest,
+  isBreaking,
+  isReadingHeader,
+  loadAtOnce,
+  mendArrayName,
+} from "./rom-routines.ts";
 
 /** What the operator keeps in mind from one frame to the next. */
 interface Attention {
@@ -92,7 +100,6 @@ export class Operator {
     else if (input.kind === "deck-exact-names") {
       this.exactNames = input.exact;
       finder.dropDoubt();
-      this.#attention.asked = false;
     } else if (input.kind === "deck-answer") {
       const choice = this.#menu()?.[input.choice];
       if (choice) this.windTo(motor.inserted!.block + (choice.by || 1));
@@ -128,7 +135,7 @@ export class Operator {
     this.motor.windBack();
     this.motor.setCue(undefined);
     this.finder.dropDoubt();
-    this.#attention.rush = this.#attention.asked = false;
+    this.#attention.rush = false;
   }
 
   endFrame(): void {
@@ -144,12 +151,12 @@ export class Operator {
       this.#wiring.emit("question");
       return;
     }
+    attention.asked = false;
     const reads = this.#wiring.board.ulaReads;
     const wasBlind = attention.blind;
     attention.blind = reads === 0;
-    const isSpent = recorder.unplayed === 0 && motor.active?.finished;
-    if (motor.mode === "stopped" && (reads < BUSY_READS || isSpent)) {
-      attention.trust = 0;
+    if (motor.mode === "stopped" && (reads < BUSY_READS || (recorder.unplayed === 0 && motor.active?.isSpent))) {
+      attention.trust = attention.heard ? 0 : Math.max(0, attention.trust - 1);
       return;
     }
     const inRom = this.#isInRomLoader();
@@ -246,11 +253,7 @@ export class Operator {
     const next = transport.peekRecord();
     if (next === "end") return;
     const record = next === undefined ? undefined : transport.tape.records[next];
-    // A caller that asks for part of a block may mean to read the rest for itself, and that takes real pulses.
-    const fits =
-      record?.standard &&
-      (record.data.length <= request.length + 2 || record.data[0] !== (request.flag ?? record.data[0]));
-    if (!record || !fits || !(this.speed === "instant" || this.#attention.rush)) {
+    if (!record || !canLoadAtOnce(record, request) || !(this.speed === "instant" || this.#attention.rush)) {
       motor.start("auto");
       return;
     }

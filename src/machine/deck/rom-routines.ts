@@ -1,5 +1,5 @@
 import { SYSVAR, type TapeRoutines } from "../../basic-rom/index.ts";
-import type { FileType } from "../../tape/index.ts";
+import type { FileType, TapeRecord } from "../../tape/index.ts";
 import type { Board } from "../../ula/index.ts";
 
 /** What a call of LD-BYTES asks for. */
@@ -74,6 +74,12 @@ export function mendArrayName(board: Board, contents: Uint8Array): boolean {
   if (name & ARRAY_BIT || rank === 0 || contents.length !== 1 + 2 * rank + elements) return false;
   board.poke(address, name | ARRAY_BIT);
   return true;
+}
+
+/** A caller that asks for part of a block may mean to read the rest for itself, and that takes real pulses. */
+export function canLoadAtOnce({ standard, data }: TapeRecord, { flag, length }: BlockRequest): boolean {
+  if (!standard) return false;
+  return flag === undefined ? data.length <= length + 1 : data[0] !== flag || data.length <= length + 2;
 }
 
 /**

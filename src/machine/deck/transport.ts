@@ -1,4 +1,4 @@
-import { TAPE_CLOCK_HZ, type Tape, TapePlayer, type TapePosition } from "../../tape/index.ts";
+import { TAPE_CLOCK_HZ, TAPE_END, type Tape, TapePlayer, type TapePosition } from "../../tape/index.ts";
 import { type Board, frameTStates, type Model } from "../../ula/index.ts";
 
 /** An exact place on a tape. Times are in the machine's own T-states, with their fractions. */
@@ -13,7 +13,8 @@ export interface Spot {
 const OVERHANG = 64;
 /** In a frame. No recorder makes so many, and a tape that claims more is slowed down so that it costs no more. */
 const MOST_STRETCHES = 2048;
-const edges = new Int32Array(MOST_STRETCHES);
+/** A closing edge and a pause or two. */
+const TRAILING_STRETCHES = 4;
 
 /** Moves one tape past the head, in step with the machine's clock. */
 export class Transport {
@@ -24,6 +25,8 @@ export class Transport {
   readonly #scale: number;
   #stretch: number = 0;
   #left: number = 0;
+  /** What looking ahead has found, until the tape next moves. It is asked for in every frame of a wait. */
+  #ahead: { record?: [number | "end" | undefined]; isSpent?: boolean } = {};
 
   constructor(tape: Tape, model: Model) {
     this.tape = tape;
@@ -43,6 +46,7 @@ export class Transport {
     this.#player.position = spot.position;
     this.#stretch = spot.stretch;
     this.#left = spot.left;
+    this.#ahead = {};
   }
 
   get block(): number {
@@ -54,9 +58,14 @@ export class Transport {
     return Math.max(0, this.#player.position.elapsed - this.#left / this.#scale);
   }
 
-  /** Even the closing edge has been played. */
-  get finished(): boolean {
-    return this.block >= this.tape.blocks.length && this.#left === 0 && !this.#player.position.open;
+  /** Nothing is left but the silence after the last block. */
+  get isSpent(): boolean {
+    if (this.#ahead.isSpent === undefined) {
+      const here = this.#player.position;
+      this.#ahead.isSpent = Array.from({ length: TRAILING_STRETCHES }, () => this.#player.next()).includes(TAPE_END);
+      this.#player.position = here;
+    }
+    return this.#ahead.isSpent;
   }
 
   /** Frames of silence still to come, or undefined if there is sound under the head. */
@@ -65,31 +74,33 @@ export class Transport {
   }
 
   peekRecord(): number | "end" | undefined {
-    return this.#player.peekRecord();
+    this.#ahead.record ??= [this.#player.peekRecord()];
+    return this.#ahead.record[0];
   }
 
   skipRecord(): void {
     this.#player.skipRecord();
-    this.#stretch = this.#left = 0;
+    this.#settle();
   }
 
   seek(block: number): void {
     this.#player.seek(block);
-    this.#stretch = this.#left = 0;
+    this.#settle();
   }
 
   seekRecord(record: number): void {
     this.#player.seekRecord(record);
-    this.#stretch = this.#left = 0;
+    this.#settle();
   }
 
   /** Lets time pass. If the tape halts on the way, gives TAPE_STOP, TAPE_END or TAPE_SELECT. */
   advance(tstates: number): number | undefined {
     let left = this.#left - tstates;
+    if (left < 0) this.#ahead = {};
     for (let count = 0; left < 0 && count < MOST_STRETCHES; count++) {
       const length = this.#player.next();
       if (length < 0) {
-        this.#stretch = this.#left = 0;
+        this.#settle();
         return length;
       }
       this.#stretch = length * this.#scale;
@@ -106,7 +117,7 @@ export class Transport {
     const now = board.tstate;
     let levelNow = here.level;
     let level = levelNow;
-    let count = 0;
+    const edges: number[] = [];
     let time = since + this.#left;
     for (let stretches = 0; time < this.#frame + OVERHANG && stretches < MOST_STRETCHES; stretches++) {
       const length = player.next();
@@ -114,11 +125,17 @@ export class Transport {
       if (player.level !== level) {
         level = player.level;
         if (time <= now) levelNow = level;
-        else edges[count++] = Math.ceil(time);
+        else edges.push(Math.ceil(time));
       }
       time += length * this.#scale;
     }
     player.position = here;
-    board.setTapeSignal(levelNow, edges.subarray(0, count));
+    board.setTapeSignal(levelNow, edges);
+  }
+
+  /** The tape has been moved, and is between two stretches. */
+  #settle(): void {
+    this.#stretch = this.#left = 0;
+    this.#ahead = {};
   }
 }
