@@ -3,7 +3,7 @@ import { joinBytes, wordBytes } from "./bytes.ts";
 import { withHiddenNumbers } from "./hidden-numbers.ts";
 import type { Place, Problems } from "./problems.ts";
 import type { Judge } from "./rom/judge.ts";
-import { explain } from "./rom/reasons.ts";
+import { explain, type Reason } from "./rom/reasons.ts";
 import type { ListedLine } from "./text/outline.ts";
 import { isTabInString, type TypedLine, typeLine, type Vocabulary } from "./typed-line.ts";
 
@@ -50,10 +50,7 @@ function guessIn({ plain: { text }, place }: ListedLine, { tokens }: TypedLine, 
   return { place: place(found.from), message: `"${whole}" is read as having the keyword ${name} in it. ${advice}` };
 }
 
-function checkSyntax(line: ListedLine, { bytes, tokens }: TypedLine, judge: Judge, problems: Problems): void {
-  const { error } = judge.verdict(bytes);
-  if (!error) return;
-  const { at, message } = explain(judge, bytes, error);
+function reportRejection(line: ListedLine, { tokens }: TypedLine, { at, message }: Reason, problems: Problems): void {
   const place = line.place(tokens[at]?.from ?? tokens.at(-1)?.to ?? 0);
   const mayBeTitle = line.isFirst && !line.raw && !tokens.some(({ kind }) => kind === "string") && at === 0;
   const hint = mayBeTitle ? " If this is a title, put # before it." : "";
@@ -68,8 +65,11 @@ export function buildLine(line: ListedLine, vocabulary: Vocabulary, judge: Judge
     return { line, bytes: new Uint8Array() };
   }
   const typed = typeLine(plain, vocabulary);
-  if (checkCharacters(line, typed, problems)) checkSyntax(line, typed, judge, problems);
-  const stored = withHiddenNumbers(typed.bytes, judge.verdict(typed.bytes).numbers, typed.numbers);
+  const { error, numbers } = judge.verdict(typed.bytes);
+  if (checkCharacters(line, typed, problems) && error) {
+    reportRejection(line, typed, explain(judge, typed.bytes, error), problems);
+  }
+  const stored = withHiddenNumbers(typed.bytes, numbers, typed.numbers);
   const body = joinBytes([stored, plain.unterminated ? [] : [CODE.enter]]);
   const length = plain.declaredLength ?? body.length;
   if (length !== body.length || plain.unterminated) {

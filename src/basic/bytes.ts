@@ -1,3 +1,5 @@
+const MOST_ARGUMENTS = 8192;
+
 export function sameBytes(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
   return firstDifference(a, b) < 0;
 }
@@ -27,7 +29,9 @@ export function wordBytes(value: number): [number, number] {
 /** One character for each byte. */
 export function toBinaryString(bytes: Uint8Array): string {
   let text = "";
-  for (const byte of bytes) text += String.fromCharCode(byte);
+  for (let at = 0; at < bytes.length; at += MOST_ARGUMENTS) {
+    text += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + MOST_ARGUMENTS));
+  }
   return text;
 }
 

@@ -112,13 +112,15 @@ export class Reader {
     } else if (expected(state) === Expect.target) this.add(path, "name", this.endOf(TARGET, at), afterName(state));
     else if (expected(state) === Expect.letter) this.add(path, "name", at + 1, afterName(state));
     else {
-      this.addKeywords(path);
-      this.addNames(path);
+      const isCommand = this.addKeywords(path) && expected(state) === Expect.command;
+      if (!isCommand) this.addNames(path);
     }
   }
 
-  private addKeywords(path: Path): void {
+  /** Returns whether one of them fits here as a word by itself. */
+  private addKeywords(path: Path): boolean {
     const { text } = this;
+    let fits = false;
     const before = text[(path.kind === "space" ? path.from : path.to) - 1];
     for (const { keyword, to } of this.keywordsAt(path.to)) {
       const move = afterKeyword(path.state, keyword, before === "(" || before === ",");
@@ -127,7 +129,9 @@ export class Reader {
       const touches = isInWord || (isLetter(text[to - 1]) && /\d/.test(text[to] ?? ""));
       const looksLikeName = touches && this.keywordsInCapitals && text[path.to]! >= "a";
       this.add(path, "keyword", to, move, looksLikeName ? COST.unknownNameInWord : COST.keyword, keyword);
+      fits ||= move[1] === 0 && !touches;
     }
+    return fits;
   }
 
   private addNames(path: Path): void {
@@ -141,6 +145,7 @@ export class Reader {
       }
     }
     this.add(path, "name", end, move, this.costOfName(path, end));
+    if (move[1] > 0) return;
     let to = this.endOf(MORE_WORDS, end);
     for (let count = 1; to && count < MOST_WORDS_IN_NAME; count++, to = this.endOf(MORE_WORDS, to)) {
       if (this.isKnown(this.text.slice(from, to).toLowerCase().replace(/ +/g, " "))) this.add(path, "name", to, move);

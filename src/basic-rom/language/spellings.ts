@@ -44,7 +44,10 @@ function tableFor(dialect: Dialect): Map<string, Spelling[]> {
 /** Every keyword that starts at this place in a text in capitals: `INKEY$` also holds `INK` and `IN`. */
 export function keywordsSpeltAt(capitals: string, at: number, dialect: Dialect): Spelt[] {
   const found: Spelt[] = [];
+  const isWord = capitals[at]! >= "A" && capitals[at]! <= "Z";
   for (const { keyword, pattern } of tableFor(dialect).get(capitals[at]!) ?? []) {
+    // Nearly every candidate fails at its second letter, and that is much quicker to test.
+    if (isWord && keyword.name[1] !== capitals[at + 1]) continue;
     pattern.lastIndex = at;
     if (pattern.test(capitals)) found.push({ keyword, to: pattern.lastIndex });
   }

@@ -57,8 +57,12 @@ function keepsSpace(text: string, before: Word | undefined, after: Word | undefi
  */
 export function tokenise(line: string, { dialect = "48", names, start }: TokeniseOptions = {}): Token[] {
   const text = toPlainText(line);
-  const own = assignedNames([text]);
-  const reader = new Reader(text, dialect, (name) => own.has(name) || names?.has(name) === true);
+  let own: ReadonlySet<string> | undefined;
+  const reader = new Reader(text, dialect, (name) => {
+    if (names?.has(name)) return true;
+    own ??= assignedNames([text]);
+    return own.has(name);
+  });
   const tokens: Token[] = [];
   const copy = (kind: Token["kind"], from: number, to: number): void => {
     for (let at = from; at < to; at++) {

@@ -1,6 +1,6 @@
 import { CODE, type Dialect, loadRoms, romFacts, SYSVAR, TOKEN } from "../../basic-rom/index.ts";
 import { Board, type BoardState } from "../../ula/index.ts";
-import { joinBytes, wordBytes } from "../bytes.ts";
+import { joinBytes } from "../bytes.ts";
 
 /** What the ROM made of a line. */
 export interface Scan {
@@ -92,7 +92,8 @@ export class ScratchRom {
   }
 
   private pokeWord(address: number, value: number): void {
-    this.board.write(address, Uint8Array.from(wordBytes(value)));
+    this.board.poke(address, value & 0xff);
+    this.board.poke(address + 1, value >> 8);
   }
 
   private runHome(limit: number): boolean {
