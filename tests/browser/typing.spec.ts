@@ -85,12 +85,12 @@ test("Hangman loses none of a burst of keys", async ({ page }) => {
 test("authentic mode holds chords, and no key sticks when the focus goes", async ({ page }) => {
   await atPrompt(page, { Typing: "authentic" });
   await showKeyboard(page);
-  await page.keyboard.type("p", { delay: 120 });
+  await page.keyboard.press("KeyP");
   await expectScreen(page, "PRINT");
   await page.keyboard.down("ShiftRight");
-  await page.keyboard.down("KeyP");
-  await expectScreen(page, 'PRINT "');
-  expect(await keysDown(page)).toEqual(["P", "SYMBOL SHIFT"]);
+  await page.keyboard.down("KeyK");
+  await expectScreen(page, "PRINT +");
+  await expect.poll(() => keysDown(page)).toEqual(["K", "SYMBOL SHIFT"]);
   await page.evaluate(() => window.dispatchEvent(new Event("blur")));
   await expect.poll(() => keysDown(page)).toEqual([]);
 });
