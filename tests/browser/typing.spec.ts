@@ -106,6 +106,7 @@ test("a gamepad and the arrow keys are a Kempston joystick", async ({ page }) =>
   await expectTopLine(page, "0");
   await page.keyboard.down("ArrowUp");
   await expectTopLine(page, "8");
+  await page.evaluate(() => window.dispatchEvent(new Event("gamepadconnected")));
   await page.evaluate("pad.axes[0] = 0.9; pad.buttons[0].pressed = true");
   await expectTopLine(page, "25");
 });

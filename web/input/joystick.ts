@@ -38,7 +38,14 @@ function readGamepad({ axes: [x = 0, y = 0], buttons }: Gamepad): JoystickInput[
   );
 }
 
+/** Asking for gamepads keeps a thread of the browser awake, so nothing asks until one has announced itself. */
+let hasSeenGamepad = false;
+window.addEventListener("gamepadconnected", () => {
+  hasSeenGamepad = true;
+});
+
 function connectedGamepads(): Gamepad[] {
+  if (!hasSeenGamepad) return [];
   try {
     return navigator.getGamepads().filter((pad) => pad !== null);
   } catch {

@@ -58,7 +58,6 @@ export class OnScreenKeyboard {
     this.shown = summary;
 
     this.element.dataset.mode = modeOf(cursor, shifts);
-    this.element.dataset.cursor = cursor ?? "";
     this.lamps.ariaLabel = cursor ? `Cursor ${cursor}: ${CURSORS[cursor]}` : "No cursor: nothing is being edited";
     for (const lamp of this.lamps.children) lamp.classList.toggle("lit", lamp.textContent === cursor);
     for (const [key, button] of this.buttons) {
