@@ -56,7 +56,7 @@ test("a stop inside a translated loop is reported, and a poke to it takes effect
   expect([board.run(), board.cpu.pc]).toEqual(["stop", ORIGIN + 1]);
 });
 
-test("the oldest translations make room for new ones", () => {
+test("when the cache is full, the oldest translation makes room and translating slows down", () => {
   // Each JP (HL) ends a translation: 700 times over, ADD HL,DE; JP (HL).
   const z80 = new BareZ80({ translate: "eager" });
   for (let i = 0; i < 700; i++) z80.memory.set([0x19, 0xe9], ORIGIN + i * 2);
@@ -64,6 +64,6 @@ test("the oldest translations make room for new ones", () => {
   Object.assign(z80.cpu, { pc: ORIGIN, hl: ORIGIN, de: 2 });
   z80.run(20_000);
   expect(z80.cpu.hl).toBe(ORIGIN + 1400);
-  expect(z80.translations.made).toBeGreaterThanOrEqual(700);
-  expect(z80.translations.kept).toBeLessThan(700);
+  expect(z80.translations.made).toBeGreaterThan(z80.translations.kept);
+  expect(z80.translations.made).toBeLessThan(700);
 });

@@ -43,9 +43,9 @@ export class TranslationCache {
     return this.users.get(location) ?? [];
   }
 
-  /** The oldest make room. If they are still hot, they will be translated again. */
-  add(nodes: readonly Node[], code: WebAssembly.ExportValue): void {
-    const { memory } = this;
+  /** Says whether the oldest had to make room. If they are still hot, they will be translated again. */
+  add(nodes: readonly Node[], code: WebAssembly.ExportValue): boolean {
+    const { memory, count } = this;
     for (const oldest of this.all) {
       if (this.all.size < MOST_TRANSLATIONS && this.instructions + nodes.length <= MOST_INSTRUCTIONS) break;
       this.remove(oldest);
@@ -66,6 +66,7 @@ export class TranslationCache {
       this.users.set(location, [...this.usersOf(location), translation]);
       memory.mark(location, 1, MARK.translated);
     }
+    return this.count <= count;
   }
 
   /** With `keepsWatching`, writes to its operands are still reported, which finds every patched one in one go. */

@@ -33,6 +33,8 @@ const POLICIES: Readonly<Record<TranslationMode, Policy>> = {
 const FIRST_TRANSLATION = 12_000_000;
 /** After each translation the next must wait, for about as long as this one took. */
 const PAUSE = { each: 150_000, perInstruction: 4000 };
+/** More hot code than the cache holds would be translated round and round, so that must stay a small cost. */
+const PAUSES_WHEN_CROWDED = 7;
 /** Code that has a translation gets a second way in only if it is interpreted at least this often. */
 const SECOND_ENTRY_PERIOD = 5000;
 /** When rewrites are first forgiven. The wait doubles each time. */
@@ -73,7 +75,7 @@ export class Translator implements Source {
   private made: number = 0;
   private now: number = 0;
   private lastFetches: number = 0;
-  private nextTranslation: number = FIRST_TRANSLATION;
+  private nextTranslation: number;
   private nextAmnesty: number = FIRST_AMNESTY;
 
   constructor(
@@ -87,6 +89,7 @@ export class Translator implements Source {
     this.memory = target.memory;
     this.policy = POLICIES[mode];
     this.cache = new TranslationCache(this.memory, table, this.policy.isForced ? HEAT.hot : 0);
+    this.nextTranslation = this.policy.isForced ? 0 : FIRST_TRANSLATION;
     this.pastHeat = new Float32Array(this.bus.locations);
     this.cooledAt = new Float32Array(this.bus.locations);
     this.memory.set(CELL.warmth, HEAT.hot / this.policy.threshold);
@@ -106,16 +109,17 @@ export class Translator implements Source {
     const isCovered = this.cache.usersOf(location).length > 0;
     const isBusy = this.now - this.cooledAt[location]! < policy.threshold * SECOND_ENTRY_PERIOD;
     this.cool(location);
-    if ((isCovered && !isBusy) || (!policy.isForced && this.now < this.nextTranslation)) return;
+    if ((isCovered && !isBusy) || this.now < this.nextTranslation) return;
 
     const nodes = growRegion(this.surveyor, (at) => this.runs(this.locate(at)), address, policy.mostNodes);
     const loops = nodes.some((node) => node.next.has(address));
     if (nodes.length < (policy.isForced || loops ? 1 : FEWEST_NODES)) return;
     const module = new WebAssembly.Module(emitRegion(this.bus, nodes, policy.margin));
-    this.cache.add(nodes, new WebAssembly.Instance(module, { env: this.env }).exports.region!);
+    const isCrowded = this.cache.add(nodes, new WebAssembly.Instance(module, { env: this.env }).exports.region!);
     for (const { site } of nodes) this.cool(site.location);
     this.made++;
-    this.nextTranslation = this.now + PAUSE.each + PAUSE.perInstruction * nodes.length;
+    const pauses = (policy.isForced ? 0 : 1) + (isCrowded && policy !== POLICIES.stepwise ? PAUSES_WHEN_CROWDED : 0);
+    this.nextTranslation = this.now + pauses * (PAUSE.each + PAUSE.perInstruction * nodes.length);
   }
 
   private runs(location: number): number {
