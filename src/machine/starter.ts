@@ -1,6 +1,7 @@
 import type { Report, TapeRoutines } from "../basic-rom/index.ts";
 import { JszxError } from "../errors.ts";
 import { type Block, fileBlocks, type Tape, type TapeFile } from "../tape/index.ts";
+import type { ModelId } from "../ula/index.ts";
 import { programInMemory, restoreUpperMemory, type UpperMemory } from "./basic-memory.ts";
 import { isReadingHeader, type Operator } from "./deck/index.ts";
 import type { Program } from "./inputs.ts";
@@ -22,6 +23,10 @@ const NO_AUTOSTART = 0x8000;
 const PATIENCE = 100;
 /** Longer than BASIC takes between a header and its data. */
 const AT_REST = 10;
+/** About where the stack is during a LOAD, on a machine with 48K that has just been reset. */
+const STACK = 0xff40;
+const SELF_STARTER = 1024;
+const LOWEST_CLEAR = 24_000;
 const CARRY = 1;
 
 /** The index of the file that a name or an index means. With neither, the first program, or else the first file. */
@@ -53,8 +58,17 @@ export function programBlocks({ bytes, variablesAt, autostart, name = "" }: Prog
   return fileBlocks({ ...header, type: "program", parameter2: variablesAt ?? bytes.length }, bytes);
 }
 
-function loadCommand(file: TapeFile | undefined): string {
-  if (file?.type === "code") return 'LOAD ""CODE\n';
+/**
+ * Whether CODE would run over the stack and crash. Some does so in order to start itself, but that either is only
+ * just big enough, or brings its own system variables. The TS2068 keeps its stack out of the way.
+ */
+function needsClear({ address = 0, length }: TapeFile, model: ModelId): boolean {
+  const stack = model === "16" ? STACK - 0x8000 : STACK;
+  return model !== "ts2068" && address >= LOWEST_CLEAR && address < stack - SELF_STARTER && address + length > stack;
+}
+
+function loadCommand(file: TapeFile | undefined, model: ModelId): string {
+  if (file?.type === "code") return `${needsClear(file, model) ? `CLEAR ${file.address! - 1}:` : ""}LOAD ""CODE\n`;
   if (file?.type !== "numbers" && file?.type !== "characters") return 'LOAD ""\n';
   const letter = /^[a-z]/.exec(file.variable ?? "")?.[0] ?? "a";
   return `LOAD "" DATA ${letter}${file.type === "characters" ? "$" : ""}()\n`;
@@ -94,7 +108,7 @@ export class Starter {
     operator.windTo(0);
     if (file && index !== 0) inserted!.seekRecord(file.headerRecord!);
     operator.recorder.fresh = 0;
-    this.#begin(loadCommand(file), runCommand(file), undefined);
+    this.#begin(loadCommand(file, this.#wiring.board.model.id), runCommand(file), undefined);
   }
 
   loadProgram(blocks: readonly Block[], upperMemory: UpperMemory | undefined): void {

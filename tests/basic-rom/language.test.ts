@@ -80,6 +80,22 @@ describe("reading a spelt line", () => {
     ['print 1 0;"a" "b";i $', '[PRINT]1 0;"a" "b";i $'],
   ])("%s", (line, expected) => expect(read(line)).toBe(expected));
 
+  test.each([
+    ["lower-case names among capitals", (word) => word, (name) => name.toLowerCase()],
+    ["everything in lower case", (word) => word.toLowerCase(), (name) => name.toLowerCase()],
+    ["everything in capitals", (word) => word, (name) => name],
+  ])("any keyword can also be the name of a variable, with %s", (_, spellKeyword, spellName) => {
+    const lines = [
+      "[LET]@=[LEN]a$+[CODE]a$(@)*[LN]x(2):[PRINT][AT]@,@;[INK]@;[TAB]@;@+1;[INT](@/2)",
+      "[INPUT]@:[IF]@[AND][NOT]@[THEN][FOR]i=@[TO]@[STEP]@:[GO TO]@",
+    ];
+    for (const { name } of keywords().filter((keyword) => /^[A-Z]+$/.test(keyword.name) && keyword.name !== "PI")) {
+      for (const line of lines.map((each) => each.replaceAll("@", spellName(name)))) {
+        expect(read(line.replace(/\[(.*?)\]/g, (_, word) => ` ${spellKeyword(word)} `))).toBe(line);
+      }
+    }
+  });
+
   test("a variable from another line is not taken for a keyword", () => {
     expect(read("print pi", { names: assignedNames(["20 read x,pi"]) })).toBe("[PRINT]pi");
   });

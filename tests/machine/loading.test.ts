@@ -92,6 +92,12 @@ describe("the way to start", () => {
     expect(spectrum.screen.bytes()).toEqual(pattern(6912));
   });
 
+  it.each(["48", "128", "ts2068"])("moves the %s's stack out of the way of CODE that fills memory", async (machine) => {
+    const spectrum = await open([code("big", 32768, pattern(32768))], { machine });
+    expect((await spectrum.waitForReport()).code).toBe("0");
+    expect(spectrum.machine.board.read(0xff00, 256)).toEqual(pattern(32768).slice(-256));
+  });
+
   it("ends when the program's own block is in, before what it loads next", async () => {
     const spectrum = await open([await program("p", '10 LOAD ""CODE'), code("c", 40000, [7])]);
     expect(spectrum.machine.program().program.length).toBeGreaterThan(0);
