@@ -94,8 +94,8 @@ describe("the way to start", () => {
 
   it.each(["48", "128", "ts2068"])("moves the %s's stack out of the way of CODE that fills memory", async (machine) => {
     const spectrum = await open([code("big", 32768, pattern(32768))], { machine });
-    expect((await spectrum.waitForReport()).code).toBe("0");
     expect(spectrum.machine.board.read(0xff00, 256)).toEqual(pattern(32768).slice(-256));
+    expect((await spectrum.waitForReport()).code).toBe("0");
   });
 
   it("ends when the program's own block is in, before what it loads next", async () => {
