@@ -1,13 +1,15 @@
 // What looking inside costs: `npx tsx bench/debug.ts`. Each figure is a speed as a share of the same machine's with
 // nothing attached. They are timed in turn, by CPU time, and the best of several rounds counts.
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Breakpoint, Debugger, HeatMap, History, RzxRecorder } from "../src/debug/index.ts";
 import type { Machine } from "../src/machine/index.ts";
 import { Spectrum } from "../src/spectrum/index.ts";
 import { STANDARD, workloadPath } from "./workloads.ts";
 
 const FRAMES = 2000;
-const ROUNDS = 5;
+const ROUNDS = 9;
+const SETTLE_MS = 3000;
 const WIDTH = 13;
 
 /** No workload comes to any of these. */
@@ -57,6 +59,8 @@ async function speeds(workload: string): Promise<number[]> {
     machine.runFrames(FRAMES);
     machines.push(machine);
   }
+  // V8 compiles on other threads, whose time would be counted too.
+  await sleep(SETTLE_MS);
   const best = machines.map(() => Infinity);
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, machine] of machines.entries()) {

@@ -8,12 +8,17 @@ function install(board: Board, hooks: readonly PortHook[]): void {
     board.portHook = hooks[0];
     return;
   }
-  board.portHook = {
-    read: (port, value, tstate) => hooks.reduce((byte, hook) => hook.read?.(port, byte, tstate) ?? byte, value),
-    write: (port, value, tstate) => {
+  // The board runs faster for each thing that it need not report.
+  const all: PortHook = {};
+  if (hooks.some(({ read }) => read)) {
+    all.read = (port, value, tstate) => hooks.reduce((byte, hook) => hook.read?.(port, byte, tstate) ?? byte, value);
+  }
+  if (hooks.some(({ write }) => write)) {
+    all.write = (port, value, tstate) => {
       for (const hook of hooks) hook.write?.(port, value, tstate);
-    },
-  };
+    };
+  }
+  board.portHook = all;
 }
 
 /** A board has room for one hook. This shares it out, and gives the function that takes this one away again. */

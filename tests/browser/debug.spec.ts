@@ -34,7 +34,7 @@ test("breaks on HANGMAN's line 150, steps into the drawing, then rewinds to befo
 
   await expect(status(page)).toHaveText("Stopped at line 150");
   await expect(statement(page)).toHaveText("IF x THEN");
-  await expect(variable(page, "t$")).toHaveText(/^".*PPLE"$/);
+  await expect(variable(page, "t$")).toHaveText('CHR$ 0+"PPLE"');
   await expect(variable(page, "j")).toHaveText("0");
   for (const text of ["LET j=j+1", "GO SUB 2000", "READ a,b", "IF j=6 THEN", "PLOT a,b", "READ c,d", "DRAW c,d"]) {
     await click(page, "Step");
@@ -58,6 +58,19 @@ test("breaks on HANGMAN's line 150, steps into the drawing, then rewinds to befo
   await expectScreen(page, "SUCCESS");
   await expect(variable(page, "j")).toHaveText("0");
   expect(await colourAt(page, ...ground)).toBe(paper);
+});
+
+test("the editor marks the running statement, and takes a breakpoint", async ({ page }) => {
+  await startHangman(page);
+  await showPanel(page, "BASIC");
+  const line = page.locator(".cm-line", { has: page.locator(".basic-running") });
+  await expect(line).toContainText("100 LET i$=INKEY$");
+  await line.click();
+  await page.keyboard.press("F9");
+  await expect(status(page)).toHaveText("Stopped at line 100");
+  await showPanel(page, "BASIC");
+  await expect(page.locator(".basic-running")).toHaveText("LET i$=INKEY$");
+  await expect(page.locator(".basic-breakpoint")).toHaveCount(1);
 });
 
 test("the timeline scrubs back and forth, and what was saved stays saved", async ({ page }) => {
@@ -146,11 +159,20 @@ test("a recording is saved, replayed from its file and made into a GIF", async (
   await click(page, "Stop recording");
   const rzx = await downloadFrom(page, () => click(page, "Save RZX"));
   const gif = await downloadFrom(page, () => click(page, "Save GIF"));
-  const size = await page.evaluate(async (bytes) => {
-    const { width, height } = await createImageBitmap(new Blob([Uint8Array.from(bytes)]));
-    return [width, height];
+  const lastPicture = await page.evaluate(async (bytes) => {
+    const decoder = new ImageDecoder({ data: Uint8Array.from(bytes), type: "image/gif" });
+    await Promise.all([decoder.tracks.ready, decoder.completed]);
+    const { image } = await decoder.decode({ frameIndex: decoder.tracks.selectedTrack!.frameCount - 1 });
+    const pixelsOf = (source: CanvasImageSource) => {
+      const context = new OffscreenCanvas(320, 240).getContext("2d")!;
+      context.imageSmoothingEnabled = false;
+      context.drawImage(source, 0, 0, 320, 240);
+      return context.getImageData(0, 0, 320, 240).data.join();
+    };
+    const screen = document.querySelector<HTMLCanvasElement>(".screen canvas")!;
+    return { width: image.displayWidth, matchesScreen: pixelsOf(image) === pixelsOf(screen) };
   }, Array.from(gif.bytes));
-  expect(size).toEqual([320, 240]);
+  expect(lastPicture).toEqual({ width: 320, matchesScreen: true });
 
   await toPrompt(page);
   await openFile(page, rzx.name, rzx.bytes.subarray(0, -9));

@@ -90,7 +90,7 @@ describe("jszx run", () => {
     [["--poke", "40000"], 2, /not a POKE/],
     [["--poke", "0=1"], 2, /in the ROM/],
     [["--pok", TAPE_PATH], 2, /Line 1 of this POK file/],
-    [["--trace", TAPE_PATH], 2, /is the input/],
+    [["--trace", "no/such/folder/trace"], 2, /there is no folder/],
     [["--until-line", "155", "--timeout", "1"], 1, /has no line 155/],
   ])("meets %j with status %i and the cause", async (args, status, message) => {
     const result = await jszx(...HANGMAN, ...args);

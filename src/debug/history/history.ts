@@ -7,8 +7,7 @@ import { Journey } from "./journey.ts";
 import { type LoggedInput, Past, stateOf } from "./past.ts";
 
 const MOST_BYTES = 64_000_000;
-/** So much of the past is kept whatever the program does, and so much if there is room. */
-const SECONDS = { needed: 10 * 60, wanted: 20 * 60 } as const;
+const SECONDS_KEPT = 11 * 60;
 const FRAMES_PER_KEYFRAME = 50;
 /** No instruction takes this long, however contended. */
 const LONGEST_INSTRUCTION = 128;
@@ -24,7 +23,7 @@ interface Visit {
 }
 
 /**
- * Keeps the last ten to twenty minutes of a machine, in at most 64 MB, and takes it back to any instruction in them.
+ * Keeps the last eleven minutes of a machine, in at most 64 MB, and takes it back to any instruction in them.
  * When it runs on from there, the old future is forgotten. What was saved to the user's own tape stays saved.
  */
 export class History {
@@ -190,7 +189,7 @@ export class History {
     const { clockHz } = this.#machine.model;
     this.#framesToKeyframe = FRAMES_PER_KEYFRAME;
     this.#past.addKeyframe(this.#machine);
-    this.#past.prune(now - SECONDS.wanted * clockHz, now - SECONDS.needed * clockHz, MOST_BYTES);
+    this.#past.prune(now - SECONDS_KEPT * clockHz, MOST_BYTES);
   }
 
   #log(input: Input): void {

@@ -87,14 +87,14 @@ export class Past {
   }
 
   /**
-   * Forgets what is before `oldest`, and keeps within `limit` bytes. What is after `needed` is thinned out instead
+   * Forgets what is before `oldest`, and keeps within `limit` bytes. What is later is thinned out instead
    * of forgotten, which costs nothing but a longer run to reach it.
    */
-  prune(oldest: number, needed: number, limit: number): void {
+  prune(oldest: number, limit: number): void {
     const { keyframes } = this;
     while (keyframes.length > 1) {
       const isOver = this.bytes > limit;
-      if (keyframes[1]!.time <= (isOver ? needed : oldest) || (isOver && keyframes.length === 2)) {
+      if (keyframes[1]!.time <= oldest || (isOver && keyframes.length === 2)) {
         this.#drop(0);
         const count = keyframes[0]!.nextInput - this.firstInput;
         this.#forgetInputs(0, count);

@@ -81,7 +81,8 @@ function watchPort(machine: Machine, kind: "in" | "out", wanted: number, hit: ()
     // To anything further out, "watch" would mean a write.
     return end === "watch" ? "limit" : end;
   });
-  return together([release, hookPorts(board, kind === "in" ? { read: look } : { write: look })]);
+  const hook = { lowByte: wanted & 0xff, ...(kind === "in" ? { read: look } : { write: look }) };
+  return together([release, hookPorts(board, hook)]);
 }
 
 /** Calls `hit` whenever the machine comes to a breakpoint, until the function that it gives is called. */
