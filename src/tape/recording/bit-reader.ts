@@ -98,9 +98,7 @@ export class BitReader {
     for (; i + 2 < edges.length; i += 2) {
       const place = this.place(i);
       if (this.strict ? !this.isPlain(i) : place < -TOO_SHORT || place > 1 + TOO_LONG) break;
-      // In hiss, the last pulse of all ends whenever it happens to.
-      const isLast = (bits.count & 7) === 7 && !this.isPlain(i) && !this.isPlain(i + 2);
-      const bit = (isLast ? this.firstHalf(i) : undefined) ?? (place > 0.5 ? 1 : 0);
+      const bit = place > 0.5 ? 1 : 0;
       const cycle = edges[i + 2]! - edges[i]!;
       const margin = Math.abs(place - 0.5);
       this.scatter += (place - bit) ** 2;
@@ -120,6 +118,12 @@ export class BitReader {
       bits.push(bit);
     }
     let end = edges[i]!;
+    // In hiss, the last pulse of all ends whenever it happens to, and a few stray bits may follow it.
+    const closing = i - 2 * (bits.count & 7) - 2;
+    if (bits.count >= 8 && !this.isPlain(closing) && !this.isPlain(closing + 2)) {
+      const bit = this.firstHalf(closing);
+      if (bit !== undefined) bits.set((bits.count & ~7) - 1, bit);
+    }
     const endsInSilence = !this.strict || (edges[i + 2] ?? Infinity) - edges[i + 1]! > GAP;
     const last = endsInSilence && (bits.count & 7) === 7 ? this.firstHalf(i) : undefined;
     if (last !== undefined) {

@@ -18,6 +18,11 @@ export class BitWriter {
     this.bytes[index]! |= bit << (7 - (this.count++ & 7));
   }
 
+  set(index: number, bit: number): void {
+    const mask = 0x80 >> (index & 7);
+    this.bytes[index >> 3] = (this.bytes[index >> 3]! & ~mask) | (bit ? mask : 0);
+  }
+
   append(bits: Bits, from: number = 0, to: number = bits.count): void {
     for (let i = from; i < to; i++) this.push(bitAt(bits, i));
   }

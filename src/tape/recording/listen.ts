@@ -6,7 +6,7 @@ import { type Passage, SECOND, type Span } from "./passage.ts";
 import type { RecordingChannel, RecordingOptions } from "./recording.ts";
 import { type Listener, SampleWindow } from "./sample-window.ts";
 import { decodeSamples, rangeOf, resolution } from "./samples.ts";
-import { NARROW, RAW, Slicer, type Slicing, STEPS, WIDE } from "./slicer.ts";
+import { BRIGHT, NARROW, RAW, Slicer, type Slicing, STEPS, WIDE } from "./slicer.ts";
 import type { Reads, WavFormat } from "./wav-format.ts";
 
 type Way = Slicing | "clocked";
@@ -17,7 +17,7 @@ interface Pass {
   readonly ways: readonly Way[];
 }
 
-const HARDER: readonly Way[] = [RAW, NARROW, STEPS, "clocked"];
+const HARDER: readonly Way[] = [RAW, NARROW, BRIGHT, STEPS, "clocked"];
 // The likeliest come first, because each pass leaves less for the next. A clean recording needs only one.
 const MONO_PASSES: readonly Pass[] = [
   { channels: ["left"], ways: [WIDE] },

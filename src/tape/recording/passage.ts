@@ -97,7 +97,10 @@ export function checkedBytes({ bytes, count }: Bits, announced?: number): Uint8A
   const whole = count >> 3;
   const expected = bytes[0] === HEADER_FLAG ? HEADER_BLOCK_LENGTH : (announced ?? whole);
   const lengths = whole >= expected && whole <= expected + STRAY_BYTES ? [expected, whole] : [whole];
-  return lengths.map((length) => bytes.subarray(0, length)).find((block) => block.length > 1 && xorOf(block) === 0);
+  // A program's header begins with two zeros, so those alone are a stump and not a block.
+  const isSound = (block: Uint8Array): boolean =>
+    block.length > (bytes[0] === HEADER_FLAG ? 2 : 1) && xorOf(block) === 0;
+  return lengths.map((length) => bytes.subarray(0, length)).find(isSound);
 }
 
 /** The bytes of a reading that has no break and the right checksum. */

@@ -1,4 +1,5 @@
 import type { Level, Timing } from "../blocks.ts";
+import { HEADER_BLOCK_LENGTH, HEADER_FLAG } from "../rom-format.ts";
 import { BitReader, fitsCycles, guessCycles, romCycles } from "./bit-reader.ts";
 import {
   announcedBy,
@@ -107,7 +108,12 @@ function readRomBits(edges: Edges, tone: Tone, worn: boolean, announced: number 
   bits.readRun(bits.end);
   const sound = soundBytes(bits, announced);
   const fromSave = isRomBlock({ timing: measure(edges, tone, bits), runs: bits.runs });
-  if (worn && fromSave && (!sound || sound.length < (announced ?? 0))) bits.readPastDropouts();
+  if (
+    worn &&
+    fromSave &&
+    (!sound || sound.length < (sound[0] === HEADER_FLAG ? HEADER_BLOCK_LENGTH : (announced ?? 0)))
+  )
+    bits.readPastDropouts();
   if (bits.count < FEWEST_ROM_BITS || !isRomShaped(measure(edges, tone, bits))) return undefined;
   if (fromSave && (announced ?? announcedBy(sound)) !== undefined) return bits;
   // With no header to vouch for it, a signal that is often doubtful is more likely another scheme than a worn one.

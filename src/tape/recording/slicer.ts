@@ -29,7 +29,7 @@ export const WIDE: Slicing = {
 };
 /** Smooths nothing: for loaders made for CD players, whose pulses last only a sample or two. */
 export const RAW: Slicing = { ...WIDE, plus: [0, 1], hysteresis: 0.12, floor: 4, trust: 1 };
-/** Passes only the band of the ROM's signal: for hiss, loud hum, lost treble, and a level that sags. */
+/** Passes only the band of the ROM's signal: for hiss, loud hum, and a level that sags. */
 export const NARROW: Slicing = {
   plus: [-300, 300],
   minus: [-1700, 1700],
@@ -38,6 +38,8 @@ export const NARROW: Slicing = {
   floor: 0.15,
   trust: 0.9,
 };
+/** Lifts the pitch of a 0 above that of a 1: for a deck so muffled that its zeros hardly move the signal. */
+export const BRIGHT: Slicing = { ...NARROW, minus: [-700, 700], hysteresis: 0.07 };
 /** Looks for steps and not levels: for a deck that has lost its bass, so that each pulse droops past zero. */
 export const STEPS: Slicing = {
   plus: [0, 320],

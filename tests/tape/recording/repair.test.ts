@@ -75,6 +75,11 @@ describe("a dropout", () => {
   });
 });
 
+test("the two zeros that begin a program's header do not pass for a block", () => {
+  const { file: recording } = withDropouts(file(0, "prog", randomBytes(20)), [[0, 2.2, 0.01]]);
+  expect(readTape(recording).recording.reports[0]).toMatchObject({ health: "damaged", faults: [{ byte: 2 }] });
+});
+
 test("a recording that stops in the middle of a block keeps its whole bytes", () => {
   const tape = readTape(wav([record([blockPulses(HEADER), blockPulses(DATA).slice(0, pulseOfBit(1603))]).samples]));
   expect(contents(tape)[1]).toBe(hex(DATA.subarray(0, 200)));
