@@ -19,16 +19,22 @@ const load = (): Promise<Debug> => import("../debug/index.ts");
 /** The replay that each opened RZX file is being played by. */
 const replays = new WeakMap<Spectrum, Replay>();
 
-async function playToEnd(spectrum: Spectrum, replay: Replay): Promise<void> {
-  try {
-    // A recording has an end of its own, however long it is.
-    spectrum.timeout = Infinity;
-    await spectrum.waitFor(() => replay.ended);
-  } catch (error) {
-    if (!(error instanceof JszxError)) throw error;
-    note(error.message);
-    process.exitCode = 1;
-  }
+function playToEnd(spectrum: Spectrum, replay: Replay): Promise<void> {
+  // A recording has an end of its own, however long it is.
+  spectrum.timeout = Infinity;
+  return spectrum.waitFor(() => replay.ended);
+}
+
+/** A replay that goes out of step ends the run as a time-out does: the screen and the traces show where. */
+async function fallShortIfOutOfStep({ machine }: Spectrum): Promise<void> {
+  const { TimeoutError } = await import("../spectrum/index.ts");
+  machine.intercept((run, until) => {
+    try {
+      return run(until);
+    } catch (error) {
+      throw error instanceof JszxError ? new TimeoutError(error.message) : error;
+    }
+  });
 }
 
 /** Starts each output that was asked for, and gives the functions that finish them. */
@@ -122,6 +128,7 @@ export function debugExtension(): RunExtension {
       const { id, name } = spectrum.machine.model;
       if (options.machine && options.machine !== id) throw new JszxError(`This recording plays only on the ${name}.`);
       spectrum.timeout = options.timeout;
+      await fallShortIfOutOfStep(spectrum);
       replays.set(spectrum, replay);
       return spectrum;
     },

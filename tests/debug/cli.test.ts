@@ -63,6 +63,24 @@ describe("jszx run", () => {
     expect({ ...JSON.parse(replayed.stdout), notes: [] }).toEqual({ ...JSON.parse(recorded.stdout), notes: [] });
   });
 
+  it("falls short when a replay goes out of step, and keeps the trace that shows why", async () => {
+    const path = scratch();
+    await jszx("run", "--frames", "5", "--record", path("idle.rzx"));
+    writeFileSync(path("blank.rom"), new Uint8Array(16_384));
+    const result = await jszx(
+      "run",
+      path("idle.rzx"),
+      "--rom",
+      path("blank.rom"),
+      "--frames",
+      "5",
+      "--trace",
+      path("trace"),
+    );
+    expect(result).toMatchObject({ status: 1, stderr: expect.stringMatching(/out of step at frame \d of \d/) });
+    expect(linesOf(path("trace"))[0]).toContain("nop");
+  });
+
   it("writes a GIF that lasts as long as the run, with a picture for each change", async () => {
     const path = scratch();
     const { machine } = await openCode([0x06, 50, 0x76, 0x10, 0xfd, 0x3c, 0xe6, 7, 0xd3, 0xfe, 0x18, 0xf4]);

@@ -108,8 +108,8 @@ describe("reading RZX", () => {
   });
 
   it.each([
-    [[], /out of step at frame 2 of 3: it has 0 port reads there, and the program made more/],
-    [[2, 3], /out of step at frame 2 of 3: it has 2 port reads there, and the program made 1/],
+    [[], /out of step at frame 2 of 3: its count of port reads there is 0, and the program made more/],
+    [[2, 3], /out of step at frame 2 of 3: its count of port reads there is 2, and the program made 1/],
   ])("says at which frame a replay goes out of step", async (reads, message) => {
     const frames = [[1], reads, [4]].map((bytes) => [4, bytes]);
     await expect(play(handMade(await readerSnapshot(), frames))).rejects.toThrow(message);

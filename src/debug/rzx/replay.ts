@@ -126,7 +126,7 @@ export class Replay {
     const recorded = this.#rzx.readCounts[cursor.frame]!;
     if (cursor.reads > recorded || (isDone && cursor.reads < recorded)) {
       const reads = cursor.reads > recorded ? "more" : cursor.reads;
-      this.#fail(`it has ${recorded} port reads there, and the program made ${reads}`, cursor.frame);
+      this.#fail(`its count of port reads there is ${recorded}, and the program made ${reads}`, cursor.frame);
     }
     return isDone && this.#turn(machine, run) ? "frame" : end;
   }
