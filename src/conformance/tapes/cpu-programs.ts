@@ -7,8 +7,8 @@ function woodmass(part: string, key: string): TestProgram {
   return {
     name: `Woodmass's Z80 ${part} test`,
     mark: /Run Z80 MEMPTR test/,
-    setups: SINCLAIRS,
-    isOneEnough: true,
+    // Its CRCs depend on the bytes of the 48K's ROM.
+    setups: [{ model: "48" }],
     seconds: 3000,
     answer: { prompt: /Exit to BASIC/, text: key },
     end: /All tests finished/,
