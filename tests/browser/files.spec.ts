@@ -20,9 +20,9 @@ const tap = (name: string, text: string) => writeTape(program(name, printing(tex
 test("a bad file gets one line that names the cause, and the game carries on", async ({ page }) => {
   await startHangman(page);
   const bad: [string, Uint8Array | string, RegExp][] = [
-    ["empty.tap", "", /empty/],
+    ["blank.tap", "", /blank\.tap.*empty/],
     ["photo.tap", Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10, 0, 0, 0, 0), /PNG|picture|image/],
-    ["short.szx", "ZXST\x01", /SZX/],
+    ["short.szx", "ZXST\x01", /cut|short of|ends|damaged/],
     ["wrong.bas", "10 PRINT (1\n20 STOP\n", /wrong\.bas:1/],
     ["short.rom", new Uint8Array(1000), /ROM.*1,?000|1,?000.*ROM/],
   ];
@@ -63,6 +63,18 @@ test("a pasted listing runs, and a report gets a plain explanation", async ({ pa
   await expectScreen(page, "2 Variable not found, 30:1");
   await expectScreen(page, "pasted");
   await expect(caption(page)).toContainText(/Variable not found\..{20,}line 30/);
+});
+
+test("reading a long recording shows progress, and can be cancelled", async ({ page }) => {
+  const wav = writeTape(program("long", printing("long")), "wav").bytes;
+  await openPage(page);
+  // The worker is held back, so that the test does not race the decoder.
+  await page.route("**/worker-*.js", () => {});
+  await openFile(page, "long.wav", wav);
+  await expect(page.getByRole("progressbar", { name: "Reading long.wav" })).toBeVisible();
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await expect(page.locator(".notice")).toHaveCount(0);
+  await expect(page.getByRole("heading", { name: "LIST library tape" })).toBeVisible();
 });
 
 test("a ZIP of several tapes asks which", async ({ page }) => {

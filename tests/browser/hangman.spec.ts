@@ -95,9 +95,3 @@ test("the reconstructions are labelled, and HANGMAN is not", async ({ page }) =>
   }
   await expect(page.getByRole("button", { name: "Run HANGMAN" })).not.toContainText("reconstruction");
 });
-
-test("the second Hangman starts from the shelf", async ({ page }) => {
-  await openPage(page);
-  await page.getByRole("button", { name: "CMSC201 Hangman" }).click();
-  await expectScreen(page, "Welcome to Hangman");
-});

@@ -1,4 +1,4 @@
-import type { MachineState } from "../../src/machine/index.ts";
+import type { Input, MachineState } from "../../src/machine/index.ts";
 import type { Tape } from "../../src/tape/index.ts";
 import type { Operator } from "../player/operator.ts";
 import { findLines, labelOf, labelTape } from "../player/tapes.ts";
@@ -10,6 +10,7 @@ import { messageOf } from "../ui/format.ts";
 const SAVE_AFTER_INPUT_MS = 300;
 const SAVE_WHILE_RUNNING_MS = 2000;
 const DESKS_KEPT = 20;
+const WORK: readonly Input["kind"][] = ["key-down", "type", "press", "keys", "load-program", "poke"];
 
 /** Keeps this tab's machine in the database as it runs, on a desk that no other tab writes to. */
 export class Desks {
@@ -22,6 +23,8 @@ export class Desks {
   #touched: boolean = false;
   /** False until the machine on show is this desk's: while the page starts, and while it goes to another desk. */
   #seated: boolean = false;
+  /** The machine may hold something that is in no file. */
+  #workedOn: boolean = false;
   #storedTape: Tape | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #due: number = Infinity;
@@ -30,7 +33,14 @@ export class Desks {
     this.#operator = operator;
     this.#database = database;
     const { player } = operator;
-    player.follow((machine) => [machine.on("input", () => this.#touch())]);
+    player.follow((machine) => {
+      this.#workedOn = false;
+      const onInput = ({ kind }: Input): void => {
+        this.#workedOn ||= WORK.includes(kind);
+        this.#touch();
+      };
+      return [machine.on("input", onInput)];
+    });
     operator.on("change", () => this.#touch());
     operator.on("leaving", () => this.#keepUnsavedProgram());
     player.on("draw", () => this.#saveIn(player.paused ? SAVE_AFTER_INPUT_MS : SAVE_WHILE_RUNNING_MS));
@@ -63,13 +73,14 @@ export class Desks {
     try {
       const state = withTapes(desk.state, await this.#tapeOf(desk), this.#operator.ownTape);
       const { title, program, reason, paused } = desk;
+      this.#operator.wantedModel = desk.wantedModel;
       const start = (): Promise<void> => this.#operator.resume(state, { title, program, reason }, { paused });
       await this.#move(start, newId(), desk.link, { ...desk.drafts });
     } catch (error) {
       this.#database.reportDamage("desks", desk.id, `Where you left off could not be restored. ${messageOf(error)}`);
       return false;
     }
-    this.#operator.wantedModel = desk.wantedModel;
+    this.#workedOn = true;
     if (await claimDesk(desk.id, false)) {
       this.id = desk.id;
       this.#touched = true;
@@ -99,11 +110,14 @@ export class Desks {
   #keepUnsavedProgram(): void {
     const { player, showing, tape, ownTape } = this.#operator;
     const program = player.machine.program()?.program;
-    if (!this.#seated || !this.#touched || !program?.length) return;
+    if (!this.#seated || !this.#workedOn || !program?.length) return;
     if ([tape, ownTape].some((each) => each && findLines(each, program) >= 0)) return;
     const state = player.machine.capture();
     this.#write(newId());
-    const run = (): void => void player.attempt(() => this.#operator.resume(state, showing, {}));
+    const run = async (): Promise<void> => {
+      await player.attempt(() => this.#operator.resume(state, showing, {}));
+      this.#workedOn = true;
+    };
     player.notify("What you had before is kept under Saves.", { action: { label: "Go back to it", run } });
   }
 

@@ -8,6 +8,7 @@ import type { Host } from "../host.ts";
 import { Case } from "../player/case.ts";
 import { Operator } from "../player/operator.ts";
 import type { Player, Remedy } from "../player/player.ts";
+import { readFile } from "../player/read-file.ts";
 import { labelOf } from "../player/tapes.ts";
 import { Drawer } from "../player/toolbar.ts";
 import { Database } from "../storage/database.ts";
@@ -119,7 +120,7 @@ export class Page {
   }
 
   async #openAndShelve(request: ReadRequest): Promise<void> {
-    const opened = await this.operator.read(request);
+    const opened = await readFile(this.player.notices, request);
     if (!opened) return;
     await this.operator.open(opened);
     shelve(this.database, opened);

@@ -4,6 +4,7 @@ import { returnTo } from "../app/arrival.ts";
 import type { Page } from "../app/page.ts";
 import { blobOf, download } from "../files/download.ts";
 import { paint } from "../player/picture.ts";
+import { readFile } from "../player/read-file.ts";
 import { labelOf, labelTape } from "../player/tapes.ts";
 import type { Write } from "../storage/database.ts";
 import { type Desk, type NamedSave, newId } from "../storage/records.ts";
@@ -92,7 +93,7 @@ async function keep(page: Page, save: Omit<NamedSave, "id" | "time">): Promise<v
 }
 
 async function importFile(page: Page, file: File): Promise<void> {
-  const opened = await page.operator.read({ file, name: file.name });
+  const opened = await readFile(page.player.notices, { file, name: file.name });
   if (!opened) return;
   if (!("state" in opened)) throw new JszxError(`${opened.name} is not a saved machine. Use “Open a file” for it.`);
   const { machine } = await Spectrum.open(opened.state, { wait: false });
@@ -113,7 +114,7 @@ function thumbnail(address: string): HTMLElement {
 function saveRow(page: Page, save: NamedSave): HTMLElement {
   const fileName = `${save.name}.jszx`;
   const resume = async (): Promise<void> => {
-    const opened = await page.operator.read({ file: blobOf(save.bytes), name: fileName });
+    const opened = await readFile(page.player.notices, { file: blobOf(save.bytes), name: fileName });
     if (!opened || !("state" in opened)) throw new JszxError(`“${save.name}” is damaged: it holds no machine.`);
     const { tape } = opened.state.deck;
     if (tape && save.tapeName) labelTape(tape, { name: save.tapeName });

@@ -19,6 +19,11 @@ export class Caption {
   readonly element: HTMLElement = el("div", { class: "caption", role: "status" });
   #remark: Remark | undefined;
 
+  /** From 0 to 1, drawn as a line along its lower edge. */
+  set progress(fraction: number) {
+    this.element.style.setProperty("--progress", fraction.toFixed(3));
+  }
+
   show(remark: Remark): void {
     const same = JSON.stringify(remark) === JSON.stringify(this.#remark);
     this.#remark = remark;

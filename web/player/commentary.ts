@@ -11,6 +11,20 @@ const UPDATE_MS = 150;
 /** A loader that has heard nothing for this long is not just between two blocks. */
 const PATIENCE_MS = 1200;
 
+/** Things that the ROM asks, which mean nothing to a newcomer. */
+const ROM_PROMPTS: readonly (readonly [prompt: RegExp, remark: Remark])[] = [
+  [
+    /^(Start tape, then|Press REC & PLAY)/,
+    { title: "Ready to save.", text: "Press any key. The tape runs by itself." },
+  ],
+  [/^scroll\?/, { title: "There is more.", text: "Press Enter to see it, or N to stop." }],
+];
+
+function romPrompt({ screen }: Machine): Remark | undefined {
+  const bottom = screen.lines().slice(-2);
+  return ROM_PROMPTS.find(([prompt]) => bottom.some((line) => prompt.test(line)))?.[1];
+}
+
 /** Decides what the caption says: whatever most needs the user's attention, else what `usual` gives. */
 export class Commentary {
   readonly #operator: Operator;
@@ -56,6 +70,7 @@ export class Commentary {
   #update(): void {
     this.#queued = false;
     const { machine } = this.#operator.player;
+    this.#caption.progress = machine.deck.playing ? machine.deck.progress : 0;
     this.#caption.show(
       this.#paused() ??
         this.#question(machine) ??
@@ -63,6 +78,7 @@ export class Commentary {
         this.#waiting(machine) ??
         this.#wrongModel(machine) ??
         this.#report(machine) ??
+        romPrompt(machine) ??
         this.#usual(this.#note),
     );
   }

@@ -4,13 +4,13 @@ import { Spectrum } from "../../src/spectrum/index.ts";
 import { createTape, type Tape, type TapeFile } from "../../src/tape/index.ts";
 import type { ModelId } from "../../src/ula/index.ts";
 import { inBackground } from "../files/background.ts";
-import type { Opened, ReadRequest } from "../files/jobs.ts";
+import type { Opened } from "../files/jobs.ts";
 import type { Link } from "../links/link.ts";
-import { choose } from "../ui/dialog.ts";
 import { Emitter } from "../ui/emitter.ts";
 import { stem } from "../ui/format.ts";
 import type { Player } from "./player.ts";
-import { canStart, findLines, findProgram, labelOf, labelTape, nameOf, startable } from "./tapes.ts";
+import { readFile } from "./read-file.ts";
+import { canStart, findLines, findProgram, labelOf, nameOf, startable } from "./tapes.ts";
 
 /** What is on the screen, and how it came to be there. */
 export interface Showing {
@@ -74,28 +74,9 @@ export class Operator extends Emitter<"leaving" | "change" | "own-tape"> {
     this.emit("own-tape");
   }
 
-  /** Finds out what a file holds, off the page's thread. Undefined if the user would not choose from a ZIP. */
-  async read(request: ReadRequest): Promise<Opened | undefined> {
-    const { name } = request;
-    const task = this.player.notices.task(`Reading ${name}`);
-    const reading = await inBackground("read", request, task).finally(task.end);
-    if ("tape" in reading) labelTape(reading.tape, { name: reading.name, source: request });
-    if ("state" in reading && reading.state.deck.tape) labelTape(reading.state.deck.tape, { name: reading.name });
-    if (!("entries" in reading)) return reading;
-    const choices = reading.entries.map((path) => ({ name: path }));
-    const chosen = await choose(this.player.notices.element.parentElement!, `Which file from ${name}?`, choices);
-    return chosen === undefined ? undefined : this.read({ ...request, entry: chosen });
-  }
-
-  /** Starts what a file holds. A tape is only put in if it has nothing to start, or the machine is waiting for it. */
+  /** Starts what a file holds. */
   async open(opened: Opened): Promise<void> {
-    if ("tape" in opened) {
-      const { deck } = this.player.machine;
-      const isAwaited = deck.listening && !deck.playing && !deck.question;
-      if (isAwaited || !canStart(opened.tape)) this.insert(opened.tape);
-      else await this.run(opened.tape, startable(opened.tape)[0]);
-      return;
-    }
+    if ("tape" in opened) return this.#openTape(opened.tape);
     const title = stem(opened.name);
     const reason = "that is what the file is for";
     if ("state" in opened) await this.resume(opened.state, { title, reason }, { keepTape: true });
@@ -105,7 +86,7 @@ export class Operator extends Emitter<"leaving" | "change" | "own-tape"> {
 
   /** Does what a link asks for. `usual` is the tape to use if it names none. */
   async openLink({ file, load, machine }: Link, usual?: Tape): Promise<void> {
-    const opened = file && (await this.read({ file, name: file.name, machine }));
+    const opened = file && (await readFile(this.player.notices, { file, name: file.name, machine }));
     if (opened && !("tape" in opened)) return this.open(opened);
     const tape = opened?.tape ?? usual;
     const program = tape && (load ? findProgram(tape, load) : opened && startable(tape)[0]);
@@ -167,6 +148,17 @@ export class Operator extends Emitter<"leaving" | "change" | "own-tape"> {
     const spectrum = await Spectrum.open(state, { wait: false });
     if (options.keepTape && this.tape && !spectrum.deck.tape) spectrum.deck.insert(this.tape);
     this.#show(ticket, spectrum, showing, options.paused);
+  }
+
+  /** A tape is only put in if it has nothing to start, or if the machine is waiting for one, as for a second side. */
+  async #openTape(tape: Tape): Promise<void> {
+    const { deck } = this.player.machine;
+    const isAwaited = deck.listening && !deck.playing && !deck.question;
+    const start = (): Promise<void> => this.run(tape, startable(tape)[0]);
+    if (canStart(tape) && !isAwaited) return start();
+    this.insert(tape);
+    const action = canStart(tape) ? { label: "Start it instead", run: () => this.player.attempt(start) } : undefined;
+    this.player.notify(`${labelOf(tape).name} is in the deck, for the running program to load from.`, { action });
   }
 
   /** Starts a program that is not on the deck's tape, which stays in for it to load from. */
