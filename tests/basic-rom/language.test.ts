@@ -87,9 +87,9 @@ describe("reading a spelt line", () => {
   ])("any keyword can also be the name of a variable, with %s", (_, spellKeyword, spellName) => {
     const lines = [
       "[LET]@=[LEN]a$+[CODE]a$(@)*[LN]x(2):[PRINT][AT]@,@;[INK]@;[TAB]@;@+1;[INT](@/2)",
-      "[INPUT]@:[IF]@[AND][NOT]@[THEN][FOR]i=@[TO]@[STEP]@:[GO TO]@",
+      "[INPUT]a,@:[IF]@[AND][NOT]@[THEN][FOR]i=@[TO]@[STEP]@:[GO TO]@",
     ];
-    for (const { name } of keywords().filter((keyword) => /^[A-Z]+$/.test(keyword.name) && keyword.name !== "PI")) {
+    for (const { name } of keywords().filter((keyword) => /^[A-Z]+$/.test(keyword.name))) {
       for (const line of lines.map((each) => each.replaceAll("@", spellName(name)))) {
         expect(read(line.replace(/\[(.*?)\]/g, (_, word) => ` ${spellKeyword(word)} `))).toBe(line);
       }

@@ -86,3 +86,15 @@ test("a listing that is opened just runs", async ({ page }) => {
   await openFile(page, "hello.bas", "A greeting\r\n10 for i=1 to 2:print “hello ”;i:next i\r\n");
   await expectScreen(page, "hello 2");
 });
+
+test("a listing with a mistake can be mended in the editor", async ({ page }) => {
+  await openPage(page);
+  await openFile(page, "slip.bas", '10 prnt "mended"\n');
+  await page.getByRole("button", { name: "Open in the editor" }).click();
+  await page.getByRole("button", { name: /Did you mean PRINT/ }).click();
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.type("i");
+  await run(page);
+  await expectScreen(page, "mended");
+});

@@ -1,15 +1,17 @@
 import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
-import { appendKeyword, type Keyword, keywords, TOKEN } from "../../src/basic-rom/index.ts";
+import { type Keyword, keywords } from "../../src/basic-rom/index.ts";
 import { dialectSource, isComment, tokensOf, variableNames } from "./language.ts";
 import { USAGE } from "./usage.ts";
 
 /** Most variables have one letter, and ENTER after one must not turn it into a keyword. */
 const SHORTEST_PREFIX = 2;
 
-function fits({ role, code }: Keyword, isStatementStart: boolean): boolean {
-  const isAlsoItem = (code >= TOKEN.INK && code <= TOKEN.OVER) || code === TOKEN.DATA;
-  return role === "command" ? isStatementStart || isAlsoItem : !isStatementStart;
+/** The commands that can also stand inside a statement. */
+const ITEMS = ["INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "DATA"];
+
+function fits({ role, name }: Keyword, isStatementStart: boolean): boolean {
+  return role === "command" ? isStatementStart || ITEMS.includes(name) : !isStatementStart;
 }
 
 function completeKeyword(context: CompletionContext): CompletionResult | null {
@@ -34,7 +36,7 @@ function completeKeyword(context: CompletionContext): CompletionResult | null {
   const options = matches.map((keyword) => ({
     label: keyword.name,
     detail: USAGE[keyword.name],
-    apply: appendKeyword("", keyword),
+    apply: keyword.role === "constant" ? keyword.name : `${keyword.name} `,
   }));
   return { from: word.from, options: options.sort((a, b) => a.label.localeCompare(b.label)), filter: false };
 }

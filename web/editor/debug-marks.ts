@@ -1,6 +1,5 @@
 import { type EditorState, type Extension, type Range, RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter, keymap } from "@codemirror/view";
-import { CODE, TOKEN } from "../../src/basic-rom/index.ts";
 import { el } from "../ui/index.ts";
 import { tokensOf } from "./language.ts";
 import { editorMarks, type Marks } from "./marks.ts";
@@ -26,10 +25,11 @@ function statementSpan(state: EditorState, line: NumberedLine, statement: number
   const row = state.doc.lineAt(line.from);
   const numberEnd = /^\s*\d+/.exec(row.text)![0].length;
   let count = 1;
-  const own = tokensOf(state, row).filter(({ kind, code, from }) => {
-    const isColon = kind === "symbol" && code === CODE.colon;
+  const own = tokensOf(state, row).filter(({ kind, from, to }) => {
+    const word = row.text.slice(from, to).toUpperCase();
+    const isColon = kind === "symbol" && word === ":";
     const isOwn = count === statement && !isColon && from >= numberEnd;
-    if (isColon || (kind === "keyword" && code === TOKEN.THEN)) count++;
+    if (isColon || (kind === "keyword" && word === "THEN")) count++;
     return isOwn;
   });
   return own.length > 0 ? [row.from + own[0]!.from, row.from + own.at(-1)!.to] : [line.from, line.to];

@@ -13,6 +13,6 @@ export {
 } from "./lines.ts";
 export { assignedNames } from "./names.ts";
 export { decodeNumber, encodeFloat, encodeNumber, formatNumber, NUMBER_SIZE } from "./numbers.ts";
-export { findReport, type ReportMeaning, reportFor } from "./reports.ts";
-export { codeOf, type Token, type TokeniseOptions, tokenise, toPlainText, verbatim } from "./tokenise.ts";
+export { findReport, reportFor } from "./reports.ts";
+export { codeOf, type Token, tokenise, toPlainText, verbatim } from "./tokenise.ts";
 export { describeVariable, readVariables, VARIABLE_TAG, type Variable } from "./variables.ts";

@@ -36,8 +36,8 @@ const MORE_WORDS = / +[A-Z\d]+/y;
 const TARGET = /[A-Z](?: *[A-Z\d])*/y;
 const SUBSCRIPT_OR_DOLLAR = / *[($]/y;
 const MOST_WORDS_IN_NAME = 6;
-/** No name is tried beyond this as part of a longer word, which keeps the search linear. */
-const LONGEST_NAME_IN_WORD = 32;
+/** Nothing longer is looked up or looked into, which keeps the search linear. */
+const LONGEST_NAME = 40;
 
 function isLetter(character: string | undefined): boolean {
   return character !== undefined && ((character >= "A" && character <= "Z") || (character >= "a" && character <= "z"));
@@ -49,6 +49,8 @@ export class Reader {
   /** If the line's command is in capitals, a word in lower case is more likely a name. */
   private readonly keywordsInCapitals: boolean;
   private readonly paths: Path[][] = [];
+  /** Of the last word that names were looked for in. */
+  private wordEnd: number = 0;
   private readonly spelt: Spelt[][] = [];
 
   /** @param text printable ASCII, with anything else left to stand for itself */
@@ -136,16 +138,17 @@ export class Reader {
 
   private addNames(path: Path): void {
     const from = path.to;
-    const end = this.endOf(WORD, from);
+    if (from >= this.wordEnd) this.wordEnd = this.endOf(WORD, from);
+    const end = this.wordEnd;
     const move = afterName(path.state);
     if (move[1] === 0) {
-      for (let to = from + 1; to < Math.min(end, from + LONGEST_NAME_IN_WORD); to++) {
+      for (let to = from + 1; to < Math.min(end, from + LONGEST_NAME); to++) {
         const endsAtKeyword = this.keywordsAt(to).some(({ keyword }) => keyword.role === "operator");
         if (endsAtKeyword) this.add(path, "name", to, move, this.costOfName(path, to));
       }
     }
     this.add(path, "name", end, move, this.costOfName(path, end));
-    if (move[1] > 0) return;
+    if (move[1] > 0 || end - from > LONGEST_NAME) return;
     let to = this.endOf(MORE_WORDS, end);
     for (let count = 1; to && count < MOST_WORDS_IN_NAME; count++, to = this.endOf(MORE_WORDS, to)) {
       if (this.isKnown(this.text.slice(from, to).toLowerCase().replace(/ +/g, " "))) this.add(path, "name", to, move);
@@ -153,12 +156,14 @@ export class Reader {
   }
 
   private costOfName({ to: from, state }: Path, to: number): number {
+    if (to - from > LONGEST_NAME) return COST.unknownName;
     const name = this.text.slice(from, to);
     // Strings and arrays have one-letter names, and nothing else can be meant by one.
-    if (this.endOf(SUBSCRIPT_OR_DOLLAR, to)) return name.length > 1 ? COST.keywordAsUnknownName : 0;
+    const continuesName = expected(state) === Expect.operatorOrName;
+    if (this.endOf(SUBSCRIPT_OR_DOLLAR, to)) return name.length > 1 || continuesName ? COST.keywordAsUnknownName : 0;
     const isKeyword = this.keywordsAt(from).some((spelt) => spelt.to === to);
     const inCapitals = name === this.capitals.slice(from, to);
-    if (expected(state) !== Expect.operatorOrName && this.isKnown(name.toLowerCase())) {
+    if (!continuesName && this.isKnown(name.toLowerCase())) {
       return isKeyword && inCapitals && !this.isKnown(name) ? COST.nameInOtherCase : 0;
     }
     if (isKeyword && (inCapitals || !this.keywordsInCapitals)) return COST.keywordAsUnknownName;

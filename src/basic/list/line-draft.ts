@@ -28,6 +28,8 @@ interface Item {
 
 /** A line that needs more repairs than this is machine code, and is best shown as bytes. */
 const MOST_REPAIRS = 24;
+/** Each repair reads the whole line again, so a long one gets fewer. */
+const MOST_WORK = 20_000;
 const ALPHANUMERIC = /[a-z\d$]/i;
 
 /** Where the DEF FNs of a line keep their arguments. */
@@ -68,16 +70,15 @@ export class LineDraft {
 
   /** What follows the line's number. */
   get text(): string {
-    let text = "";
-    let isSpaceOwed = false;
+    const parts: string[] = [];
     for (const { from, spelling } of this.items) {
-      text += this.numberEscapes(from);
-      isSpaceOwed = typeof spelling !== "string";
-      text = typeof spelling === "string" ? text + spelling : appendKeyword(text, spelling);
+      if (this.ownNumbers.has(from)) parts.push(this.numberEscapes(from));
+      const before = parts.at(-1) ?? "";
+      parts.push(typeof spelling === "string" ? spelling : appendKeyword(before, spelling).slice(before.length));
     }
     const ending = this.numberEscapes(this.typed.length);
     const length = this.line.overruns ? `\\{length ${this.line.declaredLength}}` : "";
-    return `${isSpaceOwed ? text.trimEnd() : text}${ending}${this.line.terminated ? "" : "\\{no enter}"}${length}`;
+    return `${parts.join("").trimEnd()}${ending}${this.line.terminated ? "" : "\\{no enter}"}${length}`;
   }
 
   get plain(): PlainLine {
@@ -92,7 +93,7 @@ export class LineDraft {
       const open = this.items.filter(({ isEscaped }) => !isEscaped);
       if (open.length === 0) throw new Error(`Line ${this.line.number} does not build from its own escapes.`);
       const nearest = open.find(({ from }) => from >= difference) ?? open.at(-1)!;
-      for (const item of repairs < MOST_REPAIRS ? [nearest] : open) {
+      for (const item of repairs < MOST_REPAIRS && repairs * open.length < MOST_WORK ? [nearest] : open) {
         item.spelling = escapeByte(this.typed[item.from]!, this.dialect);
         item.isEscaped = true;
       }

@@ -1,6 +1,7 @@
 import { toPlainText } from "../../basic-rom/index.ts";
 import { MODEL_IDS, type ModelId } from "../../ula/index.ts";
 import { fromHex } from "../bytes.ts";
+import { LARGEST_FILE } from "../capacity.ts";
 import type { Place, Problems } from "../problems.ts";
 import type { SourceLine } from "./source.ts";
 import { type EscapeStyle, resolveEscapes, stringCodes } from "./unescape.ts";
@@ -18,6 +19,7 @@ export interface Settings {
   /** Bytes after the last line. */
   readonly tail: { place: Place; bytes: Uint8Array }[];
   readonly variables: { place: Place; bytes: Uint8Array }[];
+  variablesSize: number;
 }
 
 export const NAME_LENGTH = 10;
@@ -60,10 +62,13 @@ function takeMachine({ settings, problems, place }: Context, name: string): void
 }
 
 function takeVariable({ settings, style, problems, place }: Context, written: string): void {
+  // The program is refused from here on anyway, and a few megabytes of text can describe gigabytes of arrays.
+  if (settings.variablesSize > LARGEST_FILE) return;
   const { text, faults } = resolveEscapes(written, style);
   for (const { message } of faults) problems.error(place, message);
   try {
     settings.variables.push({ place, bytes: readVariableText(text) });
+    settings.variablesSize += settings.variables.at(-1)!.bytes.length;
   } catch (error) {
     if (!(error instanceof VariableError)) throw error;
     problems.error(place, `This variable cannot be read. ${error.message}`);

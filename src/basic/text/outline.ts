@@ -47,7 +47,7 @@ interface Found extends Pick<ListedLine, "number" | "raw" | "isFirst"> {
 
 /** Sorts the lines of the sources into BASIC, directives, labels and everything else. */
 class Outliner {
-  readonly settings: Settings = { tail: [], variables: [] };
+  readonly settings: Settings = { tail: [], variables: [], variablesSize: 0 };
   readonly found: Found[] = [];
   readonly labels: Map<string, number> = new Map();
   hasRaw: boolean = false;
@@ -67,7 +67,6 @@ class Outliner {
       const rawSwitch = /^\s*#(end ?)?raw\s*$/i.exec(line.text);
       if (rawSwitch) raw = !rawSwitch[1];
       this.hasRaw ||= raw;
-      if (line.text.trim() === "") continue;
       if (!NUMBER.test(line.text) && takeDirective(line, this.settings, style, this.problems)) continue;
       const afterLabel = this.takeLabel(line);
       const rest = line.text.slice(afterLabel);

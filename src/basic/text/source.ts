@@ -3,24 +3,23 @@ import { beginsWithCommand } from "./sniff.ts";
 
 /** One line of a listing, after any that end in a backslash have been joined to the next. */
 export class SourceLine {
-  /** Where each of the later lines of the file begins in `text`. */
-  private readonly joins: number[] = [];
+  readonly text: string;
 
+  /** @param rows what each line of the file gives to it */
   constructor(
     readonly file: string,
     private readonly firstLine: number,
-    public text: string,
-  ) {}
-
-  join(kept: number, next: string): void {
-    this.joins.push(kept);
-    this.text = this.text.slice(0, kept) + next;
+    private readonly rows: readonly string[],
+  ) {
+    this.text = rows.join("");
   }
 
   /** The place of an index into `text`; by default, of the first thing on the line. */
   place(index: number = this.text.length - this.text.trimStart().length): Place {
-    const join = this.joins.findLastIndex((start) => start <= index);
-    return { file: this.file, line: this.firstLine + join + 1, column: index - (this.joins[join] ?? 0) + 1 };
+    let row = 0;
+    let column = index;
+    while (row < this.rows.length - 1 && column >= this.rows[row]!.length) column -= this.rows[row++]!.length;
+    return { file: this.file, line: this.firstLine + row, column: column + 1 };
   }
 }
 
@@ -34,23 +33,26 @@ function endsInBackslash(text: string): boolean {
 /** Byte order marks turn up inside files that were joined, and the others come with text copied from the web. */
 const INVISIBLE_AT_START = /^[\ufeff\u200b\f]+/;
 
+/** The lines of a listing, without the blank ones. */
 export function joinLines(file: string, lines: readonly string[], problems: Problems): SourceLine[] {
   const joined: SourceLine[] = [];
   for (let index = 0; index < lines.length; index++) {
-    const line = new SourceLine(file, index + 1, lines[index]!.replace(INVISIBLE_AT_START, ""));
-    const isComment = /^\s*#(?!var\b)/i.test(line.text);
-    for (let last = line.text; !isComment && index + 1 < lines.length && endsInBackslash(last.trimEnd()); ) {
-      const backslash = line.text.length - last.length + last.trimEnd().length - 1;
-      last = lines[index + 1]!;
-      if (/^\s*\d/.test(last) && beginsWithCommand(last)) {
+    if (lines[index]!.trim() === "") continue;
+    const firstLine = index + 1;
+    const rows = [lines[index]!.replace(INVISIBLE_AT_START, "")];
+    const isComment = /^\s*#(?!var\b)/i.test(rows[0]!);
+    while (!isComment && index + 1 < lines.length && endsInBackslash(rows.at(-1)!.trimEnd())) {
+      const kept = rows.at(-1)!.trimEnd().slice(0, -1);
+      const next = lines[index + 1]!;
+      if (/^\s*\d+\s*[a-z]/i.test(next) && beginsWithCommand(next)) {
         const reason = "This backslash is kept, because a numbered line follows it. Write \\\\ to say so.";
-        problems.warn(line.place(backslash), reason);
+        problems.warn({ file, line: index + 1, column: kept.length + 1 }, reason);
         break;
       }
-      line.join(backslash, last);
+      rows.splice(-1, 1, kept, next);
       index++;
     }
-    joined.push(line);
+    joined.push(new SourceLine(file, firstLine, rows));
   }
   return joined;
 }
