@@ -70,6 +70,7 @@ export class Desks {
 
   /** Carries on from a desk, or from a copy of it if another tab is there. False if it cannot be read. */
   async resume(desk: Desk): Promise<boolean> {
+    const { wantedModel } = this.#operator;
     try {
       const state = withTapes(desk.state, await this.#tapeOf(desk), this.#operator.ownTape);
       const { title, program, reason, paused } = desk;
@@ -77,6 +78,7 @@ export class Desks {
       const start = (): Promise<void> => this.#operator.resume(state, { title, program, reason }, { paused });
       await this.#move(start, newId(), desk.link, { ...desk.drafts });
     } catch (error) {
+      this.#operator.wantedModel = wantedModel;
       this.#database.reportDamage("desks", desk.id, `Where you left off could not be restored. ${messageOf(error)}`);
       return false;
     }
