@@ -152,7 +152,7 @@ export const FAULTS: readonly Fault[] = [
   },
   {
     name: "one dead channel",
-    unit: "(the dead one's number)",
+    unit: "the dead one's number",
     required: 1,
     degrees: [2, 1],
     make: (studio, dead) => studio.effects("remix", ...(dead === 1 ? [0, 1] : [1, 0])),
