@@ -15,7 +15,7 @@ import { type FrameEvents, forEachWrite, LastFrame, type WriteVisitor } from "./
 import { Inputs } from "./inputs.ts";
 import type { JoystickInput, Key } from "./keys.ts";
 import { runLateFrame } from "./late-interrupt.ts";
-import { LATCH, ULA_CELL } from "./layout.ts";
+import { HOOKED, LATCH, ULA_CELL } from "./layout.ts";
 import { Memory } from "./memory.ts";
 import { frameTStates, MODELS, type Model, type ModelId } from "./models.ts";
 import { TIMEX } from "./port-bits.ts";
@@ -29,6 +29,8 @@ export interface BoardOptions {
 
 /** Sees every port access. The CPU's registers are not up to date inside it. */
 export interface PortHook {
+  /** The only ports that it needs, if they share a low byte. The rest stay fast, though it may see some of them. */
+  readonly lowByte?: number;
   /** Gives the byte that the CPU is to read, in place of `value`. */
   read?(port: number, value: number, tstate: number): number;
   write?(port: number, value: number, tstate: number): void;
@@ -137,7 +139,10 @@ export class Board {
 
   set portHook(hook: PortHook | undefined) {
     this.hook = hook;
-    this.z80.memory.set(ULA_CELL.hooked, hook ? 1 : 0);
+    for (const access of ["read", "write"] as const) {
+      const hooked = this.z80.memory.raw.subarray(HOOKED[access], HOOKED[access] + 0x100).fill(0);
+      if (hook?.[access]) hooked.fill(1, hook.lowByte, (hook.lowByte ?? 0xff) + 1);
+    }
   }
 
   /** Whether a Kempston interface is plugged in. */

@@ -9,6 +9,7 @@ import {
   type HostCalls,
 } from "../z80/index.ts";
 import {
+  HOOKED,
   KEY_READINGS,
   LATCH,
   PAGE_OFFSETS,
@@ -23,7 +24,9 @@ import type { Model } from "./models.ts";
 import { EAR_BIT, PAGING_DECODE, PAGING_LOCK, SHADOW_SCREEN } from "./port-bits.ts";
 import { BANK_SIZE } from "./state.ts";
 
-const HOOKED = load32(ULA_CELL.hooked);
+function isHooked(access: keyof typeof HOOKED, port: Value): Value {
+  return load8(HOOKED[access], port.and(0xff));
+}
 
 /**
  * The code that the CPU runs to reach memory and ports: paging, contention, and the two ports that programs use
@@ -77,7 +80,7 @@ export class SpectrumBus implements Bus {
       () => code.set(byte, this.readFe(clock, port, sampled)),
       () => code.set(byte, 0xff),
     );
-    code.ifRarely(port.and(0xff).differsFrom(0xfe).or(HOOKED), () => {
+    code.ifRarely(port.and(0xff).differsFrom(0xfe).or(isHooked("read", port)), () => {
       code.set(byte, code.resultOf(host.input, port, byte, sampled));
     });
     return code.hold(byte);
@@ -102,7 +105,9 @@ export class SpectrumBus implements Bus {
         code.store8(BYTES + LATCH.fe, 0, data);
         code.store32(ULA_CELL.writes, 0, load32(ULA_CELL.writes).plus(1));
       });
-      code.ifRarely(this.isHostsPort(port).or(HOOKED), () => code.call(host.output, port, data, clock.now));
+      code.ifRarely(this.isHostsPort(port).or(isHooked("write", port)), () =>
+        code.call(host.output, port, data, clock.now),
+      );
     });
     // The paging latch takes its byte as the cycle ends (ptime).
     code.if(this.is7ffd(port), () => this.write7ffd(clock, data));

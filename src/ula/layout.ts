@@ -12,10 +12,8 @@ export const ULA_CELL = {
   echoMask: BUS_MEMORY + 8,
   reads: BUS_MEMORY + 12,
   writes: BUS_MEMORY + 16,
-  /** Whether the host wants to see every port access. */
-  hooked: BUS_MEMORY + 20,
   /** The address of the `PAGINGS` for the present value of port 1FFD. */
-  pagings: BUS_MEMORY + 24,
+  pagings: BUS_MEMORY + 20,
 } as const;
 
 /** For each page of the address space, 32 bits: its location less its address. */
@@ -27,9 +25,12 @@ export const PAGINGS_SIZE = 32 * PAGING_SIZE;
 /** What port FE reads, but for EAR, for each high byte. */
 export const KEY_READINGS = PAGINGS + 8 * PAGINGS_SIZE;
 
+/** For each low byte of a port, whether a hook wants to see its reads, and then its writes. */
+export const HOOKED = { read: KEY_READINGS + 0x100, write: KEY_READINGS + 0x200 } as const;
+
 export const MOST_EDGES = 8192;
 /** The T-states of this frame's tape edges, 32 bits each, and then one that never comes. */
-export const EDGES = KEY_READINGS + 0x100;
+export const EDGES = HOOKED.write + 0x100;
 
 /** Longer than any frame and the instruction that overruns it. */
 export const WAIT_TABLE_SIZE = 72_000;
