@@ -1,5 +1,5 @@
 /**
- * Measures the built page in Chromium: start-up, size, key latency, processor use, long tasks and memory.
+ * Measures the built page in Chromium: start-up, size, processor use, long tasks and memory.
  * Usage: npx vite build web && npx tsx bench/page.ts [folder of the built page]
  */
 import { setTimeout as sleep } from "node:timers/promises";
@@ -16,11 +16,6 @@ const FRAMES_A_MINUTE = 3005;
 /** Shows the ROM's count of frames, which takes 23 hours to wrap, while it keeps the screen and the beeper busy. */
 const BUSY_LISTING = `10 PRINT AT 0,0;"<";PEEK 23672+256*PEEK 23673+65536*PEEK 23674;">"
 20 PLOT OVER 1;INK RND*6;RND*255,RND*160: BEEP .002,RND*20: GO TO 10`;
-
-/** Reads the A key straight from the port, and sets the border at once: DI, IN A,(FE), OUT (FE),A, JR. */
-const ECHO_LISTING = `10 CLEAR 39999: FOR a=40000 TO 40008: READ b: POKE a,b: NEXT a
-20 PRINT "ready": RANDOMIZE USR 40000
-30 DATA 243,62,253,219,254,211,254,24,248`;
 
 const site = await hostFolder(SITE, 0);
 const browser: Browser = await chromium.launch({ executablePath: findBrowser() });
@@ -76,25 +71,6 @@ async function setHidden(page: Page, hidden: boolean): Promise<void> {
     document.dispatchEvent(new Event("visibilitychange"))`);
 }
 
-/** For each press, how many display frames pass before the border shows that the Z80 has read the key. */
-function keyLatencies(page: Page): Promise<number[]> {
-  return page.evaluate(`(async () => {
-    const screen = document.querySelector(".screen"), context = screen.querySelector("canvas").getContext("2d");
-    const blue = () => context.getImageData(2, context.canvas.height - 2, 1, 1).data[2] > 0;
-    const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-    const send = (type) => screen.dispatchEvent(new KeyboardEvent(type, { key: "a", code: "KeyA" }));
-    const counts = [];
-    for (let press = 0; press < 30; press++) {
-      let frames = 0;
-      for (send("keydown"); blue() && frames < 60; frames++) await frame();
-      counts.push(frames);
-      send("keyup");
-      await new Promise((resolve) => setTimeout(resolve, 250));
-    }
-    return counts;
-  })()`);
-}
-
 async function megabytesInUse(page: Page): Promise<string> {
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("HeapProfiler.collectGarbage");
@@ -114,6 +90,8 @@ report(`Cold page to Hangman's first prompt, median of ${COLD_STARTS}`, `${Math.
 await page.waitForFunction("navigator.serviceWorker.controller");
 report("Fetched once it can work offline", kilobytes());
 
+// Past the compiling and caching that follow a first visit.
+await sleep(4000);
 const guessing = page.keyboard.type("bpcadlfghi", { delay: 1000 });
 report("Processor, playing Hangman at a key a second", await load());
 await guessing;
@@ -124,14 +102,6 @@ await setHidden(page, true);
 report("Processor, hidden", await load());
 await setHidden(page, false);
 report("Fetched with the editor, the debugger and every ROM", kilobytes());
-
-await runListing(page, ECHO_LISTING, "ready");
-await sleep(500);
-const latencies = await keyLatencies(page);
-report(
-  "Display frames from a key to its effect on the canvas",
-  `median ${median(latencies)}, most ${Math.max(...latencies)}`,
-);
 
 await runListing(page, BUSY_LISTING, ">");
 report("Processor, with picture and sound changing all the time", await load());

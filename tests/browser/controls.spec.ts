@@ -6,6 +6,11 @@ import { caption, colourAt, downloadFrom, expectTopLine, PHONE, setOption, start
 
 const FRAME_COUNTER = "10 PRINT AT 0,0;PEEK 23672+256*PEEK 23673\n20 GO TO 10\n";
 
+/** Copies the A key's row to the border, for ever: DI, LD A,FD, IN A,(FE), OUT (FE),A, JR. */
+const KEY_ECHO = `10 CLEAR 39999: FOR a=40000 TO 40008: READ b: POKE a,b: NEXT a
+20 PRINT "ready": RANDOMIZE USR 40000
+30 DATA 243,62,253,219,254,211,254,24,248`;
+
 async function expectNoViolation(page: Page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
   expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
@@ -65,6 +70,19 @@ test("the machine keeps its own rate of 50.08 frames a second, and obeys speed a
   await page.getByRole("button", { name: "Pause" }).click();
   expect(await framesIn(1000)).toBe(0);
   await expect(caption(page)).toContainText("Paused");
+});
+
+test("a key reaches the keyboard matrix by the next frame", async ({ page }) => {
+  await page.clock.install();
+  await openPage(page);
+  await openFile(page, "echo.bas", KEY_ECHO);
+  await expectScreen(page, "ready");
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.clock.runFor(500);
+  expect(await colourAt(page, 4, 236)).toBe("white");
+  await page.keyboard.down("a");
+  await page.clock.runFor(20);
+  expect(await colourAt(page, 4, 236)).toBe("yellow");
 });
 
 test("a screenshot is the unscaled picture, and whole pixels and full screen size it", async ({ page }) => {

@@ -1,7 +1,7 @@
 import { JszxError } from "../../src/errors.ts";
 import { blobOf } from "../files/download.ts";
 
-export const PAYLOAD_LIMIT = 1 << 20;
+const PAYLOAD_LIMIT = 1 << 20;
 /** Fed in small pieces, the inflater can never get far past the limit. */
 const PIECE = 1024;
 

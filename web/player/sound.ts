@@ -3,21 +3,34 @@ import type { Player } from "./player.ts";
 import { DEFAULT_VOLUME } from "./toolbar.ts";
 
 const INAUDIBLE = 1e-4;
-/** Playing silence costs as much as running the machine, so after five seconds of it the sound card is let go. */
-const SILENT_FRAMES_PLAYED = 250;
+/**
+ * Playing silence costs more than running the machine, but waking the sound card loses the start of a sound. So it is
+ * kept awake for five seconds after a sound, and after a key too if the machine has been heard in the last minute.
+ */
+const AWAKE_FRAMES = 250;
+const LATELY_FRAMES = 3000;
+/** The end of a load makes the speaker tick, which is no sign that the program has any sound. */
+const SETTLING_FRAMES = 25;
 
 /** Plays the machine's sound while it runs at its own speed. Returns a function that ends it. */
 export function attachSound(player: Player): () => void {
   const output = new SoundOutput();
   const lifetime = new AbortController();
-  let silentFrames = 0;
+  let started = false;
+  let sinceSound = Infinity;
+  let awakeFor = 0;
+  let played = 0;
   const wake = (): void => {
-    silentFrames = 0;
-    output.start();
+    if (sinceSound < LATELY_FRAMES) awakeFor = AWAKE_FRAMES;
+    if (awakeFor > 0 || !started) output.start();
+    started = true;
   };
   const play = (samples: Float32Array): void => {
-    silentFrames = samples.some((sample) => Math.abs(sample) > INAUDIBLE) ? 0 : silentFrames + 1;
-    if (silentFrames < SILENT_FRAMES_PLAYED) output.play(samples);
+    const audible = samples.some((sample) => Math.abs(sample) > INAUDIBLE);
+    played++;
+    sinceSound = audible && played > SETTLING_FRAMES ? 0 : sinceSound + 1;
+    awakeFor = audible ? AWAKE_FRAMES : awakeFor - 1;
+    if (awakeFor > 0) output.play(samples);
   };
   // Browsers allow sound to start only from something that the user does.
   for (const gesture of ["pointerup", "keydown"]) {
@@ -35,7 +48,11 @@ export function attachSound(player: Player): () => void {
     output.volume = player.setting("volume", DEFAULT_VOLUME);
     output.muted = player.setting("muted", false);
   };
-  player.on("machine", () => listen(false));
+  player.on("machine", () => {
+    listen(false);
+    played = 0;
+    sinceSound = Infinity;
+  });
   player.on("before-frame", () => listen(player.speed === 1 && !output.muted));
   player.settings.on("change", applySettings);
   applySettings();
