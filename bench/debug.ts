@@ -8,7 +8,7 @@ import { Spectrum } from "../src/spectrum/index.ts";
 import { STANDARD, workloadPath } from "./workloads.ts";
 
 const FRAMES = 2000;
-const ROUNDS = 9;
+const ROUNDS = 21;
 const SETTLE_MS = 3000;
 const WIDTH = 13;
 
