@@ -14,7 +14,12 @@ async function bundle(input: Record<string, string>, chunks: string, noExternal?
       ssr: true,
       target: "node20",
       emptyOutDir: false,
-      rolldownOptions: { input, output: { entryFileNames: "[name].js", chunkFileNames: `${chunks}-[name]-[hash].js` } },
+      rolldownOptions: {
+        // The library exports what `Spectrum` loads on demand; only a host's bundle can leave it out.
+        checks: { ineffectiveDynamicImport: false },
+        input,
+        output: { entryFileNames: "[name].js", chunkFileNames: `${chunks}-[name]-[hash].js` },
+      },
     },
   });
 }

@@ -1,5 +1,4 @@
-import { Spectrum } from "../src/spectrum/index.ts";
-import { writeTape } from "../src/tape/index.ts";
+import { Spectrum, writeTape } from "../src/index.ts";
 import { download } from "./files/download.ts";
 import { followLink } from "./links/link.ts";
 import type { Action, Remark } from "./player/caption.ts";

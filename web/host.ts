@@ -1,4 +1,4 @@
-import type { Spectrum } from "../src/spectrum/index.ts";
+import type { Spectrum } from "../src/index.ts";
 
 /**
  * - `machine`: `spectrum` is a new one, or has been reset.

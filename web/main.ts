@@ -1,4 +1,4 @@
-import { Spectrum } from "../src/spectrum/index.ts";
+import { Spectrum } from "../src/index.ts";
 import { arrive, openLinkInAddress } from "./app/arrival.ts";
 import { acceptDropsAndPastes, acceptStrayKeys } from "./app/incoming.ts";
 import { workOffline } from "./app/offline.ts";

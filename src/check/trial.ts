@@ -1,7 +1,7 @@
 import type { Report } from "../basic-rom/index.ts";
 import { Machine, type MachineState } from "../machine/index.ts";
 import { type Tape, type TapeFile, tapeSeconds } from "../tape/index.ts";
-import { frameTStates, type ModelId } from "../ula/index.ts";
+import { frameRate, type ModelId } from "../ula/index.ts";
 import { type Hardware, hardwareAt } from "./ports.ts";
 
 export interface Picture {
@@ -73,7 +73,7 @@ function hasLostProgram(machine: Machine, file: TapeFile): boolean {
 
 function watch(machine: Machine, tape: Tape, file: number, options: TrialOptions): Trial {
   const { board, deck, model } = machine;
-  const framesPerSecond: number = model.clockHz / frameTStates(model);
+  const framesPerSecond: number = frameRate(model);
   const patience: number = options.patience ?? Math.min(2 * tapeSeconds(tape) + SPARE_SECONDS, LONGEST_LOAD_SECONDS);
   const { seconds = RUN_SECONDS } = options;
   const [hardware, notes]: [Set<Hardware>, string[]] = [new Set(), []];

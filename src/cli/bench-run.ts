@@ -1,8 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Spectrum } from "../spectrum/index.ts";
-import type { ModelId } from "../ula/index.ts";
+import { frameRate, type ModelId, Spectrum } from "../index.ts";
 import { readInput } from "./files.ts";
 import { framesPerSecond } from "./speed.ts";
 import { print, printJson, safe } from "./terminal.ts";
@@ -39,9 +38,8 @@ async function measure(
   framesPerSecond(machine, seconds / 2, everyFrame);
   const rounds = Array.from({ length: ROUNDS }, () => framesPerSecond(machine, seconds / 2 / ROUNDS, everyFrame));
   const best = Math.max(...rounds);
-  const { id, clockHz, lineTStates, lines } = machine.model;
-  const timesRealSpeed = Math.round((best * lineTStates * lines) / clockHz);
-  return { file, machine: id, framesPerSecond: Math.round(best), timesRealSpeed };
+  const timesRealSpeed = Math.round(best / frameRate(machine.model));
+  return { file, machine: machine.model.id, framesPerSecond: Math.round(best), timesRealSpeed };
 }
 
 export async function bench(given: readonly string[], options: BenchOptions): Promise<void> {

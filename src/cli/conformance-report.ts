@@ -1,4 +1,4 @@
-import type { SuiteResult } from "../conformance/index.ts";
+import type { SuiteResult } from "../index.ts";
 import { print, safe } from "./terminal.ts";
 
 export type FileResult = SuiteResult & { path: string };

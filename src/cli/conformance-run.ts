@@ -1,9 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
-import { type ConformanceOptions, findSuites } from "../conformance/index.ts";
-import { JszxError } from "../errors.ts";
-import type { ModelId } from "../ula/index.ts";
+import { type ConformanceOptions, findSuites, JszxError, type ModelId } from "../index.ts";
 import { type FileResult, printDetails, printLine, totalOf } from "./conformance-report.ts";
 import { fileError, readInput } from "./files.ts";
 import { note, printJson } from "./terminal.ts";

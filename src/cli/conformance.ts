@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { MODEL_IDS } from "../ula/index.ts";
+import { MODEL_IDS } from "../index.ts";
 import type { ConformanceFlags } from "./conformance-run.ts";
 import { examples } from "./terminal.ts";
 

@@ -1,20 +1,18 @@
 import type { OptionValues } from "commander";
-import type { Replay } from "../debug/index.ts";
-import { JszxError } from "../errors.ts";
-import type { Spectrum } from "../spectrum/index.ts";
+import { JszxError, type Replay, type Spectrum } from "../index.ts";
 import { openOutput, readInput, writeOutput } from "./files.ts";
 import { wholeNumber } from "./options.ts";
 import type { RunAttachment, RunExtension, Step } from "./run-extension.ts";
 import { note } from "./terminal.ts";
 
-type Debug = typeof import("../debug/index.ts");
+type Debug = typeof import("./debug-tools.ts");
 
 const RZX_SIGNATURE = "RZX!";
 const LAST_LINE = 16_383;
 const LARGEST_ROM_FILE = 1024 * 1024;
 
 /** A run that uses none of this never loads it. */
-const load = (): Promise<Debug> => import("../debug/index.ts");
+const load = (): Promise<Debug> => import("./debug-tools.ts");
 
 /** The replay that each opened RZX file is being played by. */
 const replays = new WeakMap<Spectrum, Replay>();
@@ -27,7 +25,7 @@ function playToEnd(spectrum: Spectrum, replay: Replay): Promise<void> {
 
 /** A replay that goes out of step ends the run as a time-out does: the screen and the traces show where. */
 async function fallShortIfOutOfStep({ machine }: Spectrum): Promise<void> {
-  const { TimeoutError } = await import("../spectrum/index.ts");
+  const { TimeoutError } = await load();
   machine.intercept((run, until) => {
     try {
       return run(until);

@@ -1,9 +1,5 @@
 import { basename } from "node:path";
-import { listCode, Names } from "../debug/index.ts";
-import { JszxError } from "../errors.ts";
-import type { Machine } from "../machine/index.ts";
-import { Spectrum } from "../spectrum/index.ts";
-import { identify, type Tape, type TapeFile } from "../tape/index.ts";
+import { identify, JszxError, listCode, type Machine, Names, Spectrum, type Tape, type TapeFile } from "../index.ts";
 import { readInput } from "./files.ts";
 import { note, print } from "./terminal.ts";
 

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { constants } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { JszxError } from "../errors.ts";
+import { JszxError } from "../index.ts";
 
 const MEGABYTE = 1024 * 1024;
 const CHUNK_SIZE = 64 * 1024;

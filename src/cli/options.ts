@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
-import { MODEL_IDS } from "../ula/index.ts";
+import { MODEL_IDS } from "../index.ts";
 
 /** A parser for a whole number, in decimal or as 0x… or $… in hex. */
 export function wholeNumber(min: number, max: number): (text: string) => number {

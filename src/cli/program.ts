@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { JszxError } from "../errors.ts";
+import { JszxError } from "../index.ts";
 import { COMMANDS } from "./commands.ts";
 import { examples, note } from "./terminal.ts";
 

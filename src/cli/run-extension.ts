@@ -1,5 +1,5 @@
 import type { Command, OptionValues } from "commander";
-import type { Spectrum } from "../spectrum/index.ts";
+import type { Spectrum } from "../index.ts";
 
 export type Step = (spectrum: Spectrum) => Promise<void> | void;
 

@@ -1,9 +1,5 @@
 import { extname } from "node:path";
-import { describeVariable, readVariables } from "../basic-rom/index.ts";
-import { JszxError } from "../errors.ts";
-import type { Machine } from "../machine/index.ts";
-import { writeTape } from "../tape/index.ts";
-import { WavRecorder } from "../ula/index.ts";
+import { describeVariable, JszxError, type Machine, readVariables, WavRecorder, writeTape } from "../index.ts";
 import { writeOutput } from "./files.ts";
 import { note, print, printJson, safe } from "./terminal.ts";
 

@@ -1,8 +1,5 @@
 import { basename } from "node:path";
-import { JszxError } from "../errors.ts";
-import type { Machine } from "../machine/index.ts";
-import { type OpenOptions, Spectrum, TimeoutError } from "../spectrum/index.ts";
-import { TapeError } from "../tape/index.ts";
+import { JszxError, type Machine, type OpenOptions, Spectrum, TapeError, TimeoutError } from "../index.ts";
 import { checkOutputs, readInput } from "./files.ts";
 import type { RunOptions } from "./run.ts";
 import type { RunAttachment, RunExtension, Step } from "./run-extension.ts";

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { ModelId } from "../ula/index.ts";
+import type { ModelId } from "../index.ts";
 import { machineOption, wholeNumber } from "./options.ts";
 import type { AddStep, RunExtension, Step } from "./run-extension.ts";
 import type { RunOutputs } from "./run-outputs.ts";

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { basename, extname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { JszxError } from "../errors.ts";
+import { JszxError } from "../index.ts";
 import { readInput } from "./files.ts";
 
 const LOOPBACK = "127.0.0.1";

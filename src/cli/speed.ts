@@ -1,4 +1,4 @@
-import type { Machine } from "../machine/index.ts";
+import type { Machine } from "../index.ts";
 
 const FRAMES_PER_PICTURE = 50;
 const SAMPLE_RATE = 48_000;

@@ -1,7 +1,7 @@
 import type { Report } from "../basic-rom/index.ts";
 import { JszxError } from "../errors.ts";
 import type { Deck, Machine, Screen } from "../machine/index.ts";
-import { frameTStates } from "../ula/index.ts";
+import { frameRate } from "../ula/index.ts";
 import { buildMachine } from "./build.ts";
 import { type Contents, readContents } from "./contents.ts";
 import type { FileKind, Openable, OpenOptions } from "./options.ts";
@@ -121,7 +121,7 @@ export class Spectrum {
   settle(): Promise<void> {
     const { machine } = this;
     const { board } = machine;
-    const frames = STILL_SECONDS * this.#framesPerSecond();
+    const frames = STILL_SECONDS * frameRate(this.machine.model);
     let shown = machine.screen.bytes();
     let since = board.frame;
     return this.waitFor(() => {
@@ -132,10 +132,6 @@ export class Spectrum {
       if (at < now.length || machine.deck.playing || !machine.typist.idle) since = board.frame;
       return machine.report !== undefined || board.frame - since >= frames;
     }, "a report or a still screen");
-  }
-
-  #framesPerSecond(): number {
-    return this.machine.model.clockHz / frameTStates(this.machine.model);
   }
 
   #note(text: string): void {
@@ -162,7 +158,7 @@ export class Spectrum {
 
   async #run(test: () => boolean, what: string, seconds: number): Promise<void> {
     const { machine } = this;
-    let framesLeft = Math.ceil(seconds * this.#framesPerSecond());
+    let framesLeft = Math.ceil(seconds * frameRate(this.machine.model));
     let sliceEnd = Date.now() + SLICE_MS;
     for (let turn = 1; !test(); turn++) {
       if (framesLeft <= 0) {

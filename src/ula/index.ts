@@ -4,7 +4,7 @@ export { contentionTable } from "./contention.ts";
 export { attributeOffset, bitmapOffset, DISPLAY_FILE_SIZE } from "./display-file.ts";
 export type { FrameEvents } from "./frame-events.ts";
 export { type JoystickInput, KEY_ROWS, type Key } from "./keys.ts";
-export { frameTStates, MODEL_IDS, MODELS, type Model, type ModelId } from "./models.ts";
+export { frameRate, frameTStates, MODEL_IDS, MODELS, type Model, type ModelId } from "./models.ts";
 export { EAR_BIT, MIC_BIT, SPEAKER_BIT } from "./port-bits.ts";
 export * from "./sound/index.ts";
 export { BANK_SIZE, type BoardState, type CartridgeChunk, powerOnState } from "./state.ts";

@@ -108,3 +108,8 @@ export const MODEL_IDS: readonly ModelId[] = ["16", "48", "128", "plus2", "plus2
 export function frameTStates(model: Model): number {
   return model.lineTStates * model.lines;
 }
+
+/** Frames a second. */
+export function frameRate(model: Model): number {
+  return model.clockHz / frameTStates(model);
+}

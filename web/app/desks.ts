@@ -1,5 +1,4 @@
-import type { Input, MachineState } from "../../src/machine/index.ts";
-import type { Tape } from "../../src/tape/index.ts";
+import type { Input, MachineState, Tape } from "../../src/index.ts";
 import type { Operator } from "../player/operator.ts";
 import { findLines, labelOf, labelTape } from "../player/tapes.ts";
 import type { Database, Write } from "../storage/database.ts";

@@ -1,4 +1,4 @@
-import { createTape, type Tape, type TapeFile, writeTape } from "../../src/tape/index.ts";
+import { createTape, type Tape, type TapeFile, writeTape } from "../../src/index.ts";
 
 /** A program of the LIST set, in a few words for the label and in a sentence for the caption. */
 interface Part {

@@ -1,4 +1,4 @@
-import { type Block, createTape, readTape, type Tape, writeTape } from "../../src/tape/index.ts";
+import { type Block, createTape, readTape, type Tape, writeTape } from "../../src/index.ts";
 import type { Operator } from "../player/operator.ts";
 import type { Database } from "../storage/database.ts";
 import { newId, type Take } from "../storage/records.ts";

@@ -1,7 +1,4 @@
-import { JszxError } from "../../src/errors.ts";
-import { Spectrum } from "../../src/spectrum/index.ts";
-import type { Tape } from "../../src/tape/index.ts";
-import type { ModelId } from "../../src/ula/index.ts";
+import { JszxError, type ModelId, Spectrum, type Tape } from "../../src/index.ts";
 import { blobOf, download } from "../files/download.ts";
 import type { ReadRequest } from "../files/jobs.ts";
 import type { Host } from "../host.ts";

@@ -1,4 +1,4 @@
-import { readTape, type Tape } from "../../src/tape/index.ts";
+import { readTape, type Tape } from "../../src/index.ts";
 import cmsc201 from "../../tapes/cmsc201.tap?url&no-inline";
 import list from "../../tapes/list-3.5.tzx?url&no-inline";
 import type { Opened } from "../files/jobs.ts";

@@ -1,4 +1,4 @@
-import type { BasicPlace, BasicView } from "../../src/debug/index.ts";
+import type { BasicPlace, BasicView } from "../../src/index.ts";
 import { el } from "../ui/index.ts";
 import type { Inspector } from "./inspector.ts";
 import { setText } from "./view.ts";

@@ -1,4 +1,4 @@
-import type { BasicView } from "../../src/debug/index.ts";
+import type { BasicView } from "../../src/index.ts";
 import { el } from "../ui/index.ts";
 import { keyedRows, setText } from "./view.ts";
 

@@ -1,5 +1,4 @@
-import { findReport } from "../../src/basic-rom/index.ts";
-import { type BasicPlace, inspectBasic } from "../../src/debug/index.ts";
+import { type BasicPlace, findReport, inspectBasic } from "../../src/index.ts";
 import { section } from "../panels/section.ts";
 import { toggle } from "../ui/fields.ts";
 import { button, el } from "../ui/index.ts";

@@ -1,4 +1,4 @@
-import { type Breakpoint, describeBreakpoint, Names } from "../../src/debug/index.ts";
+import { type Breakpoint, describeBreakpoint, Names } from "../../src/index.ts";
 import { itemTool } from "../panels/section.ts";
 import { menu } from "../ui/fields.ts";
 import { el } from "../ui/index.ts";

@@ -1,5 +1,4 @@
-import { type CodeLine, codeAround, Names } from "../../src/debug/index.ts";
-import { hex } from "../../src/z80/index.ts";
+import { type CodeLine, codeAround, hex, Names } from "../../src/index.ts";
 import { itemTool } from "../panels/section.ts";
 import { el } from "../ui/index.ts";
 import type { Inspector } from "./inspector.ts";

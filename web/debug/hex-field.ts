@@ -1,4 +1,4 @@
-import { hex } from "../../src/z80/index.ts";
+import { hex } from "../../src/index.ts";
 import { el } from "../ui/index.ts";
 
 export interface HexField {

@@ -4,9 +4,9 @@ import {
   describeBreakpoint,
   HeatMap,
   inspectBasic,
+  type Machine,
   type StepKind,
-} from "../../src/debug/index.ts";
-import type { Machine } from "../../src/machine/index.ts";
+} from "../../src/index.ts";
 import { editorMarks } from "../editor/marks.ts";
 import type { Host } from "../host.ts";
 import { messageOf } from "../ui/format.ts";

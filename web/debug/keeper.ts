@@ -1,5 +1,4 @@
-import { History } from "../../src/debug/index.ts";
-import type { Machine } from "../../src/machine/index.ts";
+import { History, type Machine } from "../../src/index.ts";
 import type { Host } from "../host.ts";
 
 const histories = new WeakMap<Machine, History>();

@@ -1,6 +1,4 @@
-import { SYSVAR } from "../../src/basic-rom/index.ts";
-import { applyPokes, Names } from "../../src/debug/index.ts";
-import { hex } from "../../src/z80/index.ts";
+import { applyPokes, hex, Names, SYSVAR } from "../../src/index.ts";
 import { itemTool } from "../panels/section.ts";
 import { el } from "../ui/index.ts";
 import { hexField } from "./hex-field.ts";

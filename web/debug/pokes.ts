@@ -1,4 +1,4 @@
-import { applyPokes, type Poke, parsePokes, readPok } from "../../src/debug/index.ts";
+import { applyPokes, type Poke, parsePokes, readPok } from "../../src/index.ts";
 import type { Host } from "../host.ts";
 import { showDialog } from "../ui/dialog.ts";
 import { field, pickFile, toggle } from "../ui/fields.ts";

@@ -1,4 +1,4 @@
-import type { Board } from "../../src/ula/index.ts";
+import type { Board } from "../../src/index.ts";
 import { el } from "../ui/index.ts";
 import { hexField } from "./hex-field.ts";
 import type { Inspector } from "./inspector.ts";

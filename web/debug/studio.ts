@@ -1,5 +1,4 @@
-import { GifRecorder, Replay, RzxRecorder } from "../../src/debug/index.ts";
-import type { Machine } from "../../src/machine/index.ts";
+import { GifRecorder, type Machine, Replay, RzxRecorder } from "../../src/index.ts";
 import type { Host } from "../host.ts";
 import { stem } from "../ui/format.ts";
 import { framesPerSecond } from "./view.ts";

@@ -1,4 +1,4 @@
-import type { History } from "../../src/debug/index.ts";
+import type { History } from "../../src/index.ts";
 import type { Host } from "../host.ts";
 import { HEIGHT, paint, WIDTH } from "../player/picture.ts";
 import { minutes } from "../ui/format.ts";

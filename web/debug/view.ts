@@ -1,5 +1,4 @@
-import type { Machine } from "../../src/machine/index.ts";
-import { frameTStates } from "../../src/ula/index.ts";
+import { frameRate, type Machine } from "../../src/index.ts";
 import type { Host } from "../host.ts";
 import { messageOf } from "../ui/format.ts";
 import { type Child, el } from "../ui/index.ts";
@@ -13,7 +12,7 @@ export interface View {
 /** While the machine runs, nobody can read faster than this. */
 const REFRESH_MS = 200;
 
-export const framesPerSecond = ({ model }: Machine): number => model.clockHz / frameTStates(model);
+export const framesPerSecond = ({ model }: Machine): number => frameRate(model);
 
 /** Calls `update` after every change while paused, and a few times a second while running. */
 export function onRefresh(host: Host, update: () => void): void {

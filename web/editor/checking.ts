@@ -1,7 +1,7 @@
 import { type Diagnostic, linter } from "@codemirror/lint";
 import type { Extension, Text } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
-import type { Build, Problem } from "../../src/basic/index.ts";
+import type { Build, Problem } from "../../src/index.ts";
 import { el } from "../ui/index.ts";
 
 const CHECK_DELAY_MS = 300;

@@ -1,6 +1,6 @@
 import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
-import { type Keyword, keywords } from "../../src/basic-rom/index.ts";
+import { type Keyword, keywords } from "../../src/index.ts";
 import { dialectSource, isComment, tokensOf, variableNames } from "./language.ts";
 import { USAGE } from "./usage.ts";
 

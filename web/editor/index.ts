@@ -1,4 +1,4 @@
-import { decodeListing } from "../../src/basic/index.ts";
+import { decodeListing } from "../../src/index.ts";
 import type { Host } from "../host.ts";
 import { DRAFT_KEY, readDraft } from "./draft.ts";
 import "./editor.css";

@@ -1,5 +1,5 @@
 import { type EditorState, Facet, type Line, StateField } from "@codemirror/state";
-import { assignedNames, type Dialect, type Token, tokenise } from "../../src/basic-rom/index.ts";
+import { assignedNames, type Dialect, type Token, tokenise } from "../../src/index.ts";
 
 /** Gives the dialect of the machine, which can change at any time. */
 export const dialectSource: Facet<() => Dialect, () => Dialect> = Facet.define({

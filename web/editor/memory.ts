@@ -1,6 +1,4 @@
-import { listFile, programFile } from "../../src/basic/index.ts";
-import type { Machine } from "../../src/machine/index.ts";
-import type { TapeFile } from "../../src/tape/index.ts";
+import { listFile, type Machine, programFile, type TapeFile } from "../../src/index.ts";
 
 const NO_VARIABLES = new Uint8Array();
 

@@ -1,9 +1,7 @@
 import { undo } from "@codemirror/commands";
 import { forceLinting } from "@codemirror/lint";
 import { EditorView } from "@codemirror/view";
-import { type Build, buildListing } from "../../src/basic/index.ts";
-import { dialectOf } from "../../src/basic-rom/index.ts";
-import { printableName } from "../../src/tape/index.ts";
+import { type Build, buildListing, dialectOf, printableName } from "../../src/index.ts";
 import type { Host } from "../host.ts";
 import { button, el } from "../ui/index.ts";
 import { Checker } from "./checking.ts";

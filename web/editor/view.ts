@@ -4,7 +4,7 @@ import { lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, placeholder } from "@codemirror/view";
-import type { Dialect } from "../../src/basic-rom/index.ts";
+import type { Dialect } from "../../src/index.ts";
 import { completion } from "./completion.ts";
 import { debugMarks } from "./debug-marks.ts";
 import { highlighting } from "./highlight.ts";

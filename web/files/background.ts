@@ -1,4 +1,4 @@
-import { JszxError } from "../../src/errors.ts";
+import { JszxError } from "../../src/index.ts";
 import type { Task } from "../ui/notices.ts";
 import type { Jobs } from "./jobs.ts";
 import type { Reply } from "./worker.ts";

@@ -1,8 +1,16 @@
-import { chooseModel, diagnose, findBetterModel } from "../../src/check/index.ts";
-import type { MachineState } from "../../src/machine/index.ts";
-import { Spectrum } from "../../src/spectrum/index.ts";
-import { identify, type Tape, type TapeFile, type WritableFormat, writeTape } from "../../src/tape/index.ts";
-import type { ModelId } from "../../src/ula/index.ts";
+import {
+  chooseModel,
+  diagnose,
+  findBetterModel,
+  identify,
+  type MachineState,
+  type ModelId,
+  Spectrum,
+  type Tape,
+  type TapeFile,
+  type WritableFormat,
+  writeTape,
+} from "../../src/index.ts";
 
 const SIGNATURE_BYTES = 64;
 

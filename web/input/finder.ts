@@ -1,5 +1,4 @@
-import { keyLegends, type Legend } from "../../src/machine/index.ts";
-import type { Model } from "../../src/ula/index.ts";
+import { keyLegends, type Legend, type Model } from "../../src/index.ts";
 import type { ScreenHost } from "../host.ts";
 import { button, type Child, el } from "../ui/index.ts";
 import { send } from "./send.ts";

@@ -1,5 +1,4 @@
-import type { MachineState } from "../../src/machine/index.ts";
-import type { JoystickInput, Key } from "../../src/ula/index.ts";
+import type { JoystickInput, Key, MachineState } from "../../src/index.ts";
 import type { ScreenHost } from "../host.ts";
 import { arrowsAreJoystick, type JoystickKind, joystickKind } from "./preferences.ts";
 

@@ -1,5 +1,4 @@
-import { type Cursor, keyLegends, type Legend } from "../../src/machine/index.ts";
-import type { Key, ModelId } from "../../src/ula/index.ts";
+import { type Cursor, type Key, keyLegends, type Legend, type ModelId } from "../../src/index.ts";
 import type { ScreenHost } from "../host.ts";
 import { el } from "../ui/index.ts";
 import { keywordFinder } from "./finder.ts";

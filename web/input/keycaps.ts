@@ -1,5 +1,4 @@
-import type { Legend } from "../../src/machine/index.ts";
-import type { Key } from "../../src/ula/index.ts";
+import type { Key, Legend } from "../../src/index.ts";
 import { el } from "../ui/index.ts";
 
 export const ROWS: readonly (readonly Key[])[] = [

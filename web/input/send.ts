@@ -1,5 +1,4 @@
-import { JszxError } from "../../src/errors.ts";
-import type { Input } from "../../src/machine/index.ts";
+import { type Input, JszxError } from "../../src/index.ts";
 import type { ScreenHost } from "../host.ts";
 
 /** Gives the machine an input. What it cannot type is explained beside the screen. */

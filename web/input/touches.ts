@@ -1,4 +1,4 @@
-import type { Key } from "../../src/ula/index.ts";
+import type { Key } from "../../src/index.ts";
 import type { ScreenHost } from "../host.ts";
 import { send } from "./send.ts";
 

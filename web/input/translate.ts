@@ -1,5 +1,4 @@
-import type { FingerKey } from "../../src/machine/index.ts";
-import type { Key } from "../../src/ula/index.ts";
+import type { FingerKey, Key } from "../../src/index.ts";
 
 /** The parts of a keyboard event that say what was pressed. */
 export type KeyPress = Pick<KeyboardEvent, "key" | "code" | "shiftKey" | "ctrlKey" | "altKey" | "metaKey">;

@@ -1,4 +1,4 @@
-import { JszxError } from "../../src/errors.ts";
+import { JszxError } from "../../src/index.ts";
 import type { Task } from "../ui/notices.ts";
 
 const BY_HAND = "Download the file yourself and open it here.";

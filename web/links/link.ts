@@ -1,5 +1,4 @@
-import { JszxError } from "../../src/errors.ts";
-import { MODEL_IDS, type ModelId } from "../../src/ula/index.ts";
+import { JszxError, MODEL_IDS, type ModelId } from "../../src/index.ts";
 import type { Task } from "../ui/notices.ts";
 import { fetchFile } from "./fetch-file.ts";
 import { pack, unpack } from "./payload.ts";

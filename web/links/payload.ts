@@ -1,4 +1,4 @@
-import { JszxError } from "../../src/errors.ts";
+import { JszxError } from "../../src/index.ts";
 import { blobOf } from "../files/download.ts";
 
 const PAYLOAD_LIMIT = 1 << 20;

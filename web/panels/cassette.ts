@@ -1,4 +1,4 @@
-import { type Tape, tapeSeconds } from "../../src/tape/index.ts";
+import { type Tape, tapeSeconds } from "../../src/index.ts";
 import { partOf } from "../app/list-tape.ts";
 import type { Page } from "../app/page.ts";
 import { isReconstruction, labelOf, nameOf, startable } from "../player/tapes.ts";

@@ -1,4 +1,4 @@
-import { describeFile, type Finding, type Tape, writeTape } from "../../src/tape/index.ts";
+import { describeFile, type Finding, type Tape, writeTape } from "../../src/index.ts";
 import type { Page } from "../app/page.ts";
 import { share } from "../app/share.ts";
 import { fileAtBlock, isReconstruction, labelOf, nameOf } from "../player/tapes.ts";

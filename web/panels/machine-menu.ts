@@ -1,4 +1,4 @@
-import { MODEL_IDS, MODELS } from "../../src/ula/index.ts";
+import { MODEL_IDS, MODELS } from "../../src/index.ts";
 import { describeMachine } from "../app/hints.ts";
 import type { Page } from "../app/page.ts";
 import { menu } from "../ui/fields.ts";

@@ -1,4 +1,4 @@
-import { describeFile, writeTape } from "../../src/tape/index.ts";
+import { describeFile, writeTape } from "../../src/index.ts";
 import { wordListActions } from "../app/hints.ts";
 import type { OwnFile } from "../app/own-tape.ts";
 import type { Page } from "../app/page.ts";

@@ -1,5 +1,4 @@
-import { JszxError } from "../../src/errors.ts";
-import { Spectrum } from "../../src/spectrum/index.ts";
+import { JszxError, Spectrum } from "../../src/index.ts";
 import { returnTo } from "../app/arrival.ts";
 import type { Page } from "../app/page.ts";
 import { blobOf, download } from "../files/download.ts";

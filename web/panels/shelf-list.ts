@@ -1,5 +1,4 @@
-import { JszxError } from "../../src/errors.ts";
-import type { Tape } from "../../src/tape/index.ts";
+import { JszxError, type Tape } from "../../src/index.ts";
 import type { Page } from "../app/page.ts";
 import { BUILT_IN_TAPES, loadBuiltIn } from "../app/shelf.ts";
 import { blobOf } from "../files/download.ts";

@@ -1,4 +1,4 @@
-import { writeTape } from "../../src/tape/index.ts";
+import { writeTape } from "../../src/index.ts";
 import type { Page } from "../app/page.ts";
 import { download } from "../files/download.ts";
 import { button, el, icon } from "../ui/index.ts";

@@ -1,4 +1,4 @@
-import type { Tape, WritableFormat } from "../../src/tape/index.ts";
+import type { Tape, WritableFormat } from "../../src/index.ts";
 import type { Page } from "../app/page.ts";
 import { inBackground } from "../files/background.ts";
 import { download } from "../files/download.ts";

@@ -1,4 +1,4 @@
-import type { RecordingFault } from "../../src/tape/index.ts";
+import type { RecordingFault } from "../../src/index.ts";
 import { el } from "../ui/index.ts";
 
 const SVG = "http://www.w3.org/2000/svg";

@@ -1,7 +1,4 @@
-import { findReport } from "../../src/basic-rom/index.ts";
-import type { ModelChoice } from "../../src/check/index.ts";
-import type { Machine } from "../../src/machine/index.ts";
-import { MODELS } from "../../src/ula/index.ts";
+import { findReport, type Machine, MODELS, type ModelChoice } from "../../src/index.ts";
 import { inBackground } from "../files/background.ts";
 import type { Action, Caption, Remark } from "./caption.ts";
 import type { Operator } from "./operator.ts";

@@ -1,4 +1,4 @@
-import type { Machine } from "../../src/machine/index.ts";
+import type { Machine } from "../../src/index.ts";
 import type { Settings } from "../storage/settings.ts";
 import { el } from "../ui/index.ts";
 import { coverBorder, enlarge, HEIGHT, hasStripes, paint, WIDTH } from "./picture.ts";

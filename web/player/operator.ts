@@ -1,8 +1,13 @@
-import type { ModelChoice } from "../../src/check/index.ts";
-import type { Machine, MachineState } from "../../src/machine/index.ts";
-import { Spectrum } from "../../src/spectrum/index.ts";
-import { createTape, type Tape, type TapeFile } from "../../src/tape/index.ts";
-import type { ModelId } from "../../src/ula/index.ts";
+import {
+  createTape,
+  type Machine,
+  type MachineState,
+  type ModelChoice,
+  type ModelId,
+  Spectrum,
+  type Tape,
+  type TapeFile,
+} from "../../src/index.ts";
 import { inBackground } from "../files/background.ts";
 import type { Opened } from "../files/jobs.ts";
 import type { Link } from "../links/link.ts";

@@ -1,6 +1,4 @@
-import type { Machine } from "../../src/machine/index.ts";
-import type { Spectrum } from "../../src/spectrum/index.ts";
-import { frameTStates } from "../../src/ula/index.ts";
+import { frameRate, type Machine, type Spectrum } from "../../src/index.ts";
 import type { HostEvent, NoticeOptions, ScreenHost } from "../host.ts";
 import type { Settings } from "../storage/settings.ts";
 import { Emitter } from "../ui/emitter.ts";
@@ -36,7 +34,7 @@ export class Player extends Emitter<HostEvent> implements ScreenHost {
     this.notices = notices;
     this.display = new Display(settings);
     this.#clock = new Clock({
-      framesPerSecond: () => (this.speed * this.machine.model.clockHz) / frameTStates(this.machine.model),
+      framesPerSecond: () => this.speed * frameRate(this.machine.model),
       runFrame: () => this.#advance(),
       draw: () => this.#draw(false),
     });

@@ -1,4 +1,4 @@
-import { JszxError } from "../../src/errors.ts";
+import { JszxError } from "../../src/index.ts";
 import { inBackground } from "../files/background.ts";
 import type { Opened, ReadRequest } from "../files/jobs.ts";
 import { choose } from "../ui/dialog.ts";

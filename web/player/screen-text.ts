@@ -1,4 +1,4 @@
-import type { Screen } from "../../src/machine/index.ts";
+import type { Screen } from "../../src/index.ts";
 import { el } from "../ui/index.ts";
 
 const READ_EVERY_MS = 100;

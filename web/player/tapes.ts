@@ -1,6 +1,4 @@
-import type { ModelChoice } from "../../src/check/index.ts";
-import { JszxError } from "../../src/errors.ts";
-import type { Tape, TapeFile } from "../../src/tape/index.ts";
+import { JszxError, type ModelChoice, type Tape, type TapeFile } from "../../src/index.ts";
 import type { ReadRequest } from "../files/jobs.ts";
 import { newId } from "../storage/records.ts";
 

@@ -1,7 +1,4 @@
-import { JszxError } from "../../src/errors.ts";
-import type { MachineState } from "../../src/machine/index.ts";
-import type { Tape } from "../../src/tape/index.ts";
-import type { ModelId } from "../../src/ula/index.ts";
+import { JszxError, type MachineState, type ModelId, type Tape } from "../../src/index.ts";
 import type { Showing } from "../player/operator.ts";
 
 /** Written into every record. To change a record's shape, raise it, convert in `checked`, and add a fixture. */

@@ -1,8 +1,13 @@
 import { extname } from "node:path";
-import { buildListing, describeProblem } from "../../basic/index.ts";
-import { JszxError } from "../../errors.ts";
-import { readTape, type WritableFormat, writeTape } from "../../tape/index.ts";
-import type { ModelId } from "../../ula/index.ts";
+import {
+  buildListing,
+  describeProblem,
+  JszxError,
+  type ModelId,
+  readTape,
+  type WritableFormat,
+  writeTape,
+} from "../../index.ts";
 import { checkOutputs, readInput, writeOutput } from "../files.ts";
 import { note, safe } from "../terminal.ts";
 

@@ -1,8 +1,13 @@
-import { type BasicFile, listFile, programFile } from "../../basic/index.ts";
-import { JszxError } from "../../errors.ts";
-import { Spectrum } from "../../spectrum/index.ts";
-import type { Tape, TapeFile } from "../../tape/index.ts";
-import type { ModelId } from "../../ula/index.ts";
+import {
+  type BasicFile,
+  JszxError,
+  listFile,
+  type ModelId,
+  programFile,
+  Spectrum,
+  type Tape,
+  type TapeFile,
+} from "../../index.ts";
 import { withSource } from "../tape/input.ts";
 import { note } from "../terminal.ts";
 

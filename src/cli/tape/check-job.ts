@@ -1,7 +1,4 @@
-import { checkTape, type ProgramCheck } from "../../check/index.ts";
-import { JszxError } from "../../errors.ts";
-import { openTape, type Tape, TapeError } from "../../tape/index.ts";
-import type { ModelId } from "../../ula/index.ts";
+import { checkTape, JszxError, type ModelId, openTape, type ProgramCheck, type Tape, TapeError } from "../../index.ts";
 import { withSource } from "./input.ts";
 
 /** One tape to check: a file that a worker opens for itself, or one from a ZIP that has been opened for it. */

@@ -1,4 +1,4 @@
-import type { Verdict } from "../../check/index.ts";
+import type { Verdict } from "../../index.ts";
 import { formatJson, print, safe } from "../terminal.ts";
 
 import type { Row } from "./check-job.ts";

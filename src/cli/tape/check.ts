@@ -1,7 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { JszxError } from "../../errors.ts";
-import type { ModelId } from "../../ula/index.ts";
+import { JszxError, type ModelId } from "../../index.ts";
 import { checkOutputs, fileError } from "../files.ts";
 import type { Job, Row } from "./check-job.ts";
 import { jsonReporter, type Reporter, type Tally, tableReporter } from "./check-output.ts";

@@ -1,7 +1,5 @@
 import { extname } from "node:path";
-import { diagnose } from "../../check/index.ts";
-import { JszxError } from "../../errors.ts";
-import { type Finding, type Tape, type WritableFormat, writeTape } from "../../tape/index.ts";
+import { diagnose, type Finding, JszxError, type Tape, type WritableFormat, writeTape } from "../../index.ts";
 import { checkOutputs, writeOutput } from "../files.ts";
 import { note } from "../terminal.ts";
 import { type InputFlags, openInput } from "./input.ts";

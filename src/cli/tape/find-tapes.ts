@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { type ArchiveEntry, type ByteSource, listArchive, type ReadOptions, TapeError } from "../../tape/index.ts";
+import { type ArchiveEntry, type ByteSource, listArchive, type ReadOptions, TapeError } from "../../index.ts";
 import { fileError } from "../files.ts";
 import { type Job, type Row, unreadable } from "./check-job.ts";
 import { sniff, withSource } from "./input.ts";

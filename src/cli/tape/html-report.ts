@@ -1,4 +1,4 @@
-import { MODELS } from "../../ula/index.ts";
+import { MODELS } from "../../index.ts";
 import { type Output, openOutput } from "../files.ts";
 import { safe } from "../terminal.ts";
 import type { Row } from "./check-job.ts";

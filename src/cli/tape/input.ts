@@ -1,16 +1,16 @@
 import * as fs from "node:fs";
-import { JszxError } from "../../errors.ts";
 import {
   type ArchiveEntry,
   type ByteSource,
   identify,
+  JszxError,
   listArchive,
   openTape,
   type ReadOptions,
   type Tape,
   TapeError,
   type TapeFormat,
-} from "../../tape/index.ts";
+} from "../../index.ts";
 import { fileError, readInput } from "../files.ts";
 import { note } from "../terminal.ts";
 import { Progress } from "./progress.ts";

@@ -1,5 +1,12 @@
-import { diagnose } from "../../check/index.ts";
-import { describeBlock, describeFile, type Finding, type Tape, type TapeFile, tapeSeconds } from "../../tape/index.ts";
+import {
+  describeBlock,
+  describeFile,
+  diagnose,
+  type Finding,
+  type Tape,
+  type TapeFile,
+  tapeSeconds,
+} from "../../index.ts";
 import { print, printJson, safe } from "../terminal.ts";
 import { type InputFlags, openInput } from "./input.ts";
 

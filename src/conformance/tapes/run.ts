@@ -1,7 +1,7 @@
 import { SYSVAR } from "../../basic-rom/index.ts";
 import type { Machine } from "../../machine/index.ts";
 import { Spectrum } from "../../spectrum/index.ts";
-import { frameTStates, MODELS } from "../../ula/index.ts";
+import { frameRate, MODELS } from "../../ula/index.ts";
 import { type SuiteOptions, type SuiteResult, Tally } from "../result.ts";
 import type { Setup, TestProgram } from "./program.ts";
 
@@ -29,7 +29,7 @@ function recordScreen(machine: Machine, onLine: SuiteOptions["onProgress"]): () 
 }
 
 function runUntil(machine: Machine, seconds: number, text: RegExp | undefined): boolean {
-  const lastFrame = machine.board.frame + (seconds * machine.model.clockHz) / frameTStates(machine.model);
+  const lastFrame = machine.board.frame + seconds * frameRate(machine.model);
   while (machine.board.frame < lastFrame) {
     // Answering "scroll?" would hold a key down, and some of these programs test IN from the keyboard's port.
     if (machine.board.peek(SYSVAR.SCR_CT) !== 0xff) machine.poke(SYSVAR.SCR_CT, 0xff);

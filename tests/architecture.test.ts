@@ -1,0 +1,44 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+import { expect, test } from "vitest";
+
+/** Each may import only those before it. */
+const LAYERS =
+  "errors.ts wasm z80 tape ula basic-rom snapshot machine basic check spectrum debug conformance index.ts".split(" ");
+
+const sources = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .map((name) => `${folder}/${name.replaceAll("\\", "/")}`)
+    .filter((path) => path.endsWith(".ts") && !/\/(dist|node_modules)\//.test(path));
+
+const imports = [...sources("src"), ...sources("web")].flatMap((file) =>
+  [...readFileSync(file, "utf8").matchAll(/(?:\bfrom |^import |\bimport\()"([^"]+)"/gm)].map(([, target]) => ({
+    file,
+    target: target.startsWith(".") ? posix.join(posix.dirname(file), target) : target,
+  })),
+);
+
+const partOf = (path) => (path.startsWith("src/") ? path.split("/")[1] : path.split("/")[0]);
+const isHost = (path) => ["cli", "web"].includes(partOf(path));
+const crossings = imports.filter(({ file, target }) => /^(src|web)\//.test(target) && partOf(file) !== partOf(target));
+
+test("a folder imports only the layers above it, through their entry points", () => {
+  const inEmulator = crossings.filter(({ file }) => !isHost(file));
+  expect(inEmulator.length).toBeGreaterThan(100);
+  const isAllowed = ({ file, target }) =>
+    LAYERS.slice(0, Math.max(LAYERS.indexOf(partOf(file)), 0)).includes(partOf(target)) &&
+    /^src\/([\w-]+\/index|errors)\.ts$/.test(target);
+  expect(inEmulator.filter((crossing) => !isAllowed(crossing))).toEqual([]);
+});
+
+test("the hosts use the public API and nothing else", () => {
+  expect(crossings.filter(({ file, target }) => isHost(file) && target !== "src/index.ts")).toEqual([]);
+});
+
+test("the tape parser stands alone", () => {
+  expect(crossings.filter(({ file }) => partOf(file) === "tape")).toEqual([]);
+});
+
+test("the emulator imports nothing from Node", () => {
+  expect(imports.filter(({ file, target }) => !isHost(file) && target.startsWith("node:"))).toEqual([]);
+});
