@@ -2,6 +2,8 @@ import { PROCESSOR_NAME } from "./messages.ts";
 import workletUrl from "./worklet.ts?worker&url";
 
 const SAMPLE_RATE = 48_000;
+/** The least that the device allows. In Chromium on Linux, "interactive" is 30 ms later, and our worklet is light. */
+const DEVICE_BUFFER_SECONDS = 0;
 /** With nothing to play for this long, the sound card is let go, so that a paused page costs nothing. */
 const IDLE_MS = 500;
 /** The time constant of a change of volume, which would click if it were sudden. */
@@ -82,7 +84,7 @@ export class SoundOutput {
   private async connect(): Promise<void> {
     let context: AudioContext | undefined;
     try {
-      context = new AudioContext({ sampleRate: SAMPLE_RATE, latencyHint: "interactive" });
+      context = new AudioContext({ sampleRate: SAMPLE_RATE, latencyHint: DEVICE_BUFFER_SECONDS });
       await context.audioWorklet.addModule(workletUrl);
       const source = new AudioWorkletNode(context, PROCESSOR_NAME, { numberOfInputs: 0, outputChannelCount: [1] });
       const gain = new GainNode(context, { gain: this.gain });
