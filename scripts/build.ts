@@ -15,8 +15,6 @@ async function bundle(input: Record<string, string>, chunks: string, noExternal?
       target: "node20",
       emptyOutDir: false,
       rolldownOptions: {
-        // The library exports what `Spectrum` loads on demand; only a host's bundle can leave it out.
-        checks: { ineffectiveDynamicImport: false },
         input,
         output: { entryFileNames: "[name].js", chunkFileNames: `${chunks}-[name]-[hash].js` },
       },

@@ -50,7 +50,7 @@ async function fromSnapshot(snapshot: Snapshot, options: OpenOptions, notes: str
 async function modelFor(tape: Tape, options: OpenOptions, notes: string[]): Promise<ModelId> {
   // A ROM belongs to one kind of machine, so there is nothing to choose.
   if (options.roms) return "48";
-  const { chooseModel } = await import("../check/index.ts");
+  const { chooseModel } = await import("./checks.ts");
   const { model, reason } = await chooseModel(tape, {
     file: chooseFile(tape, options.load === false ? undefined : options.load),
     name: options.fileName,
@@ -62,7 +62,7 @@ async function modelFor(tape: Tape, options: OpenOptions, notes: string[]): Prom
 async function damageNotes(tape: Tape): Promise<string[]> {
   const isGrave = ({ severity }: { severity: string }): boolean => severity === "error" || severity === "repair";
   if (!tape.findings.some(isGrave)) return [];
-  const { diagnose } = await import("../check/index.ts");
+  const { diagnose } = await import("./checks.ts");
   const messages = diagnose(tape)
     .filter(isGrave)
     .map((finding) => finding.message);

@@ -31,7 +31,7 @@ async function bytesOf(file: TapeInput, length: number): Promise<Uint8Array> {
 }
 
 async function readListing(bytes: Uint8Array, name: string, options: OpenOptions): Promise<Contents | undefined> {
-  const { buildListing, describeProblem, isListing } = await import("../basic/index.ts");
+  const { buildListing, describeProblem, isListing } = await import("./listings.ts");
   if (!isListing(bytes) && !/\.bas$/i.test(name)) return undefined;
   const build = await buildListing([{ name: name || "listing", text: bytes }], { machine: options.machine });
   const said = (severity: string): string[] =>
@@ -48,7 +48,7 @@ async function isOpenable(entry: ArchiveEntry): Promise<boolean> {
   if (entry.problem || entry.size === 0 || entry.size > LARGEST_SNIFFED) return false;
   const bytes = await entry.bytes();
   if (isStateFile(bytes) || identifySnapshot(bytes, entry.path)) return true;
-  return (await import("../basic/index.ts")).isListing(bytes);
+  return (await import("./listings.ts")).isListing(bytes);
 }
 
 async function readArchive(file: TapeInput, options: OpenOptions): Promise<Contents> {
