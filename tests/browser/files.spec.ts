@@ -2,7 +2,7 @@ import { expect, test } from "@playwright/test";
 import { zipSync } from "fflate";
 import { loadRoms } from "../../src/basic-rom/index.ts";
 import { createTape, fileBlocks, readTape, writeTape } from "../../src/tape/index.ts";
-import { expectScreen, openFile, openPage, screenText } from "./helpers.ts";
+import { expectScreen, openFile, openPage, reloadPage, screenText } from "./helpers.ts";
 import { caption, colourAt, expectTopLine, listTape, startHangman } from "./steps.ts";
 
 const PRINT = 0xf5;
@@ -50,7 +50,7 @@ test("a dropped tape starts, its name stays text, and it is on the shelf after a
 
   await page.getByRole("button", { name: "CMSC201 Hangman" }).click();
   await expectScreen(page, "Welcome to Hangman");
-  await page.reload();
+  await reloadPage(page);
   await page.getByRole("button", { name: /^<i>mine\.tap/ }).click();
   await expectScreen(page, "dropped");
 });
@@ -125,7 +125,7 @@ test("the user's own ROM runs, and is still theirs after a reload", async ({ pag
   await openPage(page);
   await openFile(page, "mine.rom", rom);
   await expectScreen(page, "2026 Sinclair");
-  await page.reload();
+  await reloadPage(page);
   await page.getByRole("button", { name: "Reset" }).click();
   await page.getByRole("button", { name: "Settings" }).click();
   await page.getByText("Hardware").click();

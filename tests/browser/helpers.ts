@@ -6,6 +6,12 @@ export async function openPage(page: Page, query = "") {
   await expect(page.locator("body[data-ready]")).toBeAttached();
 }
 
+/** Reloads it, and waits likewise: the screen is shown a moment before the page takes keys. */
+export async function reloadPage(page: Page) {
+  await page.reload();
+  await expect(page.locator("body[data-ready]")).toBeAttached();
+}
+
 /** Clicks a program on the cassette's label. */
 export async function runProgram(page: Page, name: string) {
   await page.getByRole("button", { name: `Run ${name}`, exact: true }).click();

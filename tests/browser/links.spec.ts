@@ -2,7 +2,7 @@ import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { deflateSync } from "node:zlib";
 import { test as base, expect } from "@playwright/test";
-import { expectScreen, openPage } from "./helpers.ts";
+import { expectScreen, openPage, reloadPage } from "./helpers.ts";
 import { autosaved, enter, expectTopLine, listTape, startHangman } from "./steps.ts";
 
 /** A club's own site, at another origin. Only what is under /open/ may be read by other sites. */
@@ -39,7 +39,7 @@ test("a link names a tape, a program and a machine, and leaves the visitor's wor
   await expectTopLine(page, "-PP--");
   await expect(page.getByText("This is a ZX Spectrum +2, because the link asks for it.")).toBeVisible();
   await autosaved(page);
-  await page.reload();
+  await reloadPage(page);
   await expectTopLine(page, "-PP--");
 
   await openPage(page);

@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { expectScreen, openFile, runProgram } from "./helpers.ts";
+import { expectScreen, openFile, reloadPage, runProgram } from "./helpers.ts";
 import { SITE } from "./site.ts";
 import { hostFolder } from "./static-host.ts";
 
@@ -21,7 +21,7 @@ test("a first visit transfers under 400 KB, after which the page works with its 
     host.close();
   }
 
-  await page.reload();
+  await reloadPage(page);
   await runProgram(page, "HANGMAN");
   await expectScreen(page, "-----");
   await page.keyboard.type("aple");

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { expect, type Page, test } from "@playwright/test";
-import { expectScreen, openPage, runProgram, showPanel, toPrompt } from "./helpers.ts";
+import { expectScreen, openPage, reloadPage, runProgram, showPanel, toPrompt } from "./helpers.ts";
 import { autosaved, downloadFrom, enter, expectTopLine, startHangman, stored } from "./steps.ts";
 
 async function saveProgram(page: Page, name: string) {
@@ -36,7 +36,7 @@ test("a reload, and a new tab after a crash, both resume in the middle of a word
   await startHangman(page);
   await page.keyboard.type("p");
   await expectTopLine(page, "-PP--");
-  await page.reload();
+  await reloadPage(page);
   await expectTopLine(page, "-PP--");
   await page.keyboard.type("a");
   await expectTopLine(page, "APP--");
@@ -63,7 +63,7 @@ test("two tabs keep their own machines, and both record on one tape", async ({ p
   await expectTopLine(other, "two ran");
 
   await page.bringToFront();
-  await page.reload();
+  await reloadPage(page);
   await expect(page.getByRole("button", { name: /^Erase/ })).toHaveCount(2);
   await enter(page, "run");
   await expectTopLine(page, "one ran");
