@@ -35,7 +35,8 @@ const HEADINGS = [
 async function measure({ start, verify, forFuse }: Workload): Promise<Rates> {
   const [interpreted, translated] = [await start(false), await start(true)];
   framesPerSecond(interpreted, 0.5);
-  framesPerSecond(translated, 2);
+  // A broad program, as BASIC is, goes on gaining translations for some seconds.
+  framesPerSecond(translated, 4);
   const best: Rates = { interpreter: 0, translator: 0 };
   const keep = (side: keyof Rates, rate: number): void => {
     best[side] = Math.max(best[side] ?? 0, rate);

@@ -13,7 +13,7 @@ export function register(program: Command): void {
     )
     .argument("[files...]", "snapshots, tapes or listings; default: the five standard workloads")
     .addOption(machineOption())
-    .option("--seconds <n>", "the time to spend on each file", wholeNumber(1, 3600), 4)
+    .option("--seconds <n>", "the time to spend on each file", wholeNumber(1, 3600), 7)
     .option("--every-frame", "draw every frame, and make the sound")
     .option("--no-translate", "use the interpreter alone")
     .option("--json", "print JSON")
