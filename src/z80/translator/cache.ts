@@ -13,7 +13,7 @@ export interface Translation {
   readonly reliesOn: ReadonlyMap<number, { readonly byte: number; readonly role: ByteRole }>;
 }
 
-/** Together these keep translated code, in both of V8's tiers, well under 64 MB. */
+/** Together these keep translated code, in both of V8's tiers, under 10 MB. */
 const MOST_TRANSLATIONS = 600;
 const MOST_INSTRUCTIONS = 40_000;
 

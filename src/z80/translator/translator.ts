@@ -33,6 +33,8 @@ const POLICIES: Readonly<Record<TranslationMode, Policy>> = {
 const FIRST_TRANSLATION = 12_000_000;
 /** After each translation the next must wait, for about as long as this one took. */
 const PAUSE = { each: 150_000, perInstruction: 4000 };
+/** Code that only had to wait its turn asks again sooner. */
+const STILL_WARM = (HEAT.hot * 7) / 8;
 /** More hot code than the cache holds would be translated round and round, so that must stay a small cost. */
 const PAUSES_WHEN_CROWDED = 7;
 /** Code that has a translation gets a second way in only if it is interpreted at least this often. */
@@ -108,8 +110,10 @@ export class Translator implements Source {
     this.keepTime();
     const isCovered = this.cache.usersOf(location).length > 0;
     const isBusy = this.now - this.cooledAt[location]! < policy.threshold * SECOND_ENTRY_PERIOD;
-    this.cool(location);
-    if ((isCovered && !isBusy) || this.now < this.nextTranslation) return;
+    const isWanted = !isCovered || isBusy;
+    const mustWait = this.now < this.nextTranslation;
+    this.cool(location, isWanted && mustWait && this.made > 0 && !policy.isForced ? STILL_WARM : 0);
+    if (!isWanted || mustWait) return;
 
     const nodes = growRegion(this.surveyor, (at) => this.runs(this.locate(at)), address, policy.mostNodes);
     const loops = nodes.some((node) => node.next.has(address));
@@ -168,11 +172,11 @@ export class Translator implements Source {
     this.nextAmnesty = this.now * 2;
   }
 
-  private cool(location: number): void {
+  private cool(location: number, to: number = 0): void {
     const heat = this.memory.heats[location]!;
     if (heat >= HEAT.entry) return;
-    this.pastHeat[location]! += heat;
-    this.cooledAt[location] = this.now;
-    this.memory.heats[location] = 0;
+    this.pastHeat[location]! += heat - to;
+    if (to === 0) this.cooledAt[location] = this.now;
+    this.memory.heats[location] = to;
   }
 }
