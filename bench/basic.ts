@@ -1,5 +1,7 @@
 // How long a 40 KB program takes to build, with the ROM's check of every line: npx tsx bench/basic.ts
-import { buildListing, listFile } from "../src/basic/index.ts";
+import { builtLibrary } from "./built-library.ts";
+
+const { buildListing, listFile } = await builtLibrary();
 
 const PROGRAM_BYTES = 40 * 1024;
 const ROUNDS = 6;
@@ -31,7 +33,7 @@ for (let round = 0; round < ROUNDS; round++) {
   const { file, problems } = result;
   if (!file || file.data.length < PROGRAM_BYTES)
     throw new Error(problems[0]?.message ?? `Only ${file?.data.length} bytes.`);
-  const note = round === 0 ? ", which includes generating the core and booting the ROM" : "";
+  const note = round === 0 ? ", which includes booting the ROM" : "";
   console.log(`Build of ${file.data.length} bytes: ${ms} ms (CPU ${cpuMs} ms)${note}`);
   if (round < ROUNDS - 1) continue;
   console.log(`The same text again, as in the editor: ${(await timed(() => buildListing(text))).ms} ms`);

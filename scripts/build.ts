@@ -2,12 +2,14 @@
 import { execSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "vite";
+import { builtCores } from "./build-cores.ts";
 
 /** Each bundle is made on its own, so that the command line loads few files: it even holds its libraries. */
 async function bundle(input: Record<string, string>, chunks: string, noExternal?: true): Promise<void> {
   await build({
     configFile: false,
     logLevel: "warn",
+    plugins: [builtCores()],
     ssr: { noExternal },
     build: {
       license: noExternal && { fileName: "cli-licenses.md" },

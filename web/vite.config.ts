@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { defineConfig } from "vite";
+import { builtCores } from "../scripts/build-cores.ts";
 import { chunkAddresses, embedScript } from "./build/chunks.ts";
 import { offlineCache } from "./build/offline.ts";
 
@@ -8,7 +9,7 @@ export default defineConfig({
   // Relative addresses let the built page work from any folder of any static host.
   base: "./",
   appType: "mpa",
-  plugins: [chunkAddresses(), embedScript(), offlineCache()],
+  plugins: [builtCores(), chunkAddresses(), embedScript(), offlineCache()],
   build: {
     outDir: process.env.JSZX_WEB_DIR ?? resolve(import.meta.dirname, "../dist/web"),
     emptyOutDir: true,

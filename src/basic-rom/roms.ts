@@ -1,3 +1,4 @@
+import { fromBase64 } from "../base64.ts";
 import type { ModelId } from "../ula/index.ts";
 
 type Image = Promise<{ default: string }>;
@@ -18,14 +19,7 @@ const IMAGES: Readonly<Record<ModelId, () => Image[]>> = {
   ts2068: () => [import("./images/ts2068-home.ts"), import("./images/ts2068-exrom.ts")],
 };
 
-function decode(base64: string): Uint8Array {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return bytes;
-}
-
 /** The original ROMs of a model, in paging order. */
 export async function loadRoms(model: ModelId): Promise<Uint8Array[]> {
-  return (await Promise.all(IMAGES[model]())).map((image) => decode(image.default));
+  return (await Promise.all(IMAGES[model]())).map((image) => fromBase64(image.default));
 }

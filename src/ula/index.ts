@@ -1,6 +1,7 @@
 export { Board, type BoardOptions, type BoardStop, type PictureOptions, type PortHook } from "./board.ts";
 export type { Picture } from "./canvas.ts";
 export { contentionTable } from "./contention.ts";
+export { loadCore } from "./cores.ts";
 export { attributeOffset, bitmapOffset, DISPLAY_FILE_SIZE } from "./display-file.ts";
 export type { FrameEvents } from "./frame-events.ts";
 export { type JoystickInput, KEY_ROWS, type Key } from "./keys.ts";

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Plugin, transformWithOxc } from "vite";
 
-/** The editor, the debugger and the other machines' ROMs: stored for offline use too, but not as part of a first load. */
-const EXTRA_SOURCE = /\/web\/(editor|debug)\/index\.ts$|\/basic-rom\/images\/(?!48\.ts)/;
+/** The editor, the debugger and the other machines: stored for offline use too, but not as part of a first load. */
+const EXTRA_SOURCE = /\/web\/(editor|debug)\/index\.ts$|\/basic-rom\/images\/(?!48\.ts)|^\0jszx\/core-(?!48$)/;
 
 /** Writes sw.js from service-worker.ts, with the names of the files of this build. */
 export function offlineCache(): Plugin {

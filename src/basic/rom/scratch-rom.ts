@@ -1,5 +1,5 @@
 import { CODE, type Dialect, loadRoms, romFacts, SYSVAR, TOKEN } from "../../basic-rom/index.ts";
-import { Board, type BoardState } from "../../ula/index.ts";
+import { Board, type BoardState, loadCore } from "../../ula/index.ts";
 import { joinBytes } from "../bytes.ts";
 
 /** What the ROM made of a line. */
@@ -56,7 +56,8 @@ export class ScratchRom {
   }
 
   static async create(dialect: Dialect): Promise<ScratchRom> {
-    return new ScratchRom(new Board(dialect, await loadRoms(dialect), { translate: false }), dialect);
+    const [roms] = await Promise.all([loadRoms(dialect), loadCore(dialect)]);
+    return new ScratchRom(new Board(dialect, roms, { translate: false }), dialect);
   }
 
   /** @param typed a line without its number or its ENTER */

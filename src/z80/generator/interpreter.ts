@@ -208,10 +208,17 @@ class Interpreter implements Backend {
   }
 }
 
+export function generateInterpreter(bus: Bus): Uint8Array<ArrayBuffer> {
+  return new Interpreter(bus).generate();
+}
+
 const modules = new WeakMap<Bus, WebAssembly.Module>();
 
-/** The interpreter for a bus, generated and compiled once. */
-export function interpreterFor(bus: Bus): WebAssembly.Module {
-  if (!modules.has(bus)) modules.set(bus, new WebAssembly.Module(new Interpreter(bus).generate()));
+/** The interpreter for a bus, compiled once. `generate` may give what was generated for that bus beforehand. */
+export function interpreterFor(
+  bus: Bus,
+  generate: typeof generateInterpreter = generateInterpreter,
+): WebAssembly.Module {
+  if (!modules.has(bus)) modules.set(bus, new WebAssembly.Module(generate(bus)));
   return modules.get(bus)!;
 }

@@ -1,0 +1,15 @@
+import { fromBase64 } from "../base64.ts";
+import { generateInterpreter, interpreterFor } from "../z80/index.ts";
+import { BUILT_CORES } from "./built-cores.ts";
+import { busFor } from "./bus.ts";
+import { MODELS, type ModelId } from "./models.ts";
+
+export function generateCore(model: ModelId): Uint8Array {
+  return generateInterpreter(busFor(MODELS[model]));
+}
+
+/** Takes the model's interpreter from the build, if it can. Otherwise its first `Board` generates the same bytes. */
+export async function loadCore(model: ModelId): Promise<void> {
+  const built = await BUILT_CORES[model]?.().catch(() => undefined);
+  if (built) interpreterFor(busFor(MODELS[model]), () => fromBase64(built.default));
+}
