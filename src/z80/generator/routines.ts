@@ -14,6 +14,10 @@ export interface Routines {
   readonly markedWrite: Callee;
 }
 
+const NO_CALL: Callee = { index: 0, parameters: 0, returns: false };
+/** For code that is known to call nothing. */
+export const NO_HOST: HostCalls = { input: NO_CALL, output: NO_CALL, cycle: NO_CALL };
+
 export function importHost(module: ModuleBuilder): HostCalls {
   return {
     input: module.import("input", { parameters: 3, returns: true }),

@@ -4,7 +4,7 @@ import type { Clock } from "../generator/clock.ts";
 import { type Backend, Cpu } from "../generator/cpu.ts";
 import { emitMarkedWrite } from "../generator/journal.ts";
 import { RegisterFile } from "../generator/registers.ts";
-import { importHost, LIMIT, TSTATE } from "../generator/routines.ts";
+import { importHost, LIMIT, NO_HOST, TSTATE } from "../generator/routines.ts";
 import { BYTES, CELL, type RegisterName } from "../layout.ts";
 import type { PageName } from "../table/instruction.ts";
 import { PAGES } from "../table/pages.ts";
@@ -197,7 +197,9 @@ class RegionEmitter implements Backend {
  */
 export function emitRegion(bus: Bus, nodes: readonly Node[], margin: number): Uint8Array<ArrayBuffer> {
   const module = new ModuleBuilder();
-  const host = importHost(module);
+  // Each import costs V8 an adapter, which takes longer to compile than most regions take to check.
+  const callsHost = bus.isRecording || nodes.some(({ site }) => site.paths.some((path) => path.port));
+  const host = callsHost ? importHost(module) : NO_HOST;
   module.define("region", { parameters: 0, returns: true }, (code) => {
     new RegionEmitter(code, bus, host, nodes, margin).emit();
   });

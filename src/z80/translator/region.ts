@@ -5,7 +5,8 @@ interface Calls {
   readonly returnTo: number;
   readonly outer: Calls | undefined;
   readonly depth: number;
-  readonly key: string;
+  /** The same for the same return addresses. */
+  readonly id: number;
 }
 
 /** One copy of an instruction in a region. */
@@ -38,40 +39,51 @@ export const WRONG_GUESS = -1;
 const DEEPEST_CALL = 6;
 const LEAST_CHANCE = 0.004;
 
-function keyOf({ address, calls, variant }: Place): string {
-  return `${calls?.key ?? ""}:${address}:${variant}`;
+const ADDRESSES = 0x1_0000;
+const MOST_VARIANTS = 8;
+
+function keyOf({ address, calls, variant }: Place): number {
+  return ((calls?.id ?? 0) * MOST_VARIANTS + variant) * ADDRESSES + address;
 }
 
-function follow(site: Site, path: Path, calls: Calls | undefined): Place | undefined {
+function follow(site: Site, path: Path, calls: Calls | undefined, opened: Map<number, Calls>): Place | undefined {
   if (path.transfer === "return") return calls && { address: calls.returnTo, calls: calls.outer, variant: 0 };
   if (path.next === undefined || path.leavesRun) return undefined;
   if (path.transfer !== "call") return { address: path.next, calls, variant: 0 };
   const depth = (calls?.depth ?? 0) + 1;
   if (depth > DEEPEST_CALL) return undefined;
   const returnTo = site.end & 0xffff;
-  const key = `${calls?.key ?? ""}/${returnTo}`;
-  return { address: path.next, calls: { returnTo, outer: calls, depth, key }, variant: 0 };
+  const key = keyOf({ address: returnTo, calls, variant: 0 });
+  if (!opened.has(key)) opened.set(key, { returnTo, outer: calls, depth, id: opened.size + 1 });
+  return { address: path.next, calls: opened.get(key), variant: 0 };
+}
+
+/** Keeps the likeliest last. */
+function enqueue(waiting: Candidate[], { address, calls, variant }: Place, from: Node, chance: number): void {
+  let at = waiting.length;
+  for (; at > 0 && waiting[at - 1]!.chance > chance; at--) waiting[at] = waiting[at - 1]!;
+  waiting[at] = { from, address, calls, variant, chance };
 }
 
 /** Grows a region from an entry, likeliest instruction first, through jumps and calls. The entry comes first. */
 export function growRegion(surveyor: Surveyor, runsAt: Profile, entry: number, mostNodes: number): Node[] {
-  const nodes = new Map<string, Node>();
+  const nodes = new Map<number, Node>();
+  const opened = new Map<number, Calls>();
   const waiting: Candidate[] = [{ from: undefined, address: entry, calls: undefined, variant: 0, chance: 1 }];
 
   const add = (at: Candidate, site: Site): Node => {
     const node: Node = { site, next: new Map(), returnTo: at.calls?.returnTo };
     nodes.set(keyOf(at), node);
-    const ways = site.paths.flatMap((path) => follow(site, path, at.calls) ?? []);
+    const ways = site.paths.flatMap((path) => follow(site, path, at.calls, opened) ?? []);
     // However seldom a loop ends, it does end.
     const isCertain = site.paths.length === 1 || ways.some((way) => nodes.has(keyOf(way)));
     const runs = ways.map((way) => Math.min(runsAt(way.address), runsAt(at.address)));
     const total = Math.max(runsAt(at.address), runs[0]! + (runs[1] ?? 0));
     for (const [index, way] of ways.entries()) {
       const share = isCertain ? Math.sign(runs[index]!) : runs[index]! / total;
-      waiting.push({ ...way, from: node, chance: at.chance * share });
+      enqueue(waiting, way, node, at.chance * share);
     }
-    if (site.guess) waiting.push({ ...at, from: node, variant: at.variant + 1 });
-    waiting.sort((a, b) => a.chance - b.chance);
+    if (site.guess) enqueue(waiting, { ...at, variant: at.variant + 1 }, node, at.chance);
     return node;
   };
 

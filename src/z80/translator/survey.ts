@@ -3,6 +3,7 @@ import type { Bus, HostCalls } from "../bus.ts";
 import type { Clock } from "../generator/clock.ts";
 import { type Backend, Cpu, type Effects } from "../generator/cpu.ts";
 import { RegisterFile } from "../generator/registers.ts";
+import { NO_HOST } from "../generator/routines.ts";
 import { BYTES } from "../layout.ts";
 import type { PageName } from "../table/instruction.ts";
 import { PAGES } from "../table/pages.ts";
@@ -45,12 +46,11 @@ export interface Site {
 }
 
 const IO_TSTATES = 4;
-const NO_CALL = { index: 0, parameters: 0, returns: false };
 
 /** Runs an instruction's row of the table, throws the code away, and keeps what it saw. */
 class Survey implements Backend, Site {
   readonly quietRefresh: boolean = true;
-  readonly host: HostCalls = { input: NO_CALL, output: NO_CALL, cycle: NO_CALL };
+  readonly host: HostCalls = NO_HOST;
   readonly bus: Bus;
   readonly location: number;
   readonly reliesOn: Map<number, { byte: number; role: ByteRole }> = new Map();
