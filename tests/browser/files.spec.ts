@@ -158,3 +158,26 @@ test("the machine is chosen from the tape with a reason, and the menu overrides 
   await expectTopLine(page, "-----");
   await expect(machine.locator("p")).toContainText("Timex Sinclair 2068");
 });
+
+test("a tape that is put in while another machine is on its way stays in the deck", async ({ page }) => {
+  let deliverRom = () => {};
+  const delivered = new Promise<void>((resolve) => {
+    deliverRom = resolve;
+  });
+  await page.route("**/ts2068-home-*", async (route) => {
+    await delivered;
+    await route.continue();
+  });
+  await openPage(page);
+  await openFile(page, "first.tap", tap("first", "the first tape"));
+  await expectScreen(page, "the first tape");
+
+  await page.getByRole("combobox", { name: "Machine" }).selectOption({ label: "Timex Sinclair 2068" });
+  await page.getByRole("button", { name: "LIST library tape" }).click();
+  await expect(page.getByRole("button", { name: "Run HANGMAN" })).toBeVisible();
+  deliverRom();
+
+  await expectScreen(page, "Timex Computer Corp");
+  await page.getByRole("button", { name: "Run HANGMAN" }).click();
+  await expectTopLine(page, "-----");
+});

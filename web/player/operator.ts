@@ -179,6 +179,7 @@ export class Operator extends Emitter<"leaving" | "change" | "own-tape"> {
     prepare?: (machine: Machine) => void,
   ): Promise<void> {
     const ticket = ++this.#latestStart;
+    const wasInDeck = tape === this.tape;
     const { model, reason } = await choice;
     const rom = this.ownRoms.get(model);
     const spectrum = await Spectrum.open(undefined, {
@@ -188,6 +189,12 @@ export class Operator extends Emitter<"leaving" | "change" | "own-tape"> {
       lateTiming: this.player.setting("lateTiming", false),
       wait: false,
     });
+    if (wasInDeck && tape !== this.tape && ticket === this.#latestStart) {
+      // Another tape was put in while the ROM was being fetched. It stays in, so no program of the old one can start.
+      const same = this.#wanted() ?? { model, reason: "" };
+      if (showing.program !== undefined) return this.#start(this.tape, same, AT_THE_PROMPT);
+      return this.#start(this.tape, choice, showing, prepare);
+    }
     if (tape) spectrum.deck.insert(tape);
     prepare?.(spectrum.machine);
     this.#show(ticket, spectrum, { ...showing, reason });
