@@ -15,7 +15,8 @@ export function register(program: Command): void {
 
   basic
     .command("list")
-    .description("print a program or a saved array as text that builds to the same bytes")
+    .summary("print a program or a saved array as text that builds to the same bytes")
+    .description("Prints a program or a saved array as text that builds to the same bytes.")
     .argument("<file>", "a tape or a snapshot")
     .option("--name <name>", "which file on the tape; default: the first program")
     .addOption(machineOption())
@@ -26,7 +27,10 @@ export function register(program: Command): void {
 
   basic
     .command("build")
-    .description("check listings with the ROM, and make a tape of them as one program")
+    .summary("check listings with the ROM, and make a tape of them as one program")
+    .description(
+      "Checks listings with the ROM, and makes a tape of them as one program. If a line has an error, nothing is written and the exit status is 1.",
+    )
     .argument("<source...>", "text files; - is standard input")
     .requiredOption("-o, --output <file>", "a name that ends in .tap, .tzx, .pzx or .wav")
     .option("--name <name>", "the program's name; default: from #program, or else the first source's")

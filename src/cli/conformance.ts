@@ -19,7 +19,7 @@ export function register(program: Command): void {
     )
     .option("--no-translate", "run the interpreter alone")
     .addOption(new Option("--force-translate", "translate all code the first time that it runs").conflicts("translate"))
-    .option("--json", "print { passed, failed, excepted, suites } in place of the text")
+    .option("--json", "print { passed, failed, excepted, suites, skipped } in place of the text")
     .addHelpText("after", examples("jszx conformance", "jszx conformance z80/v1 zexall.com fusetest.tap"))
     .action(async (paths: string[], flags: ConformanceFlags): Promise<void> => {
       const { runConformance } = await import("./conformance-run.ts");

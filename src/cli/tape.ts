@@ -24,7 +24,8 @@ export function register(program: Command): void {
     );
 
   withInputOptions(tape.command("list"))
-    .description("show a tape's files, its blocks and what is wrong with it")
+    .summary("show a tape's files, its blocks and what is wrong with it")
+    .description("Shows a tape's files and blocks, and what is wrong with it. The exit status is 1 if it is damaged.")
     .argument("<file>", "a TAP, TZX, PZX, CSW, WAV or ZIP file")
     .option("--json", "print JSON")
     .addHelpText("after", examples("jszx tape list game.tzx", "jszx tape list club.zip --entry side-b.tap --json"))
@@ -33,7 +34,10 @@ export function register(program: Command): void {
     });
 
   withInputOptions(tape.command("convert"))
-    .description("write a tape in another format, and say what that loses")
+    .summary("write a tape in another format, and say what that loses")
+    .description(
+      "Writes a tape in another format, and says what that loses. A damaged tape is still written, with exit status 1.",
+    )
     .argument("<in>", "a TAP, TZX, PZX, CSW, WAV or ZIP file")
     .argument("<out>", "a name that ends in .tap, .tzx, .pzx or .wav")
     .addHelpText(
@@ -45,7 +49,10 @@ export function register(program: Command): void {
     });
 
   withRecordingOptions(tape.command("check"))
-    .description("load every program on every tape, and give each a verdict")
+    .summary("load every program on every tape, and give each a verdict")
+    .description(
+      "Loads every program on every tape, and gives each a verdict: runs, loads, report, damaged or unreadable. The last three give exit status 1.",
+    )
     .argument("<path...>", "tapes, ZIPs and folders")
     .addOption(machineOption())
     .option("--html <file>", "also write a report with a screenshot of each program")

@@ -6,5 +6,5 @@ export { Machine, type MachineOptions } from "./machine.ts";
 export type { Screen } from "./screen.ts";
 export { chooseFile } from "./starter.ts";
 export { checkState, checkVersionAndModel, type MachineState } from "./state.ts";
-export { isStateFile, readStateFile, writeStateFile } from "./state-file.ts";
+export { isStateFile, readStateFile } from "./state-file.ts";
 export { type Cursor, type FingerKey, keyLegends, type Legend, type Typist } from "./typing/index.ts";

@@ -1,7 +1,7 @@
 import { BANK_SIZE, type BoardState, MODELS } from "../ula/index.ts";
 
 /** Port 7FFD. */
-export const TOP_BANK: number = 0x07;
+const TOP_BANK: number = 0x07;
 export const BASIC_ROM: number = 0x10;
 export const PAGING_LOCKED: number = 0x20;
 

@@ -39,7 +39,7 @@ export function readChunks(bytes: Uint8Array): Chunk[] {
 }
 
 /** The body, once it is known to have the bytes that its reader will look at. */
-export function bodyOf({ tag, body }: Chunk, size: number): Uint8Array {
+function bodyOf({ tag, body }: Chunk, size: number): Uint8Array {
   if (body.length < size) throw damaged("szx", `its ${nameOf(tag)} chunk is too short`);
   return body;
 }

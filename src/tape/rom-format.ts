@@ -7,8 +7,6 @@ export const DATA_FLAG: number = 0xff;
 /** Flag, 17 bytes and checksum. */
 export const HEADER_BLOCK_LENGTH: number = 19;
 export const STANDARD_PAUSE_MS: number = 1000;
-/** The pulse with which the ROM closes its last bit. */
-export const TAIL_PULSE: number = 945;
 
 const NAME_LENGTH: number = 10;
 const FILE_TYPES: readonly FileType[] = ["program", "numbers", "characters", "code"];

@@ -5,7 +5,7 @@ import type { Model } from "./models.ts";
 const LONGEST_RUN = Math.max(...WAIT_RUNS);
 
 /** For each T-state, how long the CPU waits in all over a run of single contended T-states that starts then. */
-export function contentionTable(model: Model, lateTiming: boolean = false, run: number = 1): Uint8Array {
+function contentionTable(model: Model, lateTiming: boolean = false, run: number = 1): Uint8Array {
   // One line, from early enough that a run reaches into the paper. Every line is the same.
   const line = new Uint8Array(LONGEST_RUN + PAPER_TSTATES).map((_, index) => {
     const start = index - LONGEST_RUN;

@@ -1,11 +1,10 @@
 export { Board, type BoardOptions, type BoardStop, type PictureOptions, type PortHook } from "./board.ts";
 export type { Picture } from "./canvas.ts";
-export { contentionTable } from "./contention.ts";
 export { loadCore } from "./cores.ts";
-export { attributeOffset, bitmapOffset, DISPLAY_FILE_SIZE } from "./display-file.ts";
+export { attributeOffset, bitmapOffset } from "./display-file.ts";
 export type { FrameEvents } from "./frame-events.ts";
 export { type JoystickInput, KEY_ROWS, type Key } from "./keys.ts";
 export { frameRate, frameTStates, MODEL_IDS, MODELS, type Model, type ModelId } from "./models.ts";
-export { EAR_BIT, MIC_BIT, SPEAKER_BIT } from "./port-bits.ts";
+export { MIC_BIT } from "./port-bits.ts";
 export * from "./sound/index.ts";
 export { BANK_SIZE, type BoardState, type CartridgeChunk, powerOnState } from "./state.ts";

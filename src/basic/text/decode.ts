@@ -1,6 +1,6 @@
 import { JszxError } from "../../errors.ts";
 
-export const LARGEST_SOURCE = 4 * 1024 * 1024;
+const LARGEST_SOURCE = 4 * 1024 * 1024;
 
 /** Windows-1252 from 0x80 to 0x9F. Some releases of Node decode it as Latin-1, which has control codes there. */
 const WINDOWS_1252 = "€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008dŽ\u008f\u0090‘’“”•–—˜™š›œ\u009džŸ";

@@ -4,7 +4,7 @@ import { CODE, type Dialect, keywordAt, keywords, TOKEN, toUnicode } from "../..
 
 /** A space that `build` must keep. */
 export const KEPT_SPACE = "␣";
-export const COPYRIGHT = 0x7f;
+const COPYRIGHT = 0x7f;
 
 /** The control codes from 0x10 up. */
 const CONTROLS = ["INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "AT", "TAB"];

@@ -11,7 +11,7 @@ export interface Reporter {
   finish(tally: Tally): void;
 }
 
-export function summary(tally: Tally): string {
+function summary(tally: Tally): string {
   return Object.entries(tally)
     .map(([verdict, count]) => `${count} ${verdict}`)
     .join(", ");

@@ -15,7 +15,7 @@ export function locationsOf(board: Board, address: number): number[] {
   return [...new Set([board.locate(address), ...inRoms, ...inBanks])];
 }
 
-export function trapPlaces(machine: Machine, places: readonly RomPlace[], handler: () => void): () => void {
+function trapPlaces(machine: Machine, places: readonly RomPlace[], handler: () => void): () => void {
   return together(places.map(({ rom, address }) => machine.trap(machine.board.romLocation(rom, address), handler)));
 }
 

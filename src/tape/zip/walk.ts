@@ -17,7 +17,7 @@ export interface ZippedFile {
 }
 
 /** Folders, and what operating systems leave lying about. */
-export function isClutter(path: string): boolean {
+function isClutter(path: string): boolean {
   return /(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$|$)/i.test(path);
 }
 

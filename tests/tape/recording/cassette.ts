@@ -22,7 +22,7 @@ export function randomBytes(length, seed = 1) {
   return Uint8Array.from({ length }, () => 256 * next());
 }
 
-export const bitsOf = (data) => [...data].flatMap((byte) => [7, 6, 5, 4, 3, 2, 1, 0].map((n) => (byte >> n) & 1));
+const bitsOf = (data) => [...data].flatMap((byte) => [7, 6, 5, 4, 3, 2, 1, 0].map((n) => (byte >> n) & 1));
 
 export function blockPulses(data, { pilot, count, sync, zero, one } = ROM) {
   return [...Array(count).fill(pilot), ...sync, ...bitsOf(data).flatMap((bit) => (bit ? [one, one] : [zero, zero]))];
