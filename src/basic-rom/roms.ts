@@ -1,4 +1,4 @@
-import { fromBase64 } from "../base64.ts";
+import { fromBase64 } from "../bytes.ts";
 import type { ModelId } from "../ula/index.ts";
 
 type Image = Promise<{ default: string }>;

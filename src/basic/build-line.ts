@@ -1,5 +1,5 @@
 import { CODE, keywordAt, type Token } from "../basic-rom/index.ts";
-import { joinBytes, wordBytes } from "./bytes.ts";
+import { joinBytes, wordBytes } from "../bytes.ts";
 import { withHiddenNumbers } from "./hidden-numbers.ts";
 import type { Place, Problems } from "./problems.ts";
 import type { Judge } from "./rom/judge.ts";

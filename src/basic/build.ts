@@ -1,9 +1,9 @@
 import { assignedNames, codeOf, type Dialect, dialectOf, readVariables, VARIABLE_TAG } from "../basic-rom/index.ts";
+import { joinBytes } from "../bytes.ts";
 import { JszxError } from "../errors.ts";
 import { createTape, fileBlocks, writeTape } from "../tape/index.ts";
 import { MODELS, type ModelId } from "../ula/index.ts";
 import { type BuiltLine, buildLine } from "./build-line.ts";
-import { joinBytes } from "./bytes.ts";
 import { capacity, LARGEST_FILE } from "./capacity.ts";
 import { type BasicFile, programFile } from "./file.ts";
 import { orderLines } from "./order.ts";

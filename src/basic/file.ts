@@ -1,5 +1,5 @@
+import { joinBytes } from "../bytes.ts";
 import type { Header } from "../tape/index.ts";
-import { joinBytes } from "./bytes.ts";
 import { NO_AUTOSTART } from "./text/directives.ts";
 
 /** A program or an array, as it is on tape. */

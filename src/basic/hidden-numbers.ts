@@ -1,5 +1,6 @@
 import { CODE, type Dialect, scanLine } from "../basic-rom/index.ts";
-import { joinBytes, sameBytes } from "./bytes.ts";
+import { joinBytes } from "../bytes.ts";
+import { sameBytes } from "./bytes.ts";
 
 /** Five-byte values, each under the index of the typed byte that it goes before. */
 export type HiddenNumbers = ReadonlyMap<number, readonly Uint8Array[]>;

@@ -1,4 +1,5 @@
 import { Gunzip } from "fflate";
+import { toBinaryString } from "../bytes.ts";
 import { JszxError } from "../errors.ts";
 import { identifySnapshot, readSnapshot } from "../snapshot/index.ts";
 import { identify, listArchive, readTape } from "../tape/index.ts";
@@ -36,13 +37,6 @@ const TAPE_IMAGES: readonly string[] = ["tap", "tzx", "pzx"];
 const START: number = 4096;
 const GZIP_STEP: number = 16_384;
 const LARGEST_UNPACKED: number = 400 * 1024 * 1024;
-
-/** One character for each byte, as marks and opcodes are matched. */
-function asText(bytes: Uint8Array): string {
-  let text = "";
-  for (let at = 0; at < bytes.length; at += START) text += String.fromCharCode(...bytes.subarray(at, at + START));
-  return text;
-}
 
 function decode(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
@@ -90,7 +84,7 @@ function setupsFor({ setups, isOneEnough }: TestProgram, machine: ModelId | unde
 }
 
 function findTapeSuites(file: Uint8Array, contents: Uint8Array[], options: ConformanceOptions): Suite[] {
-  const text = contents.map(asText).join("");
+  const text = contents.map(toBinaryString).join("");
   const programs = [...CPU_PROGRAMS, ...ULA_PROGRAMS].filter(({ mark }) => mark.test(text));
   return programs.flatMap((program) =>
     setupsFor(program, options.machine).map((setup) => ({ run: () => runTestProgram(file, program, setup, options) })),
@@ -115,6 +109,6 @@ export async function findSuites(file: SuiteFile, options: ConformanceOptions = 
   if (identify(bytes, name) === "zip") return findInArchive(bytes, options);
   const contents = contentsOf(bytes, name);
   if (contents) return findTapeSuites(bytes, contents, options);
-  const isExerciser = /\.com$/i.test(name) || looksLikeExerciser(asText(bytes.subarray(0, 0x1_0000)));
+  const isExerciser = /\.com$/i.test(name) || looksLikeExerciser(toBinaryString(bytes.subarray(0, 0x1_0000)));
   return isExerciser ? [{ run: () => runExerciser(bytes, options) }] : [];
 }

@@ -1,4 +1,5 @@
 import { deflateSync, inflateSync } from "fflate";
+import { joinBytes, viewOf } from "../bytes.ts";
 import { JszxError } from "../errors.ts";
 import { damagedState, type MachineState } from "./state.ts";
 
@@ -46,13 +47,8 @@ export function writeStateFile(state: unknown): Uint8Array {
     return written.get(array);
   });
   const text = new TextEncoder().encode(json);
-  const body = new Uint8Array(4 + text.length + size);
-  new DataView(body.buffer).setUint32(0, text.length, true);
-  let at = 4;
-  for (const piece of [text, ...pieces]) {
-    body.set(piece, at);
-    at += piece.length;
-  }
+  const body = joinBytes([new Uint8Array(4), text, ...pieces]);
+  viewOf(body).setUint32(0, text.length, true);
   const packed = deflateSync(body);
   const file = new Uint8Array(HEADER + packed.length);
   file.set(SIGNATURE);
@@ -66,7 +62,7 @@ export function writeStateFile(state: unknown): Uint8Array {
 /** What `writeStateFile` was given. Nothing in it has been checked. */
 export function readStateFile(file: Uint8Array): MachineState {
   try {
-    const header = new DataView(file.buffer, file.byteOffset, file.length);
+    const header = viewOf(file);
     const size = header.getUint32(SIGNATURE.length, true);
     const isWhole = header.getUint32(SIGNATURE.length + 4, true) === checksum(file.subarray(HEADER));
     if (!isWhole) throw damagedState("it is cut off, or has been changed");

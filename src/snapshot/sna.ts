@@ -1,5 +1,6 @@
+import { joinBytes, wordBytes } from "../bytes.ts";
 import { BANK_SIZE, type BoardState, MODELS, type ModelId, powerOnState } from "../ula/index.ts";
-import { copy, getWord, join, word } from "./bytes.ts";
+import { copy, getWord } from "./bytes.ts";
 import { cannotHold, damaged, notEmulated } from "./errors.ts";
 import { ALL_RAM, BASIC_ROM, BORDER, bankOrEmpty, HIGH_ROM, has128K, pagedBanks, peekRam } from "./memory.ts";
 import { type PairOffsets, readPairs, resumeAddress, writePairs } from "./registers.ts";
@@ -103,7 +104,7 @@ function checkFits(state: BoardState): void {
 export function writeSna(state: BoardState): Uint8Array {
   checkFits(state);
   const { cpu, ports } = state;
-  const pc = word(resumeAddress(state));
+  const pc = wordBytes(resumeAddress(state));
   const sp = has128K(state) ? cpu.sp : (cpu.sp - 2) & 0xffff;
   const header = new Uint8Array(HEADER_SIZE);
   writePairs(header, PAIRS, { ...cpu, sp });
@@ -112,8 +113,9 @@ export function writeSna(state: BoardState): Uint8Array {
   header[AT.iff] = cpu.iff2 ? IFF_BIT : 0;
   header[AT.im] = cpu.im;
   header[AT.border] = ports.fe & BORDER;
-  const file = join([header, ...pagedBanks(state).map((bank) => bankOrEmpty(state, bank))]);
-  if (has128K(state)) return join([file, pc, [ports.p7ffd, 0], ...unpagedBanks(state).map((bank) => state.ram[bank]!)]);
+  const file = joinBytes([header, ...pagedBanks(state).map((bank) => bankOrEmpty(state, bank))]);
+  if (has128K(state))
+    return joinBytes([file, pc, [ports.p7ffd, 0], ...unpagedBanks(state).map((bank) => state.ram[bank]!)]);
   if (sp < BANK_SIZE || sp === 0xffff) throw cannotHold("sna", "a machine whose stack is in ROM, as it must push PC");
   file.set(pc, HEADER_SIZE + sp - BANK_SIZE);
   return file;

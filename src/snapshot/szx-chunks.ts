@@ -1,6 +1,7 @@
 import { unzlibSync, zlibSync } from "fflate";
+import { joinBytes, wordBytes } from "../bytes.ts";
 import type { CartridgeChunk } from "../ula/index.ts";
-import { ascii, copy, getLong, getWord, join, long, textAt, word } from "./bytes.ts";
+import { ascii, copy, getLong, getWord, long, textAt } from "./bytes.ts";
 import { damaged } from "./errors.ts";
 import { CHUNK_SIZE } from "./memory.ts";
 
@@ -20,8 +21,8 @@ function nameOf(tag: string): string {
 }
 
 export function writeChunk(tag: string, ...parts: ArrayLike<number>[]): Uint8Array {
-  const body = join(parts);
-  return join([ascii(tag), long(body.length), body]);
+  const body = joinBytes(parts);
+  return joinBytes([ascii(tag), long(body.length), body]);
 }
 
 export function readChunks(bytes: Uint8Array): Chunk[] {
@@ -72,7 +73,7 @@ function inflate(data: Uint8Array, size: number): Uint8Array | undefined {
 }
 
 export function writePage(tag: string, number: number, bytes: Uint8Array, flags: number = 0): Uint8Array {
-  return writeChunk(tag, word(flags | PAGE_FLAG.zlib), [number], zlibSync(bytes));
+  return writeChunk(tag, wordBytes(flags | PAGE_FLAG.zlib), [number], zlibSync(bytes));
 }
 
 export function pageNumberOf(chunk: Chunk): number {

@@ -2,9 +2,10 @@
  * What SZX has no field for. It goes in the data that the CRTR chunk leaves to the program that wrote the file,
  * as chunks of our own: Fuse complains of an unknown chunk at the top level.
  */
+import { joinBytes, wordBytes } from "../bytes.ts";
 import { JszxError } from "../errors.ts";
 import type { BoardState } from "../ula/index.ts";
-import { ascii, copy, getLong, getWord, join, long, textAt, word } from "./bytes.ts";
+import { ascii, copy, getLong, getWord, long, textAt } from "./bytes.ts";
 import { type Chunk, findBody, readChunks, writeCartridgePage, writeChunk } from "./szx-chunks.ts";
 import type { Snapshot } from "./types.ts";
 
@@ -20,11 +21,11 @@ const SIZE: number = 9;
 export function writeCreator(state: BoardState, attachment: Uint8Array | undefined): Uint8Array {
   const { cpu, frame } = state;
   const own = [
-    writeChunk("JSZX", [VERSION, cpu.q, Number(cpu.afterLoadAir)], long(frame), word(frame / 2 ** 32)),
+    writeChunk("JSZX", [VERSION, cpu.q, Number(cpu.afterLoadAir)], long(frame), wordBytes(frame / 2 ** 32)),
     ...state.cartridge.filter(({ bank }) => bank === "home").map(writeCartridgePage),
     ...(attachment ? [writeChunk("DATA", attachment)] : []),
   ];
-  return writeChunk("CRTR", ascii(NAME), word(VERSION), word(0), join(own));
+  return writeChunk("CRTR", ascii(NAME), wordBytes(VERSION), wordBytes(0), joinBytes(own));
 }
 
 /** Our chunks, if we wrote the file. */

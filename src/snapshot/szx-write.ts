@@ -1,5 +1,6 @@
+import { joinBytes } from "../bytes.ts";
 import { type BoardState, MODELS } from "../ula/index.ts";
-import { ascii, join, long, setWord } from "./bytes.ts";
+import { ascii, long, setWord } from "./bytes.ts";
 import { BORDER, bankOrEmpty, banksToSave } from "./memory.ts";
 import { writePairs } from "./registers.ts";
 import { writeCartridgePage, writeChunk, writePage } from "./szx-chunks.ts";
@@ -31,7 +32,7 @@ function cpuBody({ cpu, model, tstate }: BoardState): Uint8Array {
 export function writeSzx(state: BoardState, attachment: Uint8Array | undefined): Uint8Array {
   const { paging, sound } = MODELS[state.model];
   const { ay, ports } = state;
-  return join([
+  return joinBytes([
     [...ascii(SIGNATURE), ...VERSION, MACHINES.indexOf(state.model), state.lateTiming ? LATE_TIMING : 0],
     writeCreator(state, attachment),
     writeChunk("Z80R", cpuBody(state)),

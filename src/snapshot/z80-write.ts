@@ -1,5 +1,6 @@
+import { joinBytes, wordBytes } from "../bytes.ts";
 import { BANK_SIZE, type BoardState, MODELS, type ModelId } from "../ula/index.ts";
-import { join, setWord, word } from "./bytes.ts";
+import { setWord } from "./bytes.ts";
 import { cannotHold } from "./errors.ts";
 import { BORDER, bankOrEmpty, banksToSave, pagedBanks } from "./memory.ts";
 import { resumeAddress, swapAccumulatorsAndFlags, writePairs } from "./registers.ts";
@@ -68,15 +69,15 @@ function page(state: BoardState, bank: number, version: 2 | 3): Uint8Array {
   const bytes = bankOrEmpty(state, bank);
   const packed = pack(bytes);
   const raw = version === 3 && packed.length >= BANK_SIZE;
-  return join([word(raw ? RAW_PAGE : packed.length), [pageNumber(state, bank)], raw ? bytes : packed]);
+  return joinBytes([wordBytes(raw ? RAW_PAGE : packed.length), [pageNumber(state, bank)], raw ? bytes : packed]);
 }
 
 function writeVersion1(state: BoardState): Uint8Array {
   const pc = resumeAddress(state);
   if (state.model !== "48") throw cannotHold("z80", "any model but the 48K in its version 1");
   if (pc === 0) throw cannotHold("z80", "a PC of 0 in its version 1");
-  const ram = join(pagedBanks(state).map((bank) => state.ram[bank]!));
-  return join([basicHeader(state, HEADER_SIZE, pc), pack(ram), VERSION_1_END]);
+  const ram = joinBytes(pagedBanks(state).map((bank) => state.ram[bank]!));
+  return joinBytes([basicHeader(state, HEADER_SIZE, pc), pack(ram), VERSION_1_END]);
 }
 
 export function writeZ80(state: BoardState, version: 1 | 2 | 3): Uint8Array {
@@ -85,5 +86,5 @@ export function writeZ80(state: BoardState, version: 1 | 2 | 3): Uint8Array {
   const has1ffd = state.model === "plus2a";
   if (version === 2 && has1ffd) throw cannotHold("z80", "a +2A in its version 2");
   const extraSize = version === 2 ? EXTRA_SIZE.v2 : has1ffd ? EXTRA_SIZE.v3With1ffd : EXTRA_SIZE.v3;
-  return join([longHeader(state, extraSize), ...banksToSave(state).map((bank) => page(state, bank, version))]);
+  return joinBytes([longHeader(state, extraSize), ...banksToSave(state).map((bank) => page(state, bank, version))]);
 }

@@ -1,4 +1,4 @@
-import { fromBase64 } from "../base64.ts";
+import { fromBase64 } from "../bytes.ts";
 import { generateInterpreter, interpreterFor } from "../z80/index.ts";
 import { BUILT_CORES } from "./built-cores.ts";
 import { busFor } from "./bus.ts";

@@ -7,10 +7,11 @@ import {
   readVariables,
   VARIABLE_TAG,
 } from "../../basic-rom/index.ts";
+import { joinBytes, wordBytes } from "../../bytes.ts";
 import { JszxError } from "../../errors.ts";
 import type { ModelId } from "../../ula/index.ts";
 import { namesIn } from "../build.ts";
-import { fromBinaryString, joinBytes, toHex, wordBytes } from "../bytes.ts";
+import { fromBinaryString, toHex } from "../bytes.ts";
 import { capacity } from "../capacity.ts";
 import type { BasicFile } from "../file.ts";
 import { Judge } from "../rom/judge.ts";

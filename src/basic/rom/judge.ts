@@ -1,5 +1,5 @@
 import { CODE, type Dialect, NUMBER_SIZE, scanLine, TOKEN } from "../../basic-rom/index.ts";
-import { joinBytes, toBinaryString } from "../bytes.ts";
+import { joinBytes, toBinaryString } from "../../bytes.ts";
 import type { HiddenNumbers } from "../hidden-numbers.ts";
 import { type Scan, ScratchRom } from "./scratch-rom.ts";
 

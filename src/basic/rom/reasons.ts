@@ -8,8 +8,9 @@ import {
   scanLine,
   TOKEN,
 } from "../../basic-rom/index.ts";
+import { joinBytes, toBinaryString } from "../../bytes.ts";
 import { MODELS } from "../../ula/index.ts";
-import { fromBinaryString, joinBytes, toBinaryString } from "../bytes.ts";
+import { fromBinaryString } from "../bytes.ts";
 import type { Judge, Verdict } from "./judge.ts";
 
 // The ROM only ever points at a place. These work out what is wrong there, often by asking it whether a cure works.

@@ -1,6 +1,6 @@
 import { CODE, type Dialect, loadRoms, romFacts, SYSVAR, TOKEN } from "../../basic-rom/index.ts";
+import { joinBytes } from "../../bytes.ts";
 import { Board, type BoardState, loadCore } from "../../ula/index.ts";
-import { joinBytes } from "../bytes.ts";
 
 /** What the ROM made of a line. */
 export interface Scan {

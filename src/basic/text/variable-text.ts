@@ -1,5 +1,6 @@
 import { CODE, NUMBER_SIZE, toPlainText, VARIABLE_TAG, type Variable } from "../../basic-rom/index.ts";
-import { fromBinaryString, joinBytes, wordBytes } from "../bytes.ts";
+import { joinBytes, wordBytes } from "../../bytes.ts";
+import { fromBinaryString } from "../bytes.ts";
 import { spellString } from "./escapes.ts";
 import { readExactNumber, writeExactNumber } from "./exact-numbers.ts";
 import { stringCodes } from "./unescape.ts";

@@ -1,11 +1,11 @@
 import { Unzlib } from "fflate";
+import { joinBytes, viewOf } from "../../bytes.ts";
 import { JszxError } from "../../errors.ts";
 import { readSnapshot } from "../../snapshot/index.ts";
 import type { BoardState } from "../../ula/index.ts";
 import {
   BLOCK,
   CREATOR,
-  concatenate,
   FILE_HEADER,
   FLAG,
   FRAME_HEADER_SIZE,
@@ -14,7 +14,6 @@ import {
   SAME_READS,
   SIGNATURE,
   SNAPSHOT,
-  viewOf,
 } from "./layout.ts";
 
 /** A recording, ready to play. A frame is the stretch from one interrupt to the next. */
@@ -64,7 +63,7 @@ function unpack(bytes: Uint8Array, flags: number, limit: number, what: string): 
     throw damaged(`${what} cannot be unpacked`);
   }
   if (size > limit) throw damaged(`${what} would unpack to more than ${Math.ceil(limit / 1e6)} MB`);
-  return concatenate(pieces);
+  return joinBytes(pieces);
 }
 
 function* blocksOf(file: Uint8Array): Generator<Uint8Array> {
@@ -146,6 +145,6 @@ export function readRzx(file: Uint8Array): Rzx {
   }
   if (total === 0) throw damaged("it has no frames");
   if (!snapshots.has(0)) throw new JszxError("This RZX recording has no snapshot to start from, and cannot be played.");
-  const data = concatenate(runs.map((run) => run.data));
+  const data = joinBytes(runs.map((run) => run.data));
   return { creator, tstate, snapshots, data, ...indexFrames(data, runs, total) };
 }

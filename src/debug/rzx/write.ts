@@ -1,8 +1,8 @@
 import { Zlib } from "fflate";
+import { joinBytes, viewOf } from "../../bytes.ts";
 import {
   BLOCK,
   CREATOR,
-  concatenate,
   FILE_HEADER,
   FLAG,
   INPUT,
@@ -11,7 +11,6 @@ import {
   SAME_READS,
   SIGNATURE,
   SNAPSHOT,
-  viewOf,
 } from "./layout.ts";
 
 /** Frames are packed in batches of about this many bytes. */
@@ -52,7 +51,7 @@ class Take {
 
   finish(): Uint8Array {
     this.#pack(true);
-    const packed = concatenate(this.#packed);
+    const packed = joinBytes(this.#packed);
     const snapshot = header(SNAPSHOT, this.szx.length);
     snapshot.set(ascii("SZX"), SNAPSHOT.extension);
     viewOf(snapshot).setUint32(SNAPSHOT.length, this.szx.length, true);
@@ -60,7 +59,7 @@ class Take {
     viewOf(input).setUint32(INPUT.frames, this.frames, true);
     viewOf(input).setUint32(INPUT.tstate, this.tstate, true);
     viewOf(input).setUint32(INPUT.flags, FLAG.compressed, true);
-    return concatenate([snapshot, this.szx, input, packed]);
+    return joinBytes([snapshot, this.szx, input, packed]);
   }
 
   #pack(isLast: boolean): void {
@@ -99,6 +98,6 @@ export class RzxWriter {
     const creator = header(CREATOR, 0);
     creator.set(ascii(OUR_NAME), CREATOR.name);
     creator[CREATOR.major] = 1;
-    return concatenate([start, creator, ...this.#finished, this.#take.finish()]);
+    return joinBytes([start, creator, ...this.#finished, this.#take.finish()]);
   }
 }
