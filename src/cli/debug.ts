@@ -1,6 +1,6 @@
 import type { OptionValues } from "commander";
 import { JszxError, type Replay, type Spectrum } from "../index.ts";
-import { openOutput, readInput, writeOutput } from "./files.ts";
+import { openOutput, readInput, readRoms, writeOutput } from "./files.ts";
 import { wholeNumber } from "./options.ts";
 import type { RunAttachment, RunExtension, Step } from "./run-extension.ts";
 import { note } from "./terminal.ts";
@@ -9,7 +9,6 @@ type Debug = typeof import("./debug-tools.ts");
 
 const RZX_SIGNATURE = "RZX!";
 const LAST_LINE = 16_383;
-const LARGEST_ROM_FILE = 1024 * 1024;
 
 /** A run that uses none of this never loads it. */
 const load = (): Promise<Debug> => import("./debug-tools.ts");
@@ -121,7 +120,7 @@ export function debugExtension(): RunExtension {
     async open(bytes, options): Promise<Spectrum | undefined> {
       if (String.fromCharCode(...bytes.subarray(0, RZX_SIGNATURE.length)) !== RZX_SIGNATURE) return undefined;
       const replay = new (await load()).Replay(bytes);
-      const roms = options.rom?.map((path: string) => readInput(path, LARGEST_ROM_FILE));
+      const roms = readRoms(options.rom);
       const spectrum = await replay.open({ roms, translate: options.translate });
       const { id, name } = spectrum.machine.model;
       if (options.machine && options.machine !== id) throw new JszxError(`This recording plays only on the ${name}.`);

@@ -34,6 +34,11 @@ function attempt<T>(path: string, action: () => T): T {
   }
 }
 
+/** The files that `--rom` names. */
+export function readRoms(paths: readonly string[] | undefined): Uint8Array[] | undefined {
+  return paths?.map((path) => readInput(path, MEGABYTE));
+}
+
 /** Reads a whole file, or standard input for "-". Pipes and devices stop at the limit too. */
 export function readInput(path: string, limit: number = 64 * MEGABYTE): Uint8Array {
   const name = path === "-" ? "standard input" : path;

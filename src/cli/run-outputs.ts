@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { describeVariable, JszxError, type Machine, readVariables, WavRecorder, writeTape } from "../index.ts";
 import { writeOutput } from "./files.ts";
+import { TAPE_FORMATS } from "./tape/format.ts";
 import { note, print, printJson, safe } from "./terminal.ts";
 
 export interface RunOutputs {
@@ -15,7 +16,6 @@ export interface RunOutputs {
 }
 
 const SNAPSHOT_FORMATS = ["sna", "z80", "szx"] as const;
-const TAPE_FORMATS = ["tap", "tzx", "pzx", "wav"] as const;
 const SAMPLE_RATE = 44_100;
 const ADDRESS_SPACE = 65_536;
 

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { JszxError, type Machine, type OpenOptions, Spectrum, TapeError, TimeoutError } from "../index.ts";
-import { checkOutputs, readInput } from "./files.ts";
+import { checkOutputs, readRoms } from "./files.ts";
 import type { RunOptions } from "./run.ts";
 import type { RunAttachment, RunExtension, Step } from "./run-extension.ts";
 import { RunReport } from "./run-outputs.ts";
@@ -8,7 +8,6 @@ import { withSource } from "./tape/input.ts";
 import { Progress } from "./tape/progress.ts";
 import { note } from "./terminal.ts";
 
-const LARGEST_ROM_FILE = 1024 * 1024;
 /** Anything larger is a recording or a ZIP, and is read a piece at a time. */
 const LARGEST_READ_WHOLE = 16 * 1024 * 1024;
 
@@ -21,7 +20,7 @@ async function open(
   const { machine, load, loadSpeed, playAs, exactNames, timeout, lateTiming, translate } = options;
   const settings: OpenOptions = {
     ...{ machine, load, loadSpeed, playAs, exactNames, timeout, lateTiming, translate, prepare },
-    roms: options.rom?.map((path) => readInput(path, LARGEST_ROM_FILE)),
+    roms: readRoms(options.rom),
     issue2: options.issue === undefined ? undefined : options.issue === "2",
   };
   if (file === undefined) return Spectrum.open(undefined, settings);

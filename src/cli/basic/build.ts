@@ -1,14 +1,7 @@
 import { extname } from "node:path";
-import {
-  buildListing,
-  describeProblem,
-  JszxError,
-  type ModelId,
-  readTape,
-  type WritableFormat,
-  writeTape,
-} from "../../index.ts";
+import { buildListing, describeProblem, type ModelId, readTape, writeTape } from "../../index.ts";
 import { checkOutputs, readInput, writeOutput } from "../files.ts";
+import { tapeFormatOf } from "../tape/format.ts";
 import { note, safe } from "../terminal.ts";
 
 export interface BuildFlags {
@@ -18,12 +11,8 @@ export interface BuildFlags {
   readonly machine?: ModelId;
 }
 
-const FORMATS: readonly WritableFormat[] = ["tap", "tzx", "pzx", "wav"];
-
 export async function build(paths: readonly string[], { output, ...options }: BuildFlags): Promise<void> {
-  const extension = extname(output).slice(1).toLowerCase() || "tap";
-  const format = FORMATS.find((each) => each === extension);
-  if (!format) throw new JszxError(`Cannot tell what to write to ${output}. End its name in .tap, .tzx, .pzx or .wav.`);
+  const format = tapeFormatOf(output, extname(output).slice(1) || "tap");
   checkOutputs([output], paths);
   const sources = paths.map((path) => ({ name: path === "-" ? "stdin" : path, text: readInput(path) }));
   const { problems, tape } = await buildListing(sources, options);

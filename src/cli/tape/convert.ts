@@ -1,14 +1,12 @@
 import { extname } from "node:path";
-import { diagnose, type Finding, JszxError, type Tape, type WritableFormat, writeTape } from "../../index.ts";
+import { diagnose, type Finding, JszxError, type Tape, writeTape } from "../../index.ts";
 import { checkOutputs, writeOutput } from "../files.ts";
 import { note } from "../terminal.ts";
+import { tapeFormatOf } from "./format.ts";
 import { type InputFlags, openInput } from "./input.ts";
 
-const FORMATS: readonly WritableFormat[] = ["tap", "tzx", "pzx", "wav"];
-
 export async function convert(input: string, output: string, flags: InputFlags): Promise<void> {
-  const format: WritableFormat | undefined = FORMATS.find((each) => extname(output).toLowerCase() === `.${each}`);
-  if (!format) throw new JszxError(`Cannot tell what to write to ${output}. End its name in .tap, .tzx, .pzx or .wav.`);
+  const format = tapeFormatOf(output, extname(output).slice(1));
   checkOutputs([output], [input]);
   const tape: Tape = await openInput(input, flags);
   const findings: Finding[] = diagnose(tape);
