@@ -1,4 +1,4 @@
-/** The public API, and all that the command line and the page see. A name that is here stays in every later release. */
+/** The public API. A name that is here stays in every later release; what only our hosts need is in internal.ts. */
 
 export {
   type BasicFile,

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 /** Each may import only those before it. */
 const LAYERS = [
   "errors.ts bytes.ts wasm z80 tape ula basic-rom snapshot",
-  "machine basic check spectrum debug conformance index.ts",
+  "machine basic files check spectrum debug conformance library index.ts internal.ts",
 ].flatMap((names) => names.split(" "));
 
 const sources = (folder) =>
@@ -33,8 +33,10 @@ test("a folder imports only the layers above it, through their entry points", ()
   expect(inEmulator.filter((crossing) => !isAllowed(crossing))).toEqual([]);
 });
 
-test("the hosts use the public API and nothing else", () => {
-  expect(crossings.filter(({ file, target }) => isHost(file) && target !== "src/index.ts")).toEqual([]);
+test("the hosts use the two entries and nothing else", () => {
+  expect(
+    crossings.filter(({ file, target }) => isHost(file) && !["src/index.ts", "src/internal.ts"].includes(target)),
+  ).toEqual([]);
 });
 
 test("the tape parser stands alone", () => {
