@@ -10,8 +10,7 @@ export default defineConfig({
   outputDir: `test-results/${PORT}`,
   fullyParallel: true,
   workers: process.env.CI ? 2 : 1,
-  // A second try is reported as flaky. These tests run in real time, on shared machines.
-  retries: process.env.CI ? 1 : 0,
+  retries: 0,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 90_000,

@@ -1,5 +1,21 @@
 import { defineConfig } from "vitest/config";
 
+const limits = { testTimeout: 60_000, hookTimeout: 60_000, isolate: false };
+
+/** `npm test` runs the quick project, and `.ci/run` the slow one too. */
 export default defineConfig({
-  test: { include: ["tests/**/*.test.ts"], testTimeout: 60_000, hookTimeout: 60_000, isolate: false },
+  test: {
+    reporters: process.env.JSZX_NO_SKIPS ? ["default", "./tests/no-skips.ts"] : ["default"],
+    projects: [
+      {
+        test: {
+          ...limits,
+          name: "quick",
+          include: ["tests/**/*.test.ts"],
+          exclude: ["tests/{slow,other-browsers}/**"],
+        },
+      },
+      { test: { ...limits, name: "slow", include: ["tests/{slow,other-browsers}/*.test.ts"], testTimeout: 600_000 } },
+    ],
+  },
 });

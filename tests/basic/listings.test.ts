@@ -1,9 +1,10 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { buildListing, isListing } from "../../src/basic/index.ts";
 import { readTape } from "../../src/tape/index.ts";
 import { scratch } from "../cli/jszx.ts";
+import { lacks } from "../needs.ts";
 import { bytesOf, hex, problemsOf, storedLine } from "./helpers.ts";
 
 const CLEAN = `10 REM Prices
@@ -91,7 +92,7 @@ Var c$: StrArray(2, 2) = "abcd"
     expect(data).toEqual(hex(`0005 0400 f56c6e0d ac ee 00ffffff00 ${loop} 44 0200 610d ${arrays}`));
   });
 
-  test.skipIf(spawnSync("zmakebas", ["-h"]).error)("labels without line numbers give what zmakebas gives", async () => {
+  test.skipIf(lacks("zmakebas"))("labels without line numbers give what zmakebas gives", async () => {
     const text =
       '# demo\ngosub @pic\n@wait:\nif inkey$="" then goto @wait\n@pic:\nprint at 1,2;"\\a\\::";\\\n\t"`"\nreturn\n';
     const path = scratch()("demo.bas");

@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
+import { lacks } from "../needs.ts";
 import { expectScreen, openPage, runProgram } from "./helpers.ts";
 import { caption, colourAt, downloadFrom, enter, expectTopLine, plotted, setOption, startHangman } from "./steps.ts";
 
@@ -63,7 +64,7 @@ test("a word list made in HANGDATA is played in HANGMAN, downloaded, and sent as
     const { bytes } = await downloadFrom(page, () => page.getByRole("button", { name: "Download your tape" }).click());
     writeFileSync(info.outputPath("saved.tzx"), bytes);
     const listed = spawnSync("tzxlist", [info.outputPath("saved.tzx")], { encoding: "utf8" });
-    step.skip(listed.error !== undefined, "tzxlist is not installed");
+    step.skip(lacks("tzxlist"), "tzxlist is not installed");
     expect(listed.stdout).toContain("animals");
     expect(listed.stdout.match(/PASS/g)).toHaveLength(2);
   });

@@ -4,13 +4,14 @@ import { decode } from "fast-png";
 import { describe, expect, it } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { loadRoms } from "../../src/basic-rom/index.ts";
+import { lacksShared, shared } from "../needs.ts";
 import { jszx, scratch } from "./jszx.ts";
 
 const LIST_TAPE = "tapes/list-3.5.tap";
-const SCREENS = "../shared/games/screens";
+const SCREENS = "games/screens";
 const HANGMAN = ["--load", "HANGMAN", "--wait=-----"];
 
-describe.skipIf(!existsSync(SCREENS))("Hangman gives the reference screen", () => {
+describe.skipIf(lacksShared(SCREENS))("Hangman gives the reference screen", () => {
   const games = {
     start: "",
     "two-right": "pe",
@@ -29,7 +30,7 @@ describe.skipIf(!existsSync(SCREENS))("Hangman gives the reference screen", () =
     const steps = [...HANGMAN, "--type", keys, "--frames", "200"];
     const { status } = await jszx("run", `tapes/list-3.5.${format}`, "--load-speed", speed, ...steps, "--scr", out);
     expect(status).toBe(0);
-    expect(readFileSync(out).equals(readFileSync(`${SCREENS}/${name}.scr`))).toBe(true);
+    expect(readFileSync(out).equals(readFileSync(shared(`${SCREENS}/${name}.scr`)))).toBe(true);
   });
 });
 

@@ -1,9 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { findSuites } from "../../src/conformance/index.ts";
+import { lacksShared, shared } from "../needs.ts";
 
 const fuseFile = (extension) => readFileSync(`node_modules/z80-test/z80-tests/tests.${extension}`, "utf8");
-const SAMPLE = "../shared/conformance/single-step-sample.json.gz";
+const SAMPLE = "conformance/single-step-sample.json.gz";
 
 async function run(content, options = {}, expected = "") {
   const file = { name: "", bytes: Buffer.from(content), companion: () => Buffer.from(expected) };
@@ -57,8 +58,8 @@ describe("Fuse's cases", () => {
 });
 
 describe("SingleStepTests", () => {
-  it.skipIf(!existsSync(SAMPLE))("pass, but for SCF and CCF after a prefix", async () => {
-    const { passed, failures, excepted, exceptions } = await run(readFileSync(SAMPLE));
+  it.skipIf(lacksShared(SAMPLE))("pass, but for SCF and CCF after a prefix", async () => {
+    const { passed, failures, excepted, exceptions } = await run(readFileSync(shared(SAMPLE)));
     expect([failures, passed + excepted]).toEqual([[], 32080]);
     for (const exception of exceptions) expect(exception.case).toMatch(/^[DF]D 3[7F] /);
   });

@@ -1,10 +1,7 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { Spectrum } from "../../src/spectrum/index.ts";
 
 export const TAPE_PATH = new URL("../../tapes/list-3.5.tap", import.meta.url).pathname;
-
-export const isInstalled = (tool) => !spawnSync(tool, ["--version"]).error;
 
 /** HANGMAN, at the moment that it has loaded: it has still to load its words. */
 export const openHangman = (options = {}) =>

@@ -7,7 +7,7 @@ import { codeAround, listCode, Names } from "../../src/debug/index.ts";
 import { Machine } from "../../src/machine/index.ts";
 import { disassemble } from "../../src/z80/index.ts";
 import { scratch } from "../cli/jszx.ts";
-import { isInstalled } from "./helpers.ts";
+import { lacks } from "../needs.ts";
 
 function everyOpcode(first, second) {
   const opcodes = Array.from({ length: 256 }, (_, opcode) => opcode);
@@ -27,7 +27,7 @@ function assemble(source) {
   return readFileSync(path("code.bin"));
 }
 
-describe.skipIf(!isInstalled("pasmo"))("pasmo", () => {
+describe.skipIf(lacks("pasmo"))("pasmo", () => {
   it.each([
     [0x00, 0x00],
     [0x7f, 0xab],

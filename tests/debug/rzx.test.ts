@@ -5,8 +5,9 @@ import { describe, expect, it } from "vitest";
 import { History, Replay, RzxRecorder, runUntil } from "../../src/debug/index.ts";
 import { JszxError } from "../../src/errors.ts";
 import { scratch } from "../cli/jszx.ts";
+import { lacks } from "../needs.ts";
 import { runFuse } from "./fuse.ts";
-import { boardOf, isInstalled, openCode, openHangman, openListing } from "./helpers.ts";
+import { boardOf, openCode, openHangman, openListing } from "./helpers.ts";
 
 async function play(file, options = {}) {
   const replay = new Replay(file);
@@ -141,7 +142,7 @@ describe("reading RZX", () => {
   });
 });
 
-describe.skipIf(!isInstalled("fuse-sdl") || !isInstalled("rzxdump"))("Fuse", () => {
+describe.skipIf(lacks("fuse-sdl", "rzxdump"))("Fuse", () => {
   it.each(["instant", "real"])(
     "plays our recording of %s loads to a breakpoint in its last frame",
     async (loadSpeed) => {

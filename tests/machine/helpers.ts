@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { buildListing } from "../../src/basic/index.ts";
 import { loadRoms } from "../../src/basic-rom/index.ts";
 import { Spectrum } from "../../src/spectrum/index.ts";
@@ -6,9 +6,6 @@ import { createTape, fileBlocks, readTape } from "../../src/tape/index.ts";
 
 export const listTape = (extension = "tap") =>
   new Uint8Array(readFileSync(new URL(`../../tapes/list-3.5.${extension}`, import.meta.url)));
-
-export const shared = (path) => new URL(`../../../shared/${path}`, import.meta.url);
-export const hasShared = existsSync(shared("games"));
 
 export const SPEEDS = ["instant", "real"] as const;
 

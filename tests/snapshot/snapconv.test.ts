@@ -5,12 +5,11 @@ import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
 import { readSnapshot, writeSnapshot } from "../../src/snapshot/index.ts";
 import { MODEL_IDS } from "../../src/ula/index.ts";
+import { lacks } from "../needs.ts";
 import { comparable, randomState, snaState, z80State } from "./states.ts";
 
-const installed = !spawnSync("snapconv", ["--version"]).error;
-
 // Each file is converted to another format, so a mistake that our reader and writer share cannot cancel out.
-describe.skipIf(!installed)("Fuse's snapconv", () => {
+describe.skipIf(lacks("snapconv"))("Fuse's snapconv", () => {
   const folder = mkdtempSync(join(tmpdir(), "jszx-"));
   afterAll(() => rmSync(folder, { recursive: true }));
 

@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,7 +6,8 @@ import { describe, expect, it } from "vitest";
 import { Spectrum } from "../../src/spectrum/index.ts";
 import { writeTape } from "../../src/tape/index.ts";
 import { MODEL_IDS } from "../../src/ula/index.ts";
-import { hasShared, listTape, SPEEDS, shared } from "../machine/helpers.ts";
+import { listTape, SPEEDS } from "../machine/helpers.ts";
+import { lacks, lacksShared, shared } from "../needs.ts";
 
 const KEYS = {
   start: "",
@@ -18,7 +19,7 @@ const KEYS = {
 };
 const withSpeeds = (values) => values.flatMap((value) => SPEEDS.map((speed) => [value, speed]));
 
-describe.skipIf(!hasShared)("against another emulator and the club's listing", () => {
+describe.skipIf(lacksShared("games"))("against another emulator and the club's listing", () => {
   it.each(withSpeeds(["tap", "tzx"]))(
     "gives every reference screen from the %s at %s speed",
     async (format, loadSpeed) => {
@@ -85,7 +86,7 @@ it.each(withSpeeds(["48", "128", "ts2068"]))(
   },
 );
 
-it.skipIf(spawnSync("tzxlist").error)("saves a tape whose checksums tzxlist accepts", async () => {
+it.skipIf(lacks("tzxlist"))("saves a tape whose checksums tzxlist accepts", async () => {
   const folder = mkdtempSync(join(tmpdir(), "jszx-"));
   const path = join(folder, "animals.tzx");
   writeFileSync(path, writeTape((await saveAnimals()).deck.ownTape, "tzx").bytes);

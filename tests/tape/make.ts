@@ -1,5 +1,3 @@
-// Files of our own making, spelt byte by byte from the formats' specifications.
-import { spawnSync } from "node:child_process";
 import { TAPE_END, TAPE_STOP, TapePlayer } from "../../src/tape/index.ts";
 
 export const bytes = (...parts) =>
@@ -64,5 +62,3 @@ export const romPulses = (data) => [
     [7, 6, 5, 4, 3, 2, 1, 0].flatMap((bit) => Array(2).fill((byte >> bit) & 1 ? 1710 : 855)),
   ),
 ];
-
-export const hasTool = (name) => !spawnSync(name, ["--version"]).error;

@@ -14,12 +14,12 @@ import {
   tapeSeconds,
   writeTape,
 } from "../../src/tape/index.ts";
+import { lacks } from "../needs.ts";
 import {
   bytes,
   chunk,
   file,
   filler,
-  hasTool,
   jump,
   loop,
   pause,
@@ -260,7 +260,7 @@ describe("a mutated file gives a tape or our own error", () => {
   });
 });
 
-describe.skipIf(!hasTool("tape2pulses"))("Fuse's utilities", () => {
+describe.skipIf(lacks("tape2pulses"))("Fuse's utilities", () => {
   const folder = mkdtempSync(join(tmpdir(), "jszx-"));
   const put = (name, contents) => {
     writeFileSync(join(folder, name), contents);

@@ -1,12 +1,13 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { listFile } from "../../src/basic/index.ts";
 import { Spectrum } from "../../src/spectrum/index.ts";
 import { readTape } from "../../src/tape/index.ts";
 import { buildImages } from "../../tapes/images.ts";
+import { lacksShared, shared } from "../needs.ts";
 
 const image = (name: string) => new Uint8Array(readFileSync(new URL(`../../tapes/${name}`, import.meta.url)));
-const ORIGINAL = new URL("../../../shared/games/HANGMAN.listing.txt", import.meta.url);
+const ORIGINAL = "games/HANGMAN.listing.txt";
 const [, , hangman, fruit] = readTape(image("list-3.5.tap")).files;
 
 test("the tape images are what their sources build to (if not: npx tsx tapes/build.ts)", async () => {
@@ -22,10 +23,10 @@ test.each(["list-3.5.tap", "list-3.5.tzx"])("%s has the club's four files in ord
   ]);
 });
 
-test.skipIf(!existsSync(ORIGINAL))(
+test.skipIf(lacksShared(ORIGINAL))(
   "the ROM's own LIST of HANGMAN is the original listing, and so is ours",
   async () => {
-    const original = readFileSync(ORIGINAL, "utf8").trimEnd().split("\n");
+    const original = readFileSync(shared(ORIGINAL), "utf8").trimEnd().split("\n");
     expect((await listFile(hangman)).text.trim().split("\n").slice(2)).toEqual(
       original.map((line) => line.slice(1).trimEnd()),
     );

@@ -3,8 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { FAULTS, installed, Studio } from "../../../bench/cassette-studio.ts";
+import { FAULTS, Studio } from "../../../bench/cassette-studio.ts";
 import { openTape, readTape, TapeError } from "../../../src/tape/index.ts";
+import { lacks } from "../../needs.ts";
 import { bytes, chunk, file, u32 } from "../make.ts";
 import {
   blockPulses,
@@ -27,7 +28,7 @@ const { samples, at } = record(BURSTS);
 const negated = samples.map((sample) => -sample);
 const nothing = new Float32Array(samples.length);
 
-describe.skipIf(!installed("sox") || !installed("tape2wav"))("the LIST tape, through tape2wav and sox,", () => {
+describe.skipIf(lacks("sox", "tape2wav"))("the LIST tape, through tape2wav and sox,", () => {
   const path = "tapes/list-3.5.tap";
   let folder: string;
   let studio: Studio;

@@ -1,7 +1,8 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { JszxError } from "../../../src/errors.ts";
 import { Board, frameTStates, MODELS, powerOnState, SoundRenderer, WavRecorder } from "../../../src/ula/index.ts";
+import { lacks } from "../../needs.ts";
 
 const RATE = 48_000;
 
@@ -191,7 +192,7 @@ test.each([0, 7999, 44_100.5, Number.NaN, 1e9])("a sample rate of %d is refused"
   expect(() => new SoundRenderer(MODELS["48"], rate)).toThrow(JszxError);
 });
 
-test.skipIf(spawnSync("sox", ["--version"]).error)("sox reads back the samples that were recorded as a WAV", () => {
+test.skipIf(lacks("sox"))("sox reads back the samples that were recorded as a WAV", () => {
   const samples = Float32Array.from({ length: 70_001 }, (_, i) => 1.2 * Math.sin(i / 10));
   const recorder = new WavRecorder(22_050);
   recorder.add(samples.subarray(0, 999));
