@@ -26,12 +26,10 @@ export function attachInput(host: ScreenHost): PageInput {
   let onScreen: OnScreenKeyboard | undefined;
   let wasPaused = host.paused;
 
-  // A state that was stored or wound back to may have been captured with a finger on a key or the stick.
+  // A state that was stored or wound back to may have been captured with a key or the stick held.
   function startAfresh(): void {
-    const { machine } = host.spectrum;
-    const state = machine.capture();
-    if (state.typist.holds.length > 0) send(host, { kind: "key-up" });
-    joystick.restart(state);
+    if (host.spectrum.machine.typist.holding) send(host, { kind: "key-up" });
+    joystick.restart();
   }
 
   function paceChanged(): void {

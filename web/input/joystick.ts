@@ -1,4 +1,4 @@
-import type { JoystickInput, Key, MachineState } from "../../src/index.ts";
+import type { JoystickInput, Key } from "../../src/index.ts";
 import type { ScreenHost } from "../host.ts";
 import { arrowsAreJoystick, type JoystickKind, joystickKind } from "./preferences.ts";
 
@@ -107,9 +107,11 @@ export class Joystick {
     this.update();
   }
 
-  /** The machine has been replaced, reset or wound back to this state. */
-  restart({ kempston, joysticks, typist }: MachineState): void {
-    this.sent = { attached: kempston, sticks: joysticks.join(";"), keys: typist.raw.join() };
+  /** The machine has been replaced, reset or wound back. */
+  restart(): void {
+    const { machine } = this.host.spectrum;
+    const { kempston, joysticks } = machine.capture();
+    this.sent = { attached: kempston, sticks: joysticks.join(";"), keys: machine.typist.fixedKeys.join() };
     this.update();
   }
 

@@ -12,7 +12,7 @@ const isShift = (key: Key): boolean => key === "CAPS" || key === "SYMBOL";
 
 /** The fingers on the on-screen keyboard. A shift may be held with one, or tapped to latch it for the next key. */
 export class Touches {
-  private readonly fingers: Map<string, Touch> = new Map();
+  private readonly pointers: Map<string, Touch> = new Map();
   private latched: Key | undefined;
 
   constructor(
@@ -21,7 +21,7 @@ export class Touches {
   ) {}
 
   get touched(): Key[] {
-    return [...this.fingers.values()].map(({ key }) => key);
+    return [...this.pointers.values()].map(({ key }) => key);
   }
 
   /** The shifts that would go with a key now. */
@@ -37,27 +37,27 @@ export class Touches {
     const { typist } = host.spectrum.machine;
     if (!isLoneShift) {
       send(host, { kind: "key-down", id, key: { keys: [...others, key] } });
-      for (const touch of this.fingers.values()) touch.spent = true;
+      for (const touch of this.pointers.values()) touch.spent = true;
     } else if (typist.idle && !typist.cursor) {
       // To a game, a shift is a key like any other.
       send(host, { kind: "key-down", id, key: { keys: [key], exact: true } });
     }
-    this.fingers.set(id, { key, spent: !isLoneShift || this.latched === key });
+    this.pointers.set(id, { key, spent: !isLoneShift || this.latched === key });
     this.latched = undefined;
     this.onChange();
   }
 
   up(id: string): void {
-    const touch = this.fingers.get(id);
+    const touch = this.pointers.get(id);
     if (!touch) return;
-    this.fingers.delete(id);
+    this.pointers.delete(id);
     send(this.host, { kind: "key-up", id });
     if (!touch.spent) this.latched = touch.key;
     this.onChange();
   }
 
   releaseAll(): void {
-    for (const id of this.fingers.keys()) this.up(id);
+    for (const id of this.pointers.keys()) this.up(id);
     this.latched = undefined;
     this.onChange();
   }

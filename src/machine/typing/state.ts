@@ -1,7 +1,7 @@
 import type { Key } from "../../ula/index.ts";
 import type { Chord } from "./layout.ts";
 
-/** What a finger is on: a character to be typed, or keys of the Spectrum. `exact` keys skip the queue. */
+/** What a held key stands for: a character to be typed, or keys of the Spectrum. `exact` keys skip the queue. */
 export type FingerKey = { text: string } | { keys: Key[]; exact?: boolean };
 
 export type TypingInput =
@@ -11,7 +11,7 @@ export type TypingInput =
   | { kind: "keys"; keys: Key[] }
   /** `repeat` is the PC's own auto-repeat, which only editors get. */
   | { kind: "key-down"; id: string; key: FingerKey; repeat?: boolean }
-  /** With no `id`, every finger is lifted. */
+  /** With no `id`, every held key is let go. */
   | { kind: "key-up"; id?: string }
   | { kind: "cancel-typing" };
 
@@ -24,7 +24,7 @@ export interface Entry {
   what: string | Chord;
   /** Typed by a person at the machine. Such a key is forgotten if nothing wants it for a few seconds. */
   live: boolean;
-  /** The finger, for as long as it stays down. */
+  /** The `id` of its key-down input, for as long as that key stays down. Saved machines hold it under this name. */
   finger: string | null;
 }
 
@@ -62,8 +62,9 @@ export interface Stroke {
   expectsSilence: boolean;
 }
 
-/** Keys that are down because a finger is. */
+/** Keys that are down because a person is holding them. */
 export interface Hold {
+  /** The `id` of the key-down input. */
   finger: string;
   keys: Chord;
   exact: boolean;
@@ -105,7 +106,7 @@ export interface ReadTally {
 /** Everything that the typist knows, as plain data. */
 export interface TypistState {
   queue: Entry[];
-  /** The rest of the steps for what was last taken from the queue, and the finger that it came from. */
+  /** The rest of the steps for what was last taken from the queue, and that entry's `finger`. */
   plan: Step[];
   finger: string | null;
   draft: Draft | null;

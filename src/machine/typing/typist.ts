@@ -1,6 +1,6 @@
 import { SYSVAR } from "../../basic-rom/index.ts";
 import type { Board, Key } from "../../ula/index.ts";
-import { feelFingers, fingerDown, fingerUp, forgetQueue } from "./fingers.ts";
+import { forgetQueue, keyDown, keyUp, updateHeldKeys } from "./held-keys.ts";
 import { wouldRegister } from "./key-record.ts";
 import { BREAK, DELETE, isSameChord, parseChord } from "./layout.ts";
 import { type Cursor, cursorOf, FLAGS, findListener, isEditor, isInOwnCode, type Listener } from "./listener.ts";
@@ -34,6 +34,7 @@ const PATIENCE = {
 export class Typist {
   private state: TypistState = restingState();
   private down: readonly Key[] = [];
+  private taken: number = 0;
   private readonly board: Board;
   private readonly watch: PollWatch;
 
@@ -71,6 +72,21 @@ export class Typist {
     return this.down;
   }
 
+  /** The keys that the last `keys` input put down. */
+  get fixedKeys(): readonly Key[] {
+    return this.state.raw;
+  }
+
+  /** A key is down until its `key-up` input comes. */
+  get holding(): boolean {
+    return this.state.holds.length > 0;
+  }
+
+  /** How many queued keys programs have taken. It only rises, so a change shows that typing is making progress. */
+  get keysTaken(): number {
+    return this.taken;
+  }
+
   /** The cursor of the editor that is waiting for a key, if one is. */
   get cursor(): Cursor | undefined {
     return cursorOf(this.board);
@@ -84,8 +100,8 @@ export class Typist {
       if (what !== "") state.queue.push({ what, live: false, finger: null });
     } else if (input.kind === "press") state.queue.push({ what: parseChord(input.chord), live: false, finger: null });
     else if (input.kind === "keys") state.raw = [...input.keys];
-    else if (input.kind === "key-down") fingerDown(state, board, input.id, input.key, input.repeat === true);
-    else if (input.kind === "key-up") fingerUp(state, input.id);
+    else if (input.kind === "key-down") keyDown(state, board, input.id, input.key, input.repeat === true);
+    else if (input.kind === "key-up") keyUp(state, input.id);
     else forgetQueue(state);
 
     if (holds.some((hold) => !state.holds.includes(hold))) state.lull = newLull(false);
@@ -108,7 +124,7 @@ export class Typist {
 
     if (state.stroke) this.conclude(afterFrame(state.stroke, board, listener, readPorts));
     else state.lull.frames++;
-    feelFingers(state, board);
+    updateHeldKeys(state, board);
     if (!state.stroke) this.useLull(listener, readPorts, scans);
 
     const waited = state.stroke?.reader === "editor" ? 0 : (state.stroke?.age ?? state.lull.frames);
@@ -200,6 +216,7 @@ export class Typist {
     if (reader !== "unknown" || outcome === "retry") state.unseen = null;
     else state.unseen = outcome === "taken" ? "answers" : "silent";
     if (outcome === "retry") state.plan.unshift(keys);
+    else this.taken++;
     if (state.plan.length > 0) return;
     if (state.finger !== null && state.queue.length === 0) {
       state.holds.push({ finger: state.finger, keys, exact: false, felt: true });

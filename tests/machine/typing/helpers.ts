@@ -32,7 +32,7 @@ export function press(machine, chord) {
   runUntil(machine, () => machine.typist.settled);
 }
 
-/** Taps each character with a finger: down for `hold` frames, and `gap` frames before the next. */
+/** Taps each character: down for `hold` frames, and `gap` frames before the next. */
 export function tap(machine, text, hold = 0, gap = 1) {
   for (const character of text) {
     machine.apply({ kind: "key-down", id: character, key: { text: character } });

@@ -20,42 +20,42 @@ export function forgetQueue(state: TypistState): void {
   Object.assign(state, { queue: [], plan: [], finger: null, stroke: null });
 }
 
-export function fingerDown(state: TypistState, board: Board, finger: string, key: FingerKey, repeat: boolean): void {
+export function keyDown(state: TypistState, board: Board, id: string, key: FingerKey, repeat: boolean): void {
   const what = "text" in key ? typable(key.text) : [...key.keys];
-  const isHeld = state.holds.some((hold) => hold.finger === finger);
+  const isHeld = state.holds.some((hold) => hold.finger === id);
   if (what.length === 0 || (repeat && (isHeld || !isIdle(state) || !isEditor(findListener(board))))) return;
   if (what === ESCAPE) forgetQueue(state);
-  fingerUp(state, finger);
+  keyUp(state, id);
   const exact = "keys" in key && key.exact === true;
   const keys = chordOf(what);
   // A shift must not wait its turn, as it belongs with the keys that come while it is down.
   if (keys && (exact || isGame(state, board)) && (isIdle(state) || (exact && keys.every(isShift)))) {
-    state.holds.push({ finger, keys, exact, felt: false });
+    state.holds.push({ finger: id, keys, exact, felt: false });
     return;
   }
   // The ROM and INKEY$ see nothing while two keys are down, so the newer one takes over.
   if (!exact && !isGame(state, board)) state.holds = state.holds.filter((hold) => hold.exact);
-  state.queue.push({ what: exact ? withShifts(state, what as Chord) : what, live: true, finger });
+  state.queue.push({ what: exact ? withShifts(state, what as Chord) : what, live: true, finger: id });
 }
 
 function withShifts(state: TypistState, keys: Chord): Chord {
   return [...new Set([...state.holds.flatMap((hold) => (hold.exact ? hold.keys.filter(isShift) : [])), ...keys])];
 }
 
-export function fingerUp(state: TypistState, finger: string | undefined): void {
-  const isLifted = (other: string | null): boolean => finger === undefined || other === finger;
-  for (const entry of state.queue) if (isLifted(entry.finger)) entry.finger = null;
-  if (isLifted(state.finger)) state.finger = null;
+export function keyUp(state: TypistState, id: string | undefined): void {
+  const isReleased = (other: string | null): boolean => id === undefined || other === id;
+  for (const entry of state.queue) if (isReleased(entry.finger)) entry.finger = null;
+  if (isReleased(state.finger)) state.finger = null;
   for (const hold of state.holds) {
     // A tap that came and went between two frames is typed instead.
-    if (!isLifted(hold.finger) || hold.felt || finger === undefined || hold.keys.every(isShift)) continue;
+    if (!isReleased(hold.finger) || hold.felt || id === undefined || hold.keys.every(isShift)) continue;
     state.queue.unshift({ what: withShifts(state, hold.keys), live: true, finger: null });
   }
-  state.holds = state.holds.filter((hold) => !isLifted(hold.finger));
+  state.holds = state.holds.filter((hold) => !isReleased(hold.finger));
 }
 
 /** After a frame: keys that were queued before the program showed itself to be a game are given to it now. */
-export function feelFingers(state: TypistState, board: Board): void {
+export function updateHeldKeys(state: TypistState, board: Board): void {
   for (const hold of state.holds) hold.felt = true;
   while (!state.stroke && state.plan.length === 0 && state.queue[0]?.finger && isGame(state, board)) {
     const { what, finger } = state.queue[0];
