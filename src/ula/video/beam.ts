@@ -1,4 +1,8 @@
-import { type JournalPage, LOCATIONS, type Z80 } from "../z80/index.ts";
+import { type JournalPage, LOCATIONS, type Z80 } from "../../z80/index.ts";
+import { LATCH } from "../layout.ts";
+import type { Memory } from "../memory.ts";
+import type { Model } from "../models.ts";
+import { BORDER_BITS, SHADOW_SCREEN, TIMEX } from "../port-bits.ts";
 import { BRIGHT, Canvas, colourPair, colourTable, type Picture } from "./canvas.ts";
 import { COLUMNS, ROWS } from "./canvas-kernels.ts";
 import {
@@ -10,10 +14,6 @@ import {
   PAPER_LINES,
   SECOND_FILE,
 } from "./display-file.ts";
-import { LATCH } from "./layout.ts";
-import type { Memory } from "./memory.ts";
-import type { Model } from "./models.ts";
-import { BORDER_BITS, SHADOW_SCREEN, TIMEX } from "./port-bits.ts";
 
 const LEFT = (COLUMNS - PAPER_COLUMNS) / 2;
 const RIGHT = LEFT + PAPER_COLUMNS;

@@ -1,5 +1,15 @@
-import { blend, type Code, load8, load16, load32, load128, ModuleBuilder, splat, type Value } from "../wasm/index.ts";
-import { LOCATIONS } from "../z80/index.ts";
+import {
+  blend,
+  type Code,
+  load8,
+  load16,
+  load32,
+  load128,
+  ModuleBuilder,
+  splat,
+  type Value,
+} from "../../wasm/index.ts";
+import { LOCATIONS } from "../../z80/index.ts";
 
 /** The picture is this many cells across, each one byte of paper wide and one line high. */
 export const COLUMNS = 40;

@@ -1,5 +1,5 @@
-import { createMemory } from "../wasm/index.ts";
-import { LOCATIONS } from "../z80/index.ts";
+import { createMemory } from "../../wasm/index.ts";
+import { LOCATIONS } from "../../z80/index.ts";
 import {
   CANVAS_MEMORY_SIZE,
   CELLS,
