@@ -6,11 +6,8 @@ import {
   translationMode,
   Z80,
 } from "../z80/index.ts";
-import { Beam } from "./beam.ts";
 import { busFor } from "./bus.ts";
-import type { Picture } from "./canvas.ts";
 import { writeContentionTables } from "./contention.ts";
-import { DISPLAY_FILE_SIZE } from "./display-file.ts";
 import { type FrameEvents, forEachWrite, LastFrame, type WriteVisitor } from "./frame-events.ts";
 import { Inputs } from "./inputs.ts";
 import type { JoystickInput, Key } from "./keys.ts";
@@ -21,6 +18,9 @@ import { frameTStates, MODELS, type Model, type ModelId } from "./models.ts";
 import { TIMEX } from "./port-bits.ts";
 import { Ports } from "./ports.ts";
 import { type BoardState, checkState, powerOnState } from "./state.ts";
+import { Beam } from "./video/beam.ts";
+import type { Picture } from "./video/canvas.ts";
+import { DISPLAY_FILE_SIZE } from "./video/display-file.ts";
 
 export interface BoardOptions {
   /** Whether hot code is translated; with "eager", all code is, before it first runs. The default is true. */

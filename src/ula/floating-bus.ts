@@ -1,5 +1,5 @@
-import { attributeOffset, bitmapOffset, PAPER_LINES, PAPER_TSTATES } from "./display-file.ts";
 import type { Model } from "./models.ts";
+import { attributeOffset, bitmapOffset, PAPER_LINES, PAPER_TSTATES } from "./video/display-file.ts";
 
 /** The ULA's first fetch is on the bus this long after the first pixel's nominal time. */
 const FIRST_FETCH = 2;

@@ -1,10 +1,10 @@
 export { Board, type BoardOptions, type BoardStop, type PictureOptions, type PortHook } from "./board.ts";
-export type { Picture } from "./canvas.ts";
 export { loadCore } from "./cores.ts";
-export { attributeOffset, bitmapOffset } from "./display-file.ts";
 export type { FrameEvents } from "./frame-events.ts";
 export { type JoystickInput, KEY_ROWS, type Key } from "./keys.ts";
 export { frameRate, frameTStates, MODEL_IDS, MODELS, type Model, type ModelId } from "./models.ts";
 export { MIC_BIT } from "./port-bits.ts";
 export * from "./sound/index.ts";
 export { BANK_SIZE, type BoardState, type CartridgeChunk, powerOnState } from "./state.ts";
+export type { Picture } from "./video/canvas.ts";
+export { attributeOffset, bitmapOffset } from "./video/display-file.ts";

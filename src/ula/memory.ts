@@ -1,11 +1,11 @@
 import { JszxError } from "../errors.ts";
 import { type CoreMemory, MARK } from "../z80/index.ts";
-import { DISPLAY_FILE_SIZE, SECOND_FILE } from "./display-file.ts";
 import { LATCH, PAGE_OFFSETS, PAGING_SIZE, PAGINGS, PAGINGS_SIZE, ULA_CELL } from "./layout.ts";
 import { HOME_BANKS, type MemoryMap } from "./memory-map.ts";
 import type { Model } from "./models.ts";
 import { PAGING_LOCK, SHADOW_SCREEN, TIMEX } from "./port-bits.ts";
 import { BANK_SIZE, type BoardState, type CartridgeChunk, CHUNK_SIZE } from "./state.ts";
+import { DISPLAY_FILE_SIZE, SECOND_FILE } from "./video/display-file.ts";
 
 /** The +2A's four layouts with no ROM. */
 const ALL_RAM: readonly (readonly number[])[] = [
