@@ -1,19 +1,8 @@
 import { HEADER_FLAG } from "../rom-format.ts";
-import { regularity } from "./bursts.ts";
-import { announcedBy, isRomBlock, type Passage, type Reading, SECOND, type Span, soundBytes } from "./passage.ts";
-import type { RecordingChannel } from "./recording.ts";
-import { repairDoubtfulBit } from "./repair-doubt.ts";
-
-/** One channel, listened to in one way. */
-export interface Lane {
-  readonly channel: RecordingChannel;
-  readonly trust: number;
-}
-
-export interface Heard<Kind extends Passage = Passage> extends Span {
-  readonly lane: Lane;
-  readonly passage: Kind;
-}
+import { regularity } from "./demodulate/bursts.ts";
+import type { Heard, Lane } from "./demodulate/lane.ts";
+import { announcedBy, isRomBlock, type Reading, SECOND, type Span, soundBytes } from "./demodulate/passage.ts";
+import { repairDoubtfulBit } from "./repair/doubtful-bit.ts";
 
 export interface Chosen extends Heard {
   /** Whether no other way of listening could improve on it. */

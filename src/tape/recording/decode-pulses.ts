@@ -1,7 +1,7 @@
 import type { Block, Level, Timing } from "../blocks.ts";
-import { exactBursts } from "./bursts.ts";
-import { EdgeReader, type EdgeReaderOptions } from "./edge-reader.ts";
-import type { Passage } from "./passage.ts";
+import { exactBursts } from "./demodulate/bursts.ts";
+import { EdgeReader, type EdgeReaderOptions } from "./demodulate/edge-reader.ts";
+import type { Passage } from "./demodulate/passage.ts";
 import { firstRun, rounded, toBlocks } from "./to-blocks.ts";
 
 /** Bytes found among pulses. Times are in T-states from the start of the first pulse. */

@@ -1,20 +1,20 @@
 import type { Block } from "../blocks.ts";
 import type { Finding } from "../tape.ts";
 import { atPlace, clock, counted, grouped, printableName } from "../text.ts";
-import type { Verdict } from "./judge.ts";
+import type { WavFormat } from "./audio/wav-format.ts";
+import { SECOND } from "./demodulate/passage.ts";
 import { MAX_PULSES } from "./listen.ts";
-import { SECOND } from "./passage.ts";
-import type { WavFormat } from "./wav-format.ts";
+import type { BlockHealth } from "./repair/block-health.ts";
 
 const MOST_FAULTS_NAMED = 3;
 
-function subject({ header, isHeader, start }: Verdict, block: number): string {
+function subject({ header, isHeader, start }: BlockHealth, block: number): string {
   const name = header && (printableName(header.name) || "a file with no name");
   const role = name ? `${isHeader ? "header" : "data"} of ${name}` : isHeader ? "a header" : "headerless data";
   return `Block ${block + 1} (${role}) at ${clock(start)}`;
 }
 
-function consequence({ faults, isHeader, header }: Verdict): string {
+function consequence({ faults, isHeader, header }: BlockHealth): string {
   if (isHeader) return "LOAD passes over this file";
   // The flag comes before the contents.
   const whole = faults[0]!.byte - 1;
@@ -24,22 +24,22 @@ function consequence({ faults, isHeader, header }: Verdict): string {
 }
 
 /** What the owner should know about one block. */
-export function blockFindings(verdict: Verdict, block: number, repairing: boolean): Finding[] {
-  const { faults, repair } = verdict;
+export function blockFindings(assessment: BlockHealth, block: number, repairing: boolean): Finding[] {
+  const { faults, repair } = assessment;
   const [first] = faults;
   if (!first) {
-    const message = `${subject(verdict, block)} is so noisy that its checksum may be right by chance.`;
-    return verdict.lucky ? [{ severity: "warning", code: "noisy", block, seconds: verdict.start, message }] : [];
+    const message = `${subject(assessment, block)} is so noisy that its checksum may be right by chance.`;
+    return assessment.lucky ? [{ severity: "warning", code: "noisy", block, seconds: assessment.start, message }] : [];
   }
   const place = { block, seconds: first.time };
   const named = faults.slice(0, MOST_FAULTS_NAMED).map((fault) => fault.message);
   const unnamed = faults.length - named.length;
   const causes = named.join("; ") + (unnamed > 0 ? `; and ${counted(unnamed, "more fault")}` : "");
   if (repair && repairing) {
-    const message = `${subject(verdict, block)} is a repair, made by ${repair.message}. In the recording ${causes}.`;
+    const message = `${subject(assessment, block)} is a repair, made by ${repair.message}. In the recording ${causes}.`;
     return [{ severity: "repair", code: repair.method, ...place, message }];
   }
-  const message = `${subject(verdict, block)} is damaged: ${causes}; ${consequence(verdict)}.`;
+  const message = `${subject(assessment, block)} is damaged: ${causes}; ${consequence(assessment)}.`;
   const damage: Finding = { severity: "error", code: first.kind, ...place, message };
   if (!repair) return [damage];
   const offer = `Block ${block + 1} can be repaired by ${repair.message}, which puts its checksum right.`;

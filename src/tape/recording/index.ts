@@ -1,3 +1,3 @@
 export { decodePulses, findRecords, type PulseOptions, type PulseRecord } from "./decode-pulses.ts";
-export { readRecording, readRecordingSync } from "./read-recording.ts";
-export type * from "./recording.ts";
+export { type Recording, readRecording, readRecordingSync } from "./read-recording.ts";
+export type * from "./report.ts";

@@ -1,13 +1,14 @@
 import { TapeError } from "../error.ts";
 import { grouped } from "../text.ts";
-import { type Chosen, choose, type Heard, type Lane } from "./choose.ts";
-import { ClockedListener } from "./clocked-listener.ts";
-import { type Passage, SECOND, type Span } from "./passage.ts";
-import type { RecordingChannel, RecordingOptions } from "./recording.ts";
-import { type Listener, SampleWindow } from "./sample-window.ts";
-import { decodeSamples, rangeOf, resolution } from "./samples.ts";
-import { BRIGHT, NARROW, RAW, Slicer, type Slicing, STEPS, WIDE } from "./slicer.ts";
-import type { Reads, WavFormat } from "./wav-format.ts";
+import { decodeSamples, rangeOf, resolution } from "./audio/samples.ts";
+import type { Reads, WavFormat } from "./audio/wav-format.ts";
+import { type Chosen, choose } from "./choose.ts";
+import { ClockedListener } from "./demodulate/clocked-listener.ts";
+import type { Heard, Lane } from "./demodulate/lane.ts";
+import { type Passage, SECOND, type Span } from "./demodulate/passage.ts";
+import { type Listener, SampleWindow } from "./demodulate/sample-window.ts";
+import { BRIGHT, NARROW, RAW, Slicer, type Slicing, STEPS, WIDE } from "./demodulate/slicer.ts";
+import type { RecordingChannel, RecordingOptions } from "./report.ts";
 
 type Way = Slicing | "clocked";
 

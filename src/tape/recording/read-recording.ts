@@ -1,16 +1,19 @@
 import { TapeError } from "../error.ts";
 import type { ByteSource } from "../source.ts";
-import type { Finding } from "../tape.ts";
+import type { Finding, ParsedTape } from "../tape.ts";
 import { clock } from "../text.ts";
-import type { Heard } from "./choose.ts";
+import { type Reads, readFormat, type WavFormat } from "./audio/wav-format.ts";
+import { readWaveform } from "./audio/waveform.ts";
+import type { Heard } from "./demodulate/lane.ts";
+import { type Reading, SECOND } from "./demodulate/passage.ts";
 import { blockFindings, recordingFindings } from "./findings.ts";
-import { judge } from "./judge.ts";
 import { Listening } from "./listen.ts";
-import { type Reading, SECOND } from "./passage.ts";
-import type { BlockReport, Recording, RecordingFault, RecordingOptions } from "./recording.ts";
+import { assessBlocks } from "./repair/block-health.ts";
+import type { BlockReport, RecordingFault, RecordingOptions, RecordingReport } from "./report.ts";
 import { toBlocks } from "./to-blocks.ts";
-import { type Reads, readFormat, type WavFormat } from "./wav-format.ts";
-import { readWaveform } from "./waveform.ts";
+
+/** What was made of a cassette recording. */
+export interface Recording extends ParsedTape, RecordingReport {}
 
 const WAVEFORMS_PER_BLOCK = 4;
 const MOST_WAVEFORMS = 400;
@@ -26,15 +29,15 @@ function* rescue(size: number, options: RecordingOptions): Reads<Recording> {
     throw new TapeError(`No tape signal can be heard in this recording, which lasts ${clock(seconds)}.`);
   }
 
-  const verdicts = judge(heard.filter((item): item is Heard<Reading> => item.passage.kind === "reading"));
+  const assessed = assessBlocks(heard.filter((item): item is Heard<Reading> => item.passage.kind === "reading"));
   const reports: BlockReport[] = [];
   const findings: Finding[] = [];
   const contents = (reading: Reading, block: number) => {
-    const verdict = verdicts.get(reading)!;
-    const { start, end, health, channel, speed, faults, repair } = verdict;
+    const assessment = assessed.get(reading)!;
+    const { start, end, health, channel, speed, faults, repair } = assessment;
     reports.push({ block, start, end, health, channel, speed, faults, ...(repair && { repair }) });
-    findings.push(...blockFindings(verdict, block, options.repair === true));
-    return repair && options.repair ? { data: repair.bytes, usedBits: 8 } : verdict.contents;
+    findings.push(...blockFindings(assessment, block, options.repair === true));
+    return repair && options.repair ? { data: repair.bytes, usedBits: 8 } : assessment.contents;
   };
   const passages = heard.map(({ passage }) => passage);
   const blocks = toBlocks(passages, { end: seconds * SECOND, recorded: true, contents });

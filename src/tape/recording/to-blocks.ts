@@ -11,7 +11,7 @@ import {
   SECOND,
   soundBytes,
   speedOf,
-} from "./passage.ts";
+} from "./demodulate/passage.ts";
 
 export type Contents = Pick<DataBlock, "data" | "usedBits">;
 

@@ -1,5 +1,5 @@
-import { type Level, TAPE_CLOCK_HZ, type Timing } from "../blocks.ts";
-import { DATA_FLAG, HEADER_BLOCK_LENGTH, HEADER_FLAG, parseHeader, romTiming, xorOf } from "../rom-format.ts";
+import { type Level, TAPE_CLOCK_HZ, type Timing } from "../../blocks.ts";
+import { DATA_FLAG, HEADER_BLOCK_LENGTH, HEADER_FLAG, parseHeader, romTiming, xorOf } from "../../rom-format.ts";
 import type { Bits } from "./bits.ts";
 
 export const ROM: Timing = romTiming(DATA_FLAG);

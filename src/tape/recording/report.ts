@@ -1,5 +1,3 @@
-import type { ParsedTape } from "../tape.ts";
-
 export interface RecordingOptions {
   /** Called with a share of the work, from 0 to 1, that never falls. */
   onProgress?(fraction: number): void;
@@ -11,8 +9,8 @@ export interface RecordingOptions {
   readonly repair?: boolean;
 }
 
-/** What was made of a cassette recording. */
-export interface Recording extends ParsedTape {
+/** A cassette recording, and how each of its blocks was heard. */
+export interface RecordingReport {
   readonly sampleRate: number;
   readonly channels: number;
   readonly bitsPerSample: number;

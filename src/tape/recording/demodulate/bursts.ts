@@ -1,4 +1,4 @@
-import type { Level } from "../blocks.ts";
+import type { Level } from "../../blocks.ts";
 import { type Burst, GAP } from "./passage.ts";
 import type { Edges } from "./tone.ts";
 

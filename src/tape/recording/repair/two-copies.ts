@@ -1,6 +1,6 @@
+import { BitWriter } from "../demodulate/bits.ts";
+import { checkedBytes, type Reading } from "../demodulate/passage.ts";
 import { align, BREAK, type Stretch } from "./align.ts";
-import { BitWriter } from "./bits.ts";
-import { checkedBytes, type Reading } from "./passage.ts";
 
 /** Two readings that agree on less than this part of the shorter are not copies of one block. */
 const LEAST_AGREEMENT = 0.6;

@@ -1,5 +1,5 @@
-import type { Level, Timing } from "../blocks.ts";
-import { HEADER_BLOCK_LENGTH, HEADER_FLAG } from "../rom-format.ts";
+import type { Level, Timing } from "../../blocks.ts";
+import { HEADER_BLOCK_LENGTH, HEADER_FLAG } from "../../rom-format.ts";
 import { BitReader, fitsCycles, guessCycles, romCycles } from "./bit-reader.ts";
 import {
   announcedBy,

@@ -1,5 +1,5 @@
-import { BitWriter } from "./bits.ts";
-import { checkedBytes, type Doubt, isRomBlock, type Reading } from "./passage.ts";
+import { BitWriter } from "../demodulate/bits.ts";
+import { checkedBytes, type Doubt, isRomBlock, type Reading } from "../demodulate/passage.ts";
 
 /** With more wrong bits to be expected than this, a checksum that comes right is likely to be luck. */
 const MOST_RISK = 1.5;

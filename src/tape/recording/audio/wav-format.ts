@@ -1,6 +1,6 @@
-import { TapeError } from "../error.ts";
-import { MAX_WAV_BYTES } from "../limits.ts";
-import { grouped, hex, latin1 } from "../text.ts";
+import { TapeError } from "../../error.ts";
+import { MAX_WAV_BYTES } from "../../limits.ts";
+import { grouped, hex, latin1 } from "../../text.ts";
 
 export interface Range {
   readonly offset: number;

@@ -1,16 +1,16 @@
-import { HEADER_BLOCK_LENGTH, HEADER_FLAG, parseHeader } from "../rom-format.ts";
-import type { Header } from "../tape.ts";
-import { clock, grouped } from "../text.ts";
-import type { Heard, Lane } from "./choose.ts";
+import { HEADER_BLOCK_LENGTH, HEADER_FLAG, parseHeader } from "../../rom-format.ts";
+import type { Header } from "../../tape.ts";
+import { clock, grouped } from "../../text.ts";
+import type { Heard, Lane } from "../demodulate/lane.ts";
+import { type Doubt, isRomBlock, near, type Reading, SECOND, soundBytes, speedOf } from "../demodulate/passage.ts";
+import type { BlockReport, RecordingRepair } from "../report.ts";
+import { type Contents, firstRun } from "../to-blocks.ts";
 import { assessDamage, exactClock } from "./damage.ts";
-import { type Doubt, isRomBlock, near, type Reading, SECOND, soundBytes, speedOf } from "./passage.ts";
-import type { BlockReport, RecordingRepair } from "./recording.ts";
-import { repairFromCopy } from "./repair-copies.ts";
-import { repairDoubtfulBit } from "./repair-doubt.ts";
-import { type Contents, firstRun } from "./to-blocks.ts";
+import { repairDoubtfulBit } from "./doubtful-bit.ts";
+import { repairFromCopy } from "./two-copies.ts";
 
 /** What one reading amounts to. */
-export interface Verdict extends Omit<BlockReport, "block"> {
+export interface BlockHealth extends Omit<BlockReport, "block"> {
   readonly contents: Contents;
   /** The header that it is, or that it follows. */
   readonly header: Header | undefined;
@@ -31,28 +31,28 @@ const MOST_COPIES_TRIED = 6;
 /** With this many wrong bits to be expected, a right checksum is as likely to be luck as not. */
 const LUCKY_RISK = 4;
 
-/** Judges each reading of a recording, with the help of its header and of any other copy of it. */
-export function judge(heard: readonly Heard<Reading>[]): Map<Reading, Verdict> {
-  const verdicts = new Map<Reading, Verdict>();
-  // Headers come first: each may itself need a repair, and its data cannot be judged without it.
+/** Assesses each reading of a recording, with the help of its header and of any other copy of it. */
+export function assessBlocks(heard: readonly Heard<Reading>[]): Map<Reading, BlockHealth> {
+  const assessed = new Map<Reading, BlockHealth>();
+  // Headers come first: each may itself need a repair, and its data cannot be assessed without it.
   const headers = heard
     .filter(({ passage }) => looksLikeHeader(passage))
     .map(({ passage, lane }): Expected => ({ reading: passage, lane, length: HEADER_BLOCK_LENGTH }));
   for (const block of headers) {
-    const verdict = examine(block, headers);
-    const header = parseHeader(verdict.repair?.bytes ?? verdict.contents.data);
-    verdicts.set(block.reading, { ...verdict, header, isHeader: true });
+    const assessment = examine(block, headers);
+    const header = parseHeader(assessment.repair?.bytes ?? assessment.contents.data);
+    assessed.set(block.reading, { ...assessment, header, isHeader: true });
   }
   const others = heard.flatMap(({ passage, lane }, index): Expected[] => {
-    if (verdicts.has(passage)) return [];
-    const before = index > 0 ? verdicts.get(heard[index - 1]!.passage) : undefined;
+    if (assessed.has(passage)) return [];
+    const before = index > 0 ? assessed.get(heard[index - 1]!.passage) : undefined;
     const trusted = before?.health === "good" || before?.repair ? before.header : undefined;
     return [{ reading: passage, lane, length: trusted && trusted.length + 2, header: before?.header }];
   });
   for (const block of others) {
-    verdicts.set(block.reading, { ...examine(block, others), header: block.header, isHeader: false });
+    assessed.set(block.reading, { ...examine(block, others), header: block.header, isHeader: false });
   }
-  return verdicts;
+  return assessed;
 }
 
 /** By its flag, and by lasting no longer than 19 bytes could. */
@@ -67,7 +67,7 @@ function looksLikeHeader(reading: Reading): boolean {
   );
 }
 
-function examine(block: Expected, others: readonly Expected[]): Omit<Verdict, "header" | "isHeader"> {
+function examine(block: Expected, others: readonly Expected[]): Omit<BlockHealth, "header" | "isHeader"> {
   const { reading, length } = block;
   const sound = soundBytes(reading, length);
   const asHeard = {

@@ -1,4 +1,4 @@
-import type { RecordingChannel } from "./recording.ts";
+import type { RecordingChannel } from "../report.ts";
 import type { Range, WavFormat } from "./wav-format.ts";
 
 /** How much of the first two channels goes into each mix. */

@@ -1,4 +1,4 @@
-import type { Level } from "../blocks.ts";
+import type { Level } from "../../blocks.ts";
 import { signalBursts } from "./bursts.ts";
 import { EdgeReader } from "./edge-reader.ts";
 import { type Passage, SECOND } from "./passage.ts";

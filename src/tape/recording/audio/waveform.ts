@@ -1,4 +1,4 @@
-import type { RecordingChannel, RecordingFault, Waveform } from "./recording.ts";
+import type { RecordingChannel, RecordingFault, Waveform } from "../report.ts";
 import { decodeSamples, rangeOf } from "./samples.ts";
 import type { Reads, WavFormat } from "./wav-format.ts";
 

@@ -1,7 +1,7 @@
-import { counted, grouped } from "../text.ts";
-import { BitWriter } from "./bits.ts";
-import { type Doubt, type Reading, SECOND } from "./passage.ts";
-import type { RecordingFault } from "./recording.ts";
+import { counted, grouped } from "../../text.ts";
+import { BitWriter } from "../demodulate/bits.ts";
+import { type Doubt, type Reading, SECOND } from "../demodulate/passage.ts";
+import type { RecordingFault } from "../report.ts";
 
 /** All that could be read of a damaged block, and what went wrong where. */
 export interface Damage {

@@ -1,5 +1,5 @@
-import { bitAt } from "./bits.ts";
-import type { Reading } from "./passage.ts";
+import { bitAt } from "../demodulate/bits.ts";
+import type { Reading } from "../demodulate/passage.ts";
 
 /** Stands in a row of bits where the signal was lost. It matches nothing, not even another break. */
 export const BREAK: number = 2;

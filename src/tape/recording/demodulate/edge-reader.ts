@@ -1,4 +1,4 @@
-import type { Level } from "../blocks.ts";
+import type { Level } from "../../blocks.ts";
 import { LONGEST_DROPOUT } from "./bit-reader.ts";
 import type { Leftover } from "./bursts.ts";
 import { announcedBy, type Burst, isRomBlock, type Passage, type Reading, SECOND, soundBytes } from "./passage.ts";
