@@ -1,5 +1,5 @@
 import type { Block, Origin, Timing } from "./blocks.ts";
-import type { Recording } from "./recording/index.ts";
+import type { RecordingReport } from "./recording/report.ts";
 
 export type TapeFormat = "tap" | "tzx" | "pzx" | "csw" | "wav";
 
@@ -12,7 +12,7 @@ export interface Tape {
   readonly files: readonly TapeFile[];
   readonly findings: readonly Finding[];
   /** For a WAV: how each block was heard, with the waveform around each fault. */
-  readonly recording?: Omit<Recording, keyof ParsedTape>;
+  readonly recording?: RecordingReport;
 }
 
 /** A moment on a tape: a block, and the T-states since it began. */
