@@ -1,10 +1,11 @@
-export type { Driver, RunEnd } from "./core.ts";
 export type { Deck, LoadSpeed, Question } from "./deck/index.ts";
 export type { MachineEvents } from "./events.ts";
 export type { Input, Program } from "./inputs.ts";
 export { Machine, type MachineOptions } from "./machine.ts";
+export type { Driver, RunEnd } from "./machine-loop.ts";
+export { migrateState } from "./migrations.ts";
 export type { Screen } from "./screen.ts";
 export { chooseFile } from "./starter.ts";
-export { checkState, checkVersionAndModel, type MachineState } from "./state.ts";
+export { checkState, type MachineState } from "./state.ts";
 export { isStateFile, readStateFile } from "./state-file.ts";
 export { type Cursor, type FingerKey, keyLegends, type Legend, type Typist } from "./typing/index.ts";

@@ -12,10 +12,11 @@ import {
 } from "../ula/index.ts";
 import type { CpuState } from "../z80/index.ts";
 import { programInMemory } from "./basic-memory.ts";
-import { Core, type Driver, type RunEnd } from "./core.ts";
 import { Deck } from "./deck/index.ts";
 import type { MachineEvents } from "./events.ts";
 import { checkInput, type Input, type Program } from "./inputs.ts";
+import { type Driver, MachineLoop, type RunEnd } from "./machine-loop.ts";
+import { migrateState } from "./migrations.ts";
 import { type RomSet, romSet } from "./roms.ts";
 import { Screen } from "./screen.ts";
 import { chooseFile } from "./starter.ts";
@@ -46,18 +47,18 @@ export class Machine {
   readonly screen: Screen;
   readonly deck: Deck;
   readonly typist: Typist;
-  readonly #core: Core;
+  readonly #loop: MachineLoop;
   readonly #translate: MachineOptions["translate"];
 
   private constructor(model: ModelId, roms: RomSet, translate: MachineOptions["translate"]) {
     this.board = new Board(model, roms.images, { translate });
-    this.#core = new Core(this.board, roms);
+    this.#loop = new MachineLoop(this.board, roms);
     this.#translate = translate;
     this.model = this.board.model;
     this.rom = roms.facts;
     this.screen = new Screen(this.board, roms.images[roms.facts.basicRom]!);
-    this.deck = new Deck(this.#core.operator, (input) => this.apply(input));
-    this.typist = this.#core.typist;
+    this.deck = new Deck(this.#loop.operator, (input) => this.apply(input));
+    this.typist = this.#loop.typist;
   }
 
   /** A machine that has just been switched on. */
@@ -70,76 +71,76 @@ export class Machine {
 
   /** Another machine in the same state, with none of this one's listeners and traps. */
   clone(): Machine {
-    const machine = new Machine(this.model.id, this.#core.romSet, this.#translate);
+    const machine = new Machine(this.model.id, this.#loop.romSet, this.#translate);
     machine.restore(this.capture());
     return machine;
   }
 
   /** BASIC's last report, until a key is typed or another command runs. */
   get report(): Report | undefined {
-    return this.#core.report;
+    return this.#loop.report;
   }
 
   /** `load` or `loadProgram` has not yet got its program going. */
   get starting(): boolean {
-    return this.#core.starter.state !== undefined;
+    return this.#loop.starter.state !== undefined;
   }
 
   /** Nobody would want to watch this at its own pace: a host should run flat out, without sound, while it is true. */
   get hurry(): boolean {
-    const { starter, operator, typist } = this.#core;
+    const { starter, operator, typist } = this.#loop;
     return starter.isTyping || operator.hurried || typist.hurried;
   }
 
   /** Runs to the end of the frame, or to a T-state within it. */
   run(until?: number): RunEnd {
-    return this.#core.run(until);
+    return this.#loop.run(until);
   }
 
   /** Runs one instruction, one cycle of a HALT or one acknowledge of an interrupt. */
   step(): RunEnd {
-    return this.#core.run(this.board.tstate + 1);
+    return this.#loop.run(this.board.tstate + 1);
   }
 
   /** Runs until so many frames have ended, or `pause` is called. */
   runFrames(count: number): void {
-    const core = this.#core;
+    const loop = this.#loop;
     for (let left = count; left > 0; ) {
-      if (core.run() === "frame") left--;
-      if (core.pauseWanted) return;
+      if (loop.run() === "frame") left--;
+      if (loop.pauseWanted) return;
     }
   }
 
   /** Runs until the ROM waits for a key. */
   boot(): void {
-    const remove = this.#core.trapAll(this.rom.keyWait, () => this.pause());
+    const remove = this.#loop.trapAll(this.rom.keyWait, () => this.pause());
     this.runFrames(LONGEST_BOOT);
     remove();
   }
 
   /** For a listener or a trap: ends the run that called it, before the next instruction. */
   pause(): void {
-    this.#core.pauseWanted = true;
+    this.#loop.pauseWanted = true;
   }
 
   /** Calls `handler` before the instruction at one of the board's locations. Gives the function that stops that. */
   trap(location: number, handler: () => void): () => void {
-    return this.#core.trap(location, handler);
+    return this.#loop.trap(location, handler);
   }
 
   /** Puts `driver` round every run of the board, outside any earlier one. Gives the function that removes it. */
   intercept(driver: Driver): () => void {
-    return this.#core.intercept(driver);
+    return this.#loop.intercept(driver);
   }
 
   /** Does some work with no events, as when the past is run again, and then announces one "restore". */
   quietly(work: () => void): void {
-    this.#core.quietly(work);
+    this.#loop.quietly(work);
   }
 
   /** Listens for an event. Gives the function that stops listening. */
   on<Name extends keyof MachineEvents>(name: Name, listener: (...values: MachineEvents[Name]) => void): () => void {
-    return this.#core.events.add(name, listener as () => void);
+    return this.#loop.events.add(name, listener as () => void);
   }
 
   /** Gives `listener` each frame's sound, in a buffer that the next frame overwrites. */
@@ -158,8 +159,8 @@ export class Machine {
   /** The one way in from outside. The methods below are shorthand for it. */
   apply(input: Input): void {
     checkInput(input);
-    this.#core.emit("input", input);
-    this.#core.apply(input);
+    this.#loop.emit("input", input);
+    this.#loop.apply(input);
   }
 
   /** Queues text, to be typed as frames run. Keywords are spelt out, and "\n" is ENTER. */
@@ -221,12 +222,12 @@ export class Machine {
   }
 
   capture(): MachineState {
-    return this.#core.capture();
+    return this.#loop.capture();
   }
 
   /** Goes back, or forward, to a state that was captured from a machine of the same model and ROMs. */
   restore(state: MachineState): void {
-    this.#core.restore(state);
+    this.#loop.restore(migrateState(state));
   }
 
   /** The machine as a file. "szx" and our own "jszx" also keep the tapes, and so can resume in the middle of a load. */

@@ -5,11 +5,12 @@ import type { DeckState } from "./deck/index.ts";
 import type { Start } from "./starter.ts";
 import type { TypistState } from "./typing/index.ts";
 
-export const STATE_VERSION = 1;
+export const STATE_VERSION = 2;
 
 /** A whole machine at one moment, as plain data. Tapes and ROMs are shared with it, not copied: never change them. */
 export interface MachineState {
-  version: typeof STATE_VERSION;
+  /** A state of an earlier version is taken wherever a state is. */
+  version: number;
   board: BoardState;
   /** Reads of the ULA so far in this frame, by which the deck and the typist tell what the program is doing. */
   reads: number;
@@ -23,7 +24,8 @@ export interface MachineState {
   report: Report | undefined;
 }
 
-export const damagedState = (what: string): JszxError => new JszxError(`The saved machine is damaged: ${what}.`);
+export const damagedState = (what: string): JszxError =>
+  new JszxError(`The saved machine is damaged: ${what}.`, { code: "damaged" });
 
 /** The path of the first field that the sample has and the value lacks, or has as another type. */
 function firstMismatch(sample: unknown, value: unknown, path: string): string | undefined {
@@ -42,8 +44,9 @@ function firstMismatch(sample: unknown, value: unknown, path: string): string | 
 
 /** The checks that must pass before a machine can be built for a state. */
 export function checkVersionAndModel(state: MachineState): void {
-  if (typeof state?.version !== "number") throw damagedState("it has no version");
-  if (state.version > STATE_VERSION) throw new JszxError("The machine was saved by a newer jszx. Update to open it.");
+  if (!(Number.isInteger(state?.version) && state.version >= 1)) throw damagedState("it has no version");
+  if (state.version > STATE_VERSION)
+    throw new JszxError("The machine was saved by a newer jszx. Update to open it.", { code: "newer-version" });
   if (!MODEL_IDS.includes(state.board?.model)) throw damagedState("it names no model that we have");
   if (state.roms && !(Array.isArray(state.roms) && state.roms.every((rom) => rom instanceof Uint8Array))) {
     throw damagedState("its ROM is unreadable");

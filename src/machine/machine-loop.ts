@@ -18,7 +18,7 @@ export type RunEnd = "frame" | "limit" | "paused" | "watch";
 export type Driver = (run: (until?: number) => BoardStop, until?: number) => BoardStop;
 
 /** The parts of a machine, and the loop that serves them. `Machine` is its public face. */
-export class Core implements Wiring {
+export class MachineLoop implements Wiring {
   readonly board: Board;
   readonly romSet: RomSet;
   readonly roms: Wiring["roms"];
