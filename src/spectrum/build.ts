@@ -1,12 +1,5 @@
 import { JszxError } from "../errors.ts";
-import {
-  checkState,
-  checkVersionAndModel,
-  chooseFile,
-  Machine,
-  type MachineState,
-  readStateFile,
-} from "../machine/index.ts";
+import { checkState, chooseFile, Machine, type MachineState, migrateState, readStateFile } from "../machine/index.ts";
 import type { Snapshot } from "../snapshot/index.ts";
 import type { Tape } from "../tape/index.ts";
 import { MODELS, type ModelId } from "../ula/index.ts";
@@ -15,8 +8,8 @@ import type { OpenOptions } from "./options.ts";
 
 const MOST_FINDINGS = 5;
 
-async function fromState(state: MachineState, options: OpenOptions): Promise<Machine> {
-  checkVersionAndModel(state);
+async function fromState(stored: MachineState, options: OpenOptions): Promise<Machine> {
+  const state = migrateState(stored);
   const { model } = state.board;
   if (options.machine && options.machine !== model) {
     throw new JszxError(`This is a saved ${MODELS[model].name}, and cannot be resumed on another machine.`);
