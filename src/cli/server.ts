@@ -41,8 +41,10 @@ export async function servePage(
 
   const answer: RequestListener = (request, response) => {
     response.setHeader("x-content-type-options", "nosniff");
-    if (!LOOPBACK_HOST.test(request.headers.host ?? "")) refuse(response, 403, "Open this page as localhost or 127.0.0.1.");
-    else if (request.method !== "GET" && request.method !== "HEAD") refuse(response, 405, "This server only gives out files.");
+    if (!LOOPBACK_HOST.test(request.headers.host ?? ""))
+      refuse(response, 403, "Open this page as localhost or 127.0.0.1.");
+    else if (request.method !== "GET" && request.method !== "HEAD")
+      refuse(response, 405, "This server only gives out files.");
     else if (bytes && request.url === "/") response.writeHead(302, { location: start }).end();
     else if (bytes && request.url === `/file/${name}`) {
       response.writeHead(200, { "content-length": bytes.length, "cache-control": "no-store" }).end(bytes);

@@ -1,7 +1,11 @@
 /** The names of an object's own fields, and of the members of its classes. */
 function membersOf(object) {
   const names = [];
-  for (let each = object; each && each !== Object.prototype && each !== Error.prototype; each = Object.getPrototypeOf(each)) {
+  for (
+    let each = object;
+    each && each !== Object.prototype && each !== Error.prototype;
+    each = Object.getPrototypeOf(each)
+  ) {
     names.push(...Object.getOwnPropertyNames(each));
   }
   return [...new Set(names)].filter((name) => name !== "constructor").sort();
