@@ -5,20 +5,23 @@
   20 BORDER 4: PAPER 4: INK 0: CLS
   30 PRINT INVERSE 1;"   HANGDATA: MAKE A WORD LIST   "
   40 PRINT "        (a reconstruction)"
-  50 PRINT '"Type a name for your category,"'"such as animals, and press"'"ENTER. Ten characters at most."
+  50 PRINT '"Type a name for your category,"'"such as animals, and press"'"ENTER."
   60 INPUT "Category: "; LINE c$
-  70 IF c$="" OR LEN c$>10 THEN BEEP 1/10,-12: GO TO 60
+  70 IF c$="" THEN BEEP 1/10,-12: PRINT AT 8,0;"The list needs a name.": GO TO 60
   80 CLS : PRINT INVERSE 1;" Category: ";c$;TAB 31;" "
+  85 IF LEN c$>10 THEN LET c$=c$( TO 10): PRINT '"A name on tape holds only ten"'"letters, so this list will be"'"saved as """;c$;"""."
   90 PRINT '"Type each word and press ENTER."'"Use letters only, up to 30."'"Press ENTER alone to finish."''
  100 REM a$ gathers the n rows; m is the longest word
  110 LET a$="": LET n=0: LET m=2
  120 INPUT "Word ";(n+1);": "; LINE t$
  130 IF t$="" AND n>0 THEN GO TO 300
  140 GO SUB 200
- 150 IF l=0 OR l>30 THEN BEEP 1/10,-12: GO TO 120
+ 145 POKE 23692,255
+ 150 IF l=0 THEN BEEP 1/10,-12: PRINT "Type a word, in letters only.": GO TO 120
+ 155 IF l>30 THEN BEEP 1/10,-12: PRINT "That has more than 30 letters.": GO TO 120
  160 LET a$=a$+CHR$ l+t$: LET n=n+1
  170 IF l>m THEN LET m=l
- 180 POKE 23692,255: PRINT n;TAB 4;t$
+ 180 PRINT n;TAB 4;t$
  190 GO TO 120
  200 REM Turn t$ to capitals, less spaces. l is its length, or 0 if it is not a word.
  210 LET u$="": LET l=0

@@ -75,3 +75,18 @@ test("HANGDATA, given fruit's words in lower case and one slip, saves fruit", as
   await spectrum.waitForText("0 OK");
   expect(spectrum.deck.ownTape.files).toMatchObject([{ name: "fruit", variable: "w$", data: fruit.data }]);
 });
+
+test("HANGDATA takes a long category, and says why it refuses a word", async () => {
+  const spectrum = await Spectrum.open(image("list-3.5.tap"), { load: "HANGDATA" });
+  await spectrum.waitForText("(a reconstruction)");
+  await spectrum.type("\n");
+  await spectrum.waitForText("The list needs a name.");
+  await spectrum.type(`farm animals\nc0w\n${"x".repeat(31)}\ncow\n\n`);
+  await spectrum.waitForText("Start tape");
+  for (const text of ["Category: farm animals", 'saved as "farm anima"', "in letters only", "more than 30 letters"]) {
+    expect(spectrum.screen.text()).toContain(text);
+  }
+  await spectrum.press("ENTER");
+  await spectrum.waitForText("0 OK");
+  expect(spectrum.deck.ownTape.files).toMatchObject([{ name: "farm anima", variable: "w$" }]);
+});

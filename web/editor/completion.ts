@@ -1,10 +1,18 @@
-import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  type CompletionContext,
+  type CompletionResult,
+  moveCompletionSelection,
+  selectedCompletion,
+} from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
+import { type EditorView, keymap } from "@codemirror/view";
 import { type Keyword, keywords } from "../../src/index.ts";
 import { dialectSource, isComment, tokensOf, variableNames } from "./language.ts";
 import { USAGE } from "./usage.ts";
 
-/** Most variables have one letter, and ENTER after one must not turn it into a keyword. */
+/** Most variables have one letter, and a list of keywords after each would be a nuisance. */
 const SHORTEST_PREFIX = 2;
 
 /** The commands that can also stand inside a statement. */
@@ -31,7 +39,7 @@ function completeKeyword(context: CompletionContext): CompletionResult | null {
     (keyword) =>
       /^[A-Z]/.test(keyword.name) && keyword.name.replace(" ", "").startsWith(typed) && fits(keyword, isStatementStart),
   );
-  // A keyword that is spelt out needs nothing more, and ENTER after it should begin a new line.
+  // A keyword that is spelt out needs nothing more.
   if (!explicit && matches.some(({ name }) => name.replace(" ", "") === typed)) return null;
   const options = matches.map((keyword) => ({
     label: keyword.name,
@@ -41,4 +49,12 @@ function completeKeyword(context: CompletionContext): CompletionResult | null {
   return { from: word.from, options: options.sort((a, b) => a.label.localeCompare(b.label)), filter: false };
 }
 
-export const completion: Extension = autocompletion({ override: [completeKeyword], icons: false });
+function acceptFirst(view: EditorView): boolean {
+  return !selectedCompletion(view.state) && moveCompletionSelection(true)(view) && acceptCompletion(view);
+}
+
+/** The word may be a new variable's name, so Enter takes a keyword only if the arrows have chosen it. Tab takes the first. */
+export const completion: Extension = [
+  autocompletion({ override: [completeKeyword], icons: false, selectOnOpen: false }),
+  keymap.of([{ key: "Tab", run: acceptFirst }]),
+];

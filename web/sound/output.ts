@@ -49,7 +49,8 @@ export class SoundOutput {
 
   /** Browsers allow sound only after a click or a key, so call this on each. It never rejects. */
   start(): Promise<void> {
-    if (this.graph?.context.state === "suspended" && !this.muted) this.resume(this.graph.context);
+    // Besides "suspended", WebKit has "interrupted", as after a phone call.
+    if (this.graph && this.graph.context.state !== "running" && !this.muted) this.resume(this.graph.context);
     this.starting ??= this.available ? this.connect() : Promise.resolve();
     return this.starting;
   }
@@ -90,6 +91,10 @@ export class SoundOutput {
       const gain = new GainNode(context, { gain: this.gain });
       source.connect(gain).connect(context.destination);
       this.graph = { context, source, gain };
+      // A request to resume that was made during an interruption may never be answered.
+      context.onstatechange = (): void => {
+        this.resuming = false;
+      };
       this.resume(context);
     } catch {
       // The machine is still worth having without its sound.

@@ -29,12 +29,18 @@ export function hasCode(board: Board, address: number, ...bytes: number[]): bool
   return bytes.every((byte, index) => board.peek((address + index) & 0xffff) === byte);
 }
 
+/** The 128K's editor looks keywords up with code that it has copied to bank 7, on its own stack in the printer buffer. */
+function isInKeywordLookup(board: Board): boolean {
+  const { pc, sp } = board.cpu;
+  return pc >= 0xfc00 && pc < 0xfe00 && sp >> 8 === 0x5b;
+}
+
 /** Is the CPU in a program's machine code? The 128K and the TS2068 keep their ROMs' paging routines in RAM. */
 export function isInOwnCode(board: Board): boolean {
   const { pc } = board.cpu;
   if (board.pagedRom(pc) !== undefined) return false;
   if (board.model.id === "ts2068") return pc < 0x6200 || pc >= 0x6840;
-  return board.model.ramBanks.length <= 3 || pc < 0x5b00 || pc >= 0x5c00;
+  return board.model.ramBanks.length <= 3 || !(pc >> 8 === 0x5b || isInKeywordLookup(board));
 }
 
 /** If the CPU is going round WAIT-KEY with no key in hand, the address that WAIT-KEY will return to. */

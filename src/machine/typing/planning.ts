@@ -37,11 +37,10 @@ export function chordFor(text: string): Chord | undefined {
 type Reading = [steps: Step[], length: number];
 
 function readCommand(text: string, board: Board, state: TypistState): Reading {
-  if (text[0] === ESCAPE) return [[], 1];
   const line = new CommandLine(board);
-  if (text[0] === "\n") {
+  if (text[0] === "\n" || text[0] === ESCAPE) {
     state.draft = null;
-    return [line.finish(), 1];
+    return [text[0] === ESCAPE ? line.clear() : line.finish(), 1];
   }
   state.draft = line.resume(state.draft);
   if (text[0] === BACKSPACE) return [line.backspace(state.draft), 1];

@@ -104,6 +104,11 @@ export class CommandLine {
     return this.retype(draft, draft.typed.slice(0, isWholeKeyword ? last.from - prefix.length : -1));
   }
 
+  /** Deletes the whole line. */
+  clear(): Step[] {
+    return edits(this.bytes, [], this.cursor);
+  }
+
   /** ENTER, after making keywords of any that moving the cursor has left as letters. */
   finish(): Step[] {
     if (!this.bytes.every(keyingOf)) return [ENTER];

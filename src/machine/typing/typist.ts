@@ -87,6 +87,11 @@ export class Typist {
     return this.taken;
   }
 
+  /** One of the ROM's editors, or the 128K's menu, is waiting for a key. */
+  get atEditor(): boolean {
+    return isEditor(findListener(this.board));
+  }
+
   /** The cursor of the editor that is waiting for a key, if one is. */
   get cursor(): Cursor | undefined {
     return cursorOf(this.board);

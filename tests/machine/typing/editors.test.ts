@@ -162,3 +162,42 @@ it("a state that is captured in the middle of typing goes on to the same end", a
   }
   expect(machine.board.peekWord(SYSVAR.PPC)).toBe(10);
 });
+
+it.each(["128", "plus2a"])(
+  "the %s's editor loses no key that is tapped while it is taking a line in",
+  async (model) => {
+    const machine = await booted(model);
+    type(machine, '10 print "a": go to 10: return');
+    machine.type("\n");
+    runUntil(machine, () => machine.typist.idle);
+    const busy = [];
+    runUntil(machine, () => busy.push(machine.capture()) && machine.typist.settled);
+    expect(busy.length).toBeGreaterThan(5);
+    for (const state of busy) {
+      machine.restore(state);
+      tap(machine, "20 cls\n", 1, 0);
+      expect(programLines(machine).map(({ number }) => number)).toEqual([10, 20]);
+    }
+  },
+);
+
+it.each(["48", "ts2068"])("Escape clears a line that the %s has rejected", async (model) => {
+  const machine = await booted(model);
+  type(machine, "10 stop\n20 print (1: beep\n");
+  press(machine, "CAPS+5");
+  type(machine, "\x1b");
+  expect(editLine(machine)).toEqual([]);
+  type(machine, "20 cls\n");
+  expect(programLines(machine).map(({ number }) => number)).toEqual([10, 20]);
+});
+
+it("the count of keys taken rises while an editor takes them, and stands while nothing reads them", async () => {
+  const machine = await booted();
+  const before = machine.typist.keysTaken;
+  type(machine, "1 go to 1\nrun\n");
+  const after = machine.typist.keysTaken;
+  expect(after).toBeGreaterThan(before + 4);
+  machine.type("abc");
+  machine.runFrames(300);
+  expect([machine.typist.keysTaken, machine.typist.idle]).toEqual([after, false]);
+});
