@@ -1,9 +1,8 @@
 import type { Report, TapeRoutines } from "../basic-rom/index.ts";
 import { JszxError } from "../errors.ts";
 import { type Block, fileBlocks, type Tape, type TapeFile } from "../tape/index.ts";
-import type { ModelId } from "../ula/index.ts";
 import { programInMemory, restoreUpperMemory, type UpperMemory } from "./basic-memory.ts";
-import { isReadingHeader, type Operator } from "./deck/index.ts";
+import { type DeckController, isReadingHeader } from "./deck/index.ts";
 import type { Program } from "./inputs.ts";
 import type { Typist } from "./typing/index.ts";
 import type { Wiring } from "./wiring.ts";
@@ -62,13 +61,15 @@ export function programBlocks({ bytes, variablesAt, autostart, name = "" }: Prog
  * Whether CODE would run over the stack and crash. Some does so in order to start itself, but that either is only
  * just big enough, or brings its own system variables. The TS2068 keeps its stack out of the way.
  */
-function needsClear({ address = 0, length }: TapeFile, model: ModelId): boolean {
-  const stack = model === "16" ? STACK - 0x8000 : STACK;
-  return model !== "ts2068" && address >= LOWEST_CLEAR && address < stack - SELF_STARTER && address + length > stack;
+function needsClear({ address = 0, length }: TapeFile, { board, facts }: Wiring): boolean {
+  const stack = board.model.ramBanks.length === 1 ? STACK - 0x8000 : STACK;
+  return (
+    facts.dialect !== "ts2068" && address >= LOWEST_CLEAR && address < stack - SELF_STARTER && address + length > stack
+  );
 }
 
-function loadCommand(file: TapeFile | undefined, model: ModelId): string {
-  if (file?.type === "code") return `${needsClear(file, model) ? `CLEAR ${file.address! - 1}:` : ""}LOAD ""CODE\n`;
+function loadCommand(file: TapeFile | undefined, wiring: Wiring): string {
+  if (file?.type === "code") return `${needsClear(file, wiring) ? `CLEAR ${file.address! - 1}:` : ""}LOAD ""CODE\n`;
   if (file?.type !== "numbers" && file?.type !== "characters") return 'LOAD ""\n';
   const letter = /^[a-z]/.exec(file.variable ?? "")?.[0] ?? "a";
   return `LOAD "" DATA ${letter}${file.type === "characters" ? "$" : ""}()\n`;
@@ -84,12 +85,12 @@ function runCommand(file: TapeFile | undefined): string | undefined {
 export class Starter {
   state: Start | undefined;
   readonly #wiring: Wiring;
-  readonly #operator: Operator;
+  readonly #controller: DeckController;
   readonly #typist: Typist;
 
-  constructor(wiring: Wiring, operator: Operator, typist: Typist) {
+  constructor(wiring: Wiring, controller: DeckController, typist: Typist) {
     this.#wiring = wiring;
-    this.#operator = operator;
+    this.#controller = controller;
     this.#typist = typist;
     const { board, tapeRoutines: routines } = wiring;
     if (routines) wiring.trap(board.romLocation(routines.rom, routines.loadReturn), () => this.#blockEnded(routines));
@@ -100,25 +101,33 @@ export class Starter {
     return this.state !== undefined && !this.#typist.idle;
   }
 
+  /** For a machine that has just been reset: pages 48 BASIC in, so that it starts in place of the 128K's editor. */
+  enterUsr0Mode(): void {
+    const { board, facts } = this.#wiring;
+    const state = board.capture();
+    const ports = { ...state.ports, p7ffd: (facts.basicRom & 1) << 4, p1ffd: (facts.basicRom & 2) << 1 };
+    board.restore({ ...state, ports });
+  }
+
   load(index: number | undefined): void {
-    const operator = this.#operator;
-    const { inserted } = operator.motor;
+    const controller = this.#controller;
+    const { inserted } = controller.motor;
     const file = index === undefined ? undefined : inserted?.tape.files[index];
     // The first file is reached from the very start, since a menu or a jump may come before it.
-    operator.windTo(0);
+    controller.windTo(0);
     if (file && index !== 0) inserted!.seekRecord(file.headerRecord!);
-    operator.recorder.fresh = 0;
-    this.#begin(loadCommand(file, this.#wiring.board.model.id), runCommand(file), undefined);
+    controller.recorder.fresh = 0;
+    this.#begin(loadCommand(file, this.#wiring), runCommand(file), undefined);
   }
 
   loadProgram(blocks: readonly Block[], upperMemory: UpperMemory | undefined): void {
-    const operator = this.#operator;
-    const { lastProgram } = operator.finder.state;
-    const { inserted } = operator.motor;
+    const controller = this.#controller;
+    const { lastProgram } = controller.finder.state;
+    const { inserted } = controller.motor;
     // An edited program goes on to load whatever followed the original.
     const next = lastProgram && !lastProgram.own ? inserted?.tape.files[lastProgram.index + 1] : undefined;
-    if (next) operator.windTo(next.block);
-    operator.rush(blocks);
+    if (next) controller.windTo(next.block);
+    controller.rush(blocks);
     this.#begin(`${upperMemory ? `CLEAR ${upperMemory.ramtop}:` : ""}LOAD ""\n`, undefined, upperMemory);
   }
 
@@ -144,11 +153,11 @@ export class Starter {
       return;
     }
     const { state } = this;
-    const { motor, question } = this.#operator;
+    const { motor, question } = this.#controller;
     const isMoving = !this.#typist.idle || (state.stage === "loading" && (motor.mode !== "stopped" || question));
     const stalled = isMoving ? 0 : state.stalled + 1;
     if (stalled !== state.stalled) this.state = stalled < PATIENCE ? { ...state, stalled } : undefined;
-    if (!this.state && state.stage === "loading" && this.#operator.ended) {
+    if (!this.state && state.stage === "loading" && this.#controller.ended) {
       this.#wiring.emit("note", "The tape ended before a program had loaded.");
     }
   }

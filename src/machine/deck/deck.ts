@@ -1,30 +1,31 @@
 import { JszxError } from "../../errors.ts";
-import { type Tape, tapeSeconds } from "../../tape/index.ts";
+import { type Tape, type TapeFile, tapeSeconds } from "../../tape/index.ts";
+import type { DeckController } from "./controller.ts";
 import type { DeckInput, LoadSpeed, Question } from "./inputs.ts";
-import type { Operator } from "./operator.ts";
+import type { Side } from "./sides.ts";
 
 /** The cassette deck's buttons and dials. It needs none of them: it runs by itself while a loader listens. */
 export class Deck {
-  readonly #operator: Operator;
+  readonly #controller: DeckController;
   readonly #apply: (input: DeckInput) => void;
 
   /** @internal */
-  constructor(operator: Operator, apply: (input: DeckInput) => void) {
-    this.#operator = operator;
+  constructor(controller: DeckController, apply: (input: DeckInput) => void) {
+    this.#controller = controller;
     this.#apply = apply;
   }
 
   get tape(): Tape | undefined {
-    return this.#operator.motor.inserted?.tape;
+    return this.#controller.motor.inserted?.tape;
   }
 
   get playing(): boolean {
-    return this.#operator.motor.running;
+    return this.#controller.motor.running;
   }
 
   /** The index of the inserted tape's block that is at the head. */
   get block(): number {
-    return this.#operator.motor.inserted?.block ?? 0;
+    return this.#controller.motor.inserted?.block ?? 0;
   }
 
   /** How much of that block has passed, from 0 to 1. */
@@ -38,28 +39,28 @@ export class Deck {
 
   /** The tape counter: seconds from the start of the inserted tape. */
   get seconds(): number {
-    const { inserted } = this.#operator.motor;
+    const { inserted } = this.#controller.motor;
     return inserted ? tapeSeconds(inserted.tape, inserted) : 0;
   }
 
   /** There is nothing more for a loader to hear. */
   get ended(): boolean {
-    return this.#operator.ended;
+    return this.#controller.ended;
   }
 
   /** A loader is waiting for a signal, or reading one. */
   get listening(): boolean {
-    return this.#operator.listening;
+    return this.#controller.listening;
   }
 
   /** What the deck needs to be told before it can go on. */
   get question(): Question | undefined {
-    return this.#operator.question;
+    return this.#controller.question;
   }
 
   /** "instant" skips the ROM's routines, and asks the host to hurry any other loader. */
   get speed(): LoadSpeed {
-    return this.#operator.speed;
+    return this.#controller.speed;
   }
 
   set speed(speed: LoadSpeed) {
@@ -69,16 +70,21 @@ export class Deck {
 
   /** Never play a file under another name. */
   get exactNames(): boolean {
-    return this.#operator.exactNames;
+    return this.#controller.exactNames;
   }
 
   set exactNames(exact: boolean) {
     this.#apply({ kind: "deck-exact-names", exact });
   }
 
+  /** A SAVE has begun, and its file is not yet whole. */
+  get saving(): boolean {
+    return this.#controller.recorder.isSaving;
+  }
+
   /** What the machine has saved. Each save makes a new value. */
   get ownTape(): Tape {
-    return this.#operator.recorder.tape;
+    return this.#controller.recorder.tape;
   }
 
   set ownTape(tape: Tape) {
@@ -87,6 +93,20 @@ export class Deck {
 
   insert(tape: Tape): void {
     this.#apply({ kind: "deck-insert", tape });
+  }
+
+  /** Puts the first of a title's tapes in. Each of the others goes in when a loader asks for what it holds. */
+  insertSides(sides: readonly Side[]): void {
+    this.#apply({ kind: "deck-insert-sides", sides });
+  }
+
+  /**
+   * The next LOAD of this file's type gets this very file of either tape, whatever name it asks for. So does each
+   * later LOAD of that name, until a file of the type is saved or another tape is put in.
+   */
+  choose(file: TapeFile | undefined): void {
+    if (file && !file.header) throw new JszxError("A file with no header cannot be chosen: LOAD would pass over it.");
+    this.#apply({ kind: "deck-choose", file });
   }
 
   eject(): void {

@@ -1,20 +1,34 @@
-import { type Block, headerBlock, printableName, standardBlock, type Tape, type TapeFile } from "../../tape/index.ts";
+import {
+  type Block,
+  type FileType,
+  headerBlock,
+  printableName,
+  standardBlock,
+  type Tape,
+  type TapeFile,
+} from "../../tape/index.ts";
 import type { Question } from "./inputs.ts";
 import type { Motor } from "./motor.ts";
 import type { Recorder } from "./recorder.ts";
 import type { BlockRequest, FileRequest } from "./rom-routines.ts";
-import { type FileRef, fileOf, findFile, findOwnRecord, findStandIns, type Shelf } from "./search.ts";
+import {
+  type FileRef,
+  fileOf,
+  findFile,
+  findOwnRecord,
+  findSameFile,
+  findStandIns,
+  hasNamesake,
+  type Shelf,
+} from "./search.ts";
 
 export interface FinderState {
   lastFile: FileRef | undefined;
   lastProgram: FileRef | undefined;
   /** The name that BASIC is waiting for, while there are several files that could be given it. */
   doubt: { name: string; files: FileRef[] } | undefined;
-}
-
-export interface NameSettings {
-  exactNames: boolean;
-  playAs: string | undefined;
+  /** The file that the user picked, and the name that it was first asked for by. */
+  chosen?: { file: TapeFile; askedAs?: string };
 }
 
 function blockOf(tape: Tape, record: number): Block {
@@ -44,6 +58,7 @@ export class Finder {
       kind: "name",
       text: `No file is named "${printableName(doubt.name)}". Which should be played in its place?`,
       choices: doubt.files.map((ref) => fileOf(shelf, ref).name),
+      files: doubt.files,
       ...(newestOwn >= 0 && { suggested: newestOwn }),
     };
   }
@@ -54,16 +69,33 @@ export class Finder {
     return lastFile && (lastFile.own ? this.#recorder.tape : this.#motor.inserted?.tape)?.files[lastFile.index];
   }
 
-  findFile(request: FileRequest, { exactNames, playAs }: NameSettings): void {
+  /** Brings the file that was chosen, or else one of the wanted name. False if there is neither. */
+  findFile(request: FileRequest): boolean {
     const shelf = this.#shelf();
+    if (this.#bringChosen(request, shelf)) return true;
     const found = findFile(shelf, request);
+    if (!found) return false;
+    const isNew = found.own !== this.state.lastFile?.own || found.index !== this.state.lastFile.index;
+    this.#bring(found, shelf);
+    if (isNew && !request.isVerify && hasNamesake(shelf, found)) this.#noteNamesake(found, shelf);
+    return true;
+  }
+
+  /** The name rule. */
+  findStandIn(request: FileRequest, playAs: string | undefined): void {
     const { name } = request;
-    if (found) this.#bring(found, shelf);
-    else if (name !== undefined && !exactNames) {
-      const files = findStandIns(shelf, { ...request, name }, playAs);
-      if (files.length > 0) this.state = { ...this.state, doubt: { name, files } };
-      if (files.length === 1) this.answer(0);
-    }
+    if (name === undefined) return;
+    const files = findStandIns(this.#shelf(), { ...request, name }, playAs);
+    if (files.length > 0) this.state = { ...this.state, doubt: { name, files } };
+    if (files.length === 1) this.answer(0);
+  }
+
+  choose(file: TapeFile | undefined): void {
+    this.state = { ...this.state, chosen: file && { file }, doubt: undefined };
+  }
+
+  fileSaved(type: FileType | undefined): void {
+    if (type && this.state.chosen?.file.type === type) this.state = { ...this.state, chosen: undefined };
   }
 
   findBlock(request: BlockRequest): void {
@@ -81,7 +113,11 @@ export class Finder {
   /** Plays one of the doubtful files under the wanted name. */
   answer(choice: number): void {
     const { name, files } = this.state.doubt!;
-    const ref = files[choice]!;
+    const file = this.#bringAs(files[choice]!, name);
+    this.#note(`No file is named "${printableName(name)}", so "${file.name}" was played under that name.`);
+  }
+
+  #bringAs(ref: FileRef, name: string): TapeFile {
     const file = fileOf(this.#shelf(), ref);
     const header = headerBlock({ ...file.header!, name });
     this.#motor.setCue(ref.own ? [header, blockOf(this.#recorder.tape, file.dataRecord!)] : [header]);
@@ -90,7 +126,7 @@ export class Finder {
       this.#motor.inserted!.skipRecord();
     }
     this.#remember(ref, file.type === "program");
-    this.#note(`No file is named "${printableName(name)}", so "${file.name}" was played under that name.`);
+    return file;
   }
 
   dropDoubt(): void {
@@ -99,7 +135,28 @@ export class Finder {
 
   /** To be called when either tape is changed for another. */
   forget(): void {
-    this.state = { lastFile: undefined, lastProgram: undefined, doubt: undefined };
+    this.state = { lastFile: undefined, lastProgram: undefined, doubt: undefined, chosen: this.state.chosen };
+  }
+
+  #bringChosen(request: FileRequest, shelf: Shelf): boolean {
+    const { chosen } = this.state;
+    if (chosen?.file.type !== request.type || request.isVerify) return false;
+    const { name = "" } = request;
+    const ref = (chosen.askedAs ?? name) === name ? findSameFile(shelf, chosen.file) : undefined;
+    if (!ref) return false;
+    this.state = { ...this.state, chosen: { ...chosen, askedAs: name } };
+    this.#bringAs(ref, name || chosen.file.header!.name);
+    return true;
+  }
+
+  #noteNamesake(ref: FileRef, shelf: Shelf): void {
+    const { name, type } = fileOf(shelf, ref);
+    const advice = type === "program" && name ? ` To load yours, type LOAD "${name}".` : "";
+    this.#note(
+      ref.own
+        ? `This is the "${name}" that you saved. The tape in the deck has a different file of that name.`
+        : `This is the tape's "${name}", not the one that you saved.${advice}`,
+    );
   }
 
   #bring(ref: FileRef, shelf: Shelf): void {
@@ -113,7 +170,7 @@ export class Finder {
   }
 
   #remember(ref: FileRef, isProgram: boolean): void {
-    this.state = { lastFile: ref, lastProgram: isProgram ? ref : this.state.lastProgram, doubt: undefined };
+    this.state = { ...this.state, lastFile: ref, doubt: undefined, ...(isProgram && { lastProgram: ref }) };
   }
 
   #shelf(): Shelf {

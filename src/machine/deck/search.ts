@@ -1,7 +1,8 @@
+import { sameBytes } from "../../bytes.ts";
 import type { Tape, TapeFile } from "../../tape/index.ts";
 import type { BlockRequest, FileRequest } from "./rom-routines.ts";
 
-/** A file on the inserted tape or on the user's own. */
+/** A file on the inserted tape or on the user's own, by its index in that tape's `files`. */
 export interface FileRef {
   own: boolean;
   index: number;
@@ -34,6 +35,28 @@ function filesOfType(shelf: Shelf, type: FileRequest["type"]): { inserted: FileR
   return { inserted: refs(shelf.inserted, false), own: refs(shelf.own, true).reverse() };
 }
 
+function isSameFile(a: TapeFile, b: TapeFile): boolean {
+  return a.type === b.type && a.header?.name === b.header?.name && sameBytes(a.data, b.data);
+}
+
+/** Where a file is now. Its index on the user's tape changes when another is erased, so it is found by its contents. */
+export function findSameFile(shelf: Shelf, file: TapeFile): FileRef | undefined {
+  const { inserted, own } = filesOfType(shelf, file.header!.type);
+  return [...inserted, ...own].find((ref) => isSameFile(fileOf(shelf, ref), file));
+}
+
+/** Whether the other tape has a different file of this one's name and type, and no copy of this one. */
+export function hasNamesake(shelf: Shelf, ref: FileRef): boolean {
+  const file = fileOf(shelf, ref);
+  const { inserted, own } = filesOfType(shelf, file.header!.type);
+  const namesakes = (ref.own ? inserted : own)
+    .map((other) => fileOf(shelf, other))
+    .filter((other) => other.header!.name === file.header!.name);
+  // Of the user's own, only the newest can be had by that name.
+  const rivals = ref.own ? namesakes : namesakes.slice(0, 1);
+  return rivals.length > 0 && !rivals.some((other) => isSameFile(other, file));
+}
+
 /** The file that a request is for, if either tape has it under that name. */
 export function findFile(shelf: Shelf, request: FileRequest): FileRef | undefined {
   const all = filesOfType(shelf, request.type);
@@ -51,6 +74,8 @@ export function findFile(shelf: Shelf, request: FileRequest): FileRef | undefine
   });
 
   if (request.isVerify && own[0]) return own[0];
+  // A person who types a name means their own latest work. A program means the file that follows it on its tape.
+  if (request.name !== undefined && !request.byProgram) return own[0] ?? ahead ?? behind;
   if (request.name !== undefined) return fresh ?? next ?? own[0] ?? ahead ?? behind;
   if (!request.byProgram) return fresh ?? ahead ?? own[0] ?? behind;
   // A program that says LOAD "" means its own next part. At the end of the tape it wants another side, not this again.
@@ -69,17 +94,21 @@ export function findStandIns(
   const nameOf = (ref: FileRef): string => fileOf(shelf, ref).header!.name;
   if (inserted.some((ref) => nameOf(ref) === request.name)) return [];
   const caller = request.byProgram ? shelf.lastProgram : undefined;
-  const byName = new Map<string, FileRef>();
+  const byName = new Map<string, FileRef[]>();
   for (const ref of [...inserted, ...own]) {
     // A program that asks for a missing program is not asking for itself.
     if (caller?.own === ref.own && caller.index === ref.index) continue;
     const key = `${ref.own} ${nameOf(ref)}`;
-    if (!byName.has(key)) byName.set(key, ref);
+    const known = byName.get(key);
+    // A tape repeats a file in case one copy is bad, but each thing that the user saved under one name is a choice.
+    if (!known) byName.set(key, [ref]);
+    else if (ref.own && !known.some((other) => isSameFile(fileOf(shelf, other), fileOf(shelf, ref)))) known.push(ref);
   }
-  const candidates = [...byName.values()];
-  const exact = candidates.findLast((ref) => fileOf(shelf, ref).name === playAs);
-  const chosen = exact ?? candidates.findLast((ref) => fileOf(shelf, ref).name.toLowerCase() === playAs?.toLowerCase());
+  const newest = [...byName.values()].map((refs) => refs[0]!);
+  const exact = newest.findLast((ref) => fileOf(shelf, ref).name === playAs);
+  const chosen = exact ?? newest.findLast((ref) => fileOf(shelf, ref).name.toLowerCase() === playAs?.toLowerCase());
   if (chosen) return [chosen];
+  const candidates = [...byName.values()].flat();
   const alike = candidates.filter((ref) => nameOf(ref).toLowerCase() === request.name.toLowerCase());
   return alike.length > 0 ? alike : candidates;
 }

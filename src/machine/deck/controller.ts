@@ -9,14 +9,16 @@ import { Recorder, type RecorderState } from "./recorder.ts";
 import {
   blockRequest,
   canLoadAtOnce,
+  type FileRequest,
   fileRequest,
   isBreaking,
   isReadingHeader,
   loadAtOnce,
   mendArrayName,
 } from "./rom-routines.ts";
+import { type Sides, sideWithFile } from "./sides.ts";
 
-/** What the operator keeps in mind from one frame to the next. */
+/** What the controller keeps in mind from one frame to the next. */
 interface Attention {
   /** Frames for which the last probe's answer still stands, and that answer. */
   trust: number;
@@ -33,6 +35,8 @@ interface Attention {
 
 export interface DeckState {
   tape: Tape | undefined;
+  /** Only for a title that has several tapes. */
+  sides?: Sides;
   ownTape: Tape;
   speed: LoadSpeed;
   exactNames: boolean;
@@ -46,8 +50,8 @@ export interface DeckState {
 /** How many busy frames go by between two probes. */
 const TRUST = 16;
 
-/** Works the deck as an attentive person would, so that nobody has to. */
-export class Operator {
+/** Starts, stops and winds the tapes to suit the running program, so that nobody has to press the deck's buttons. */
+export class DeckController {
   readonly motor: Motor;
   readonly recorder: Recorder;
   readonly finder: Finder;
@@ -55,12 +59,16 @@ export class Operator {
   exactNames: boolean = false;
   playAs: string | undefined;
   #attention: Attention = { trust: 0, heard: false, blind: false, atMenu: false, asked: false, rush: false };
+  #sides: Sides | undefined;
   readonly #wiring: Wiring;
 
   constructor(wiring: Wiring) {
     this.#wiring = wiring;
     this.motor = new Motor(wiring.board);
-    this.recorder = new Recorder(wiring, () => this.speed === "instant");
+    this.recorder = new Recorder(wiring, {
+      isInstant: () => this.speed === "instant",
+      fileSaved: (type) => this.finder.fileSaved(type),
+    });
     this.finder = new Finder(this.motor, this.recorder, (text) => wiring.emit("note", text));
     const { board, tapeRoutines: routines } = wiring;
     if (routines) wiring.trap(board.romLocation(routines.rom, routines.loadWaiting), () => this.#serveRom(routines));
@@ -105,10 +113,14 @@ export class Operator {
       if (choice) this.windTo(motor.inserted!.block + (choice.by || 1));
       else if (finder.state.doubt) finder.answer(input.choice);
       this.#attention.asked = false;
-    } else if (input.kind === "deck-insert") {
-      this.windTo(0);
-      motor.insert(input.tape);
-      finder.forget();
+    } else if (input.kind === "deck-choose") {
+      finder.choose(input.file);
+      this.#attention.asked = false;
+    } else if (input.kind === "deck-insert" || input.kind === "deck-insert-sides") {
+      const all = "sides" in input ? input.sides : [];
+      this.#sides = all.length > 1 ? { all, current: 0 } : undefined;
+      this.#insert("tape" in input ? input.tape : all[0]?.tape);
+      finder.choose(undefined);
       this.recorder.fresh = 0;
     } else if (input.tape !== this.recorder.tape) {
       this.recorder.replace(input.tape);
@@ -130,6 +142,18 @@ export class Operator {
     this.#attention.rush = true;
   }
 
+  reset(): void {
+    this.abandon();
+    this.recorder.reset();
+    this.finder.state = { ...this.finder.state, lastFile: undefined };
+  }
+
+  /** BASIC has given a report, so whatever LOAD or SAVE was under way is over. */
+  commandEnded(): void {
+    if (this.motor.mode !== "manual") this.abandon();
+    this.recorder.breakOff();
+  }
+
   /** Stops, and forgets what a load that has ended or been broken off was being given. */
   abandon(): void {
     this.motor.windBack();
@@ -141,7 +165,7 @@ export class Operator {
   endFrame(): void {
     const { motor, recorder } = this;
     recorder.endFrame();
-    if (!motor.active && recorder.tape.blocks.length === 0) return;
+    if (!motor.active && recorder.isBlank) return;
     const attention = this.#attention;
     if (motor.advance()) attention.atMenu = true;
     if (attention.atMenu || this.finder.state.doubt) {
@@ -155,7 +179,8 @@ export class Operator {
     const reads = this.#wiring.board.ulaReads;
     const wasBlind = attention.blind;
     attention.blind = reads === 0;
-    if (motor.mode === "stopped" && (reads < BUSY_READS || (recorder.unplayed === 0 && motor.active?.isSpent))) {
+    const isSpent = motor.mode === "stopped" && motor.active?.isSpent && this.#nextSide() === undefined;
+    if (motor.mode === "stopped" && (reads < BUSY_READS || (recorder.unplayed === 0 && isSpent))) {
       attention.trust = attention.heard ? 0 : Math.max(0, attention.trust - 1);
       return;
     }
@@ -163,7 +188,10 @@ export class Operator {
     // A loader that is passing over a block listens for only a moment between its waits, too briefly to probe.
     const isSkipping = wasBlind && reads > 0 && motor.isSounding && !this.#wiring.board.cpu.iff1;
     const isHeard = inRom || isSkipping || (reads >= BUSY_READS && this.#hearsTape());
-    if (isHeard && !inRom && motor.mode === "stopped" && !motor.cue) this.#cueOwnRecording();
+    if (isHeard && !inRom && motor.mode === "stopped" && !motor.cue) {
+      this.#cueOwnRecording();
+      if (!motor.cue && motor.inserted?.isSpent) this.#turnTo(this.#nextSide());
+    }
     motor.steer(isHeard, reads > 0);
   }
 
@@ -171,6 +199,7 @@ export class Operator {
     const { motor, recorder, speed, exactNames, playAs } = this;
     return {
       tape: motor.inserted?.tape,
+      sides: this.#sides,
       ownTape: recorder.tape,
       speed,
       exactNames,
@@ -183,6 +212,7 @@ export class Operator {
   }
 
   restore(state: DeckState): void {
+    this.#sides = state.sides;
     this.speed = state.speed;
     this.exactNames = state.exactNames;
     this.playAs = state.playAs;
@@ -190,6 +220,28 @@ export class Operator {
     this.motor.restore(state.tape, state.motor);
     this.finder.state = state.finder;
     this.recorder.restore(state.ownTape, state.recorder);
+  }
+
+  #insert(tape: Tape | undefined): void {
+    this.windTo(0);
+    this.motor.insert(tape);
+    this.finder.forget();
+  }
+
+  #nextSide(): number | undefined {
+    const sides = this.#sides;
+    return sides && sides.current + 1 < sides.all.length ? sides.current + 1 : undefined;
+  }
+
+  /** Puts another side in, if there is one. */
+  #turnTo(current: number | undefined): boolean {
+    if (!this.#sides || current === undefined) return false;
+    const { name, tape } = this.#sides.all[current]!;
+    this.#sides = { ...this.#sides, current };
+    this.#insert(tape);
+    this.#wiring.emit("note", `The program asked for more, so ${printable(name)} was put in the deck.`);
+    this.#wiring.emit("side");
+    return true;
   }
 
   #menu(): readonly { by: number; text: string }[] | undefined {
@@ -222,10 +274,18 @@ export class Operator {
     recorder.unplayed = 0;
   }
 
+  #search(request: FileRequest): void {
+    const { finder } = this;
+    if (finder.findFile(request)) return;
+    const side = this.#sides && (request.name === undefined ? this.#nextSide() : sideWithFile(this.#sides, request));
+    if (this.#turnTo(side)) this.#search(request);
+    else if (!this.exactNames) finder.findStandIn(request, this.playAs);
+  }
+
   #findFile(): void {
     const { board, facts } = this.#wiring;
     const request = fileRequest(board);
-    if (!this.motor.cue) this.finder.findFile(request, this);
+    if (!this.motor.cue) this.#search(request);
     const file = this.finder.lastFile;
     if (facts.dialect !== "128" || this.exactNames || request.isVerify) return;
     if (request.type === "characters" && file?.type === "characters" && mendArrayName(board, file.data)) {
@@ -247,7 +307,10 @@ export class Operator {
     if (motor.cue?.peekRecord() === "end") this.abandon();
     const request = blockRequest(board);
     if (isReadingHeader(board, routines)) this.#findFile();
-    else if (!motor.cue) finder.findBlock(request);
+    else if (!motor.cue) {
+      finder.findBlock(request);
+      if (!motor.cue && motor.inserted?.peekRecord() === "end") this.#turnTo(this.#nextSide());
+    }
     const transport = motor.active;
     if (!transport || isWaiting()) return;
     const next = transport.peekRecord();
