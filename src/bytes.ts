@@ -36,3 +36,14 @@ export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return bytes;
 }
+
+export function sameBytes(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
+  return firstDifference(a, b) < 0;
+}
+
+/** -1 if there is none. */
+export function firstDifference(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return at === a.length && at === b.length ? -1 : at;
+}

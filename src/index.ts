@@ -76,6 +76,7 @@ export {
   type Machine,
   type MachineState,
   type Screen,
+  type Side,
 } from "./machine/index.ts";
 export { type OpenOptions, Spectrum, TimeoutError } from "./spectrum/index.ts";
 export {

@@ -1,13 +1,4 @@
-export function sameBytes(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
-  return firstDifference(a, b) < 0;
-}
-
-/** -1 if there is none. */
-export function firstDifference(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let at = 0;
-  while (at < a.length && a[at] === b[at]) at++;
-  return at === a.length && at === b.length ? -1 : at;
-}
+export { firstDifference, sameBytes } from "../bytes.ts";
 
 export function fromBinaryString(text: string): Uint8Array {
   return Uint8Array.from(text, (character) => character.charCodeAt(0));

@@ -1,4 +1,5 @@
 import type { Report } from "../basic-rom/index.ts";
+import type { Block } from "../tape/index.ts";
 import type { Input } from "./inputs.ts";
 
 /** What can be listened for, and what each listener is given. */
@@ -12,8 +13,10 @@ export interface MachineEvents {
   note: [text: string];
   /** The block of the file that was being started has loaded. */
   loaded: [];
-  /** A file has been added to `deck.ownTape`. */
-  saved: [];
+  /** A whole file has been added to `deck.ownTape`. These are its blocks. */
+  saved: [blocks: readonly Block[]];
+  /** The deck has put another side in, so `deck.tape` has changed. */
+  side: [];
   /** `deck.question` needs an answer. */
   question: [];
   /** The state has been replaced, by `restore` or by a reset. */

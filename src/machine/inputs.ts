@@ -26,9 +26,10 @@ export type Input =
   /** With a `bank`, the address counts within that RAM bank, paged in or not. */
   | { kind: "poke"; address: number; bytes: Uint8Array; bank?: number }
   | { kind: "registers"; values: Partial<CpuState> }
-  | { kind: "reset" }
+  /** With `usr0`, a 128K starts in 48 BASIC with its paging left open, as after `USR 0`. */
+  | { kind: "reset"; usr0?: boolean }
   /** `file` is an index into the inserted tape's files. Without one, the tape is played from its start. */
-  | { kind: "load"; file: number | undefined }
+  | { kind: "load"; file: number | undefined; usr0?: boolean }
   | { kind: "load-program"; program: Program };
 
 /** Throws for an input that would be refused, so that it never gets into a recording. */

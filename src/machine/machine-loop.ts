@@ -2,7 +2,7 @@ import { type Report, type RomPlace, readReport } from "../basic-rom/index.ts";
 import { JszxError } from "../errors.ts";
 import { BANK_SIZE, type Board, type BoardStop, type JoystickInput, powerOnState } from "../ula/index.ts";
 import { upperMemory } from "./basic-memory.ts";
-import { type DeckInput, Operator } from "./deck/index.ts";
+import { DeckController, type DeckInput } from "./deck/index.ts";
 import { Listeners, type MachineEvents } from "./events.ts";
 import type { Input } from "./inputs.ts";
 import type { RomSet } from "./roms.ts";
@@ -24,7 +24,7 @@ export class MachineLoop implements Wiring {
   readonly roms: Wiring["roms"];
   readonly facts: Wiring["facts"];
   readonly tapeRoutines: Wiring["tapeRoutines"];
-  readonly operator: Operator;
+  readonly deck: DeckController;
   readonly typist: Typist;
   readonly starter: Starter;
   readonly events: Listeners<keyof MachineEvents> = new Listeners();
@@ -42,9 +42,9 @@ export class MachineLoop implements Wiring {
     this.roms = romSet.images;
     this.facts = romSet.facts;
     this.tapeRoutines = romSet.hasTapeRoutines ? romSet.facts.tape : undefined;
-    this.operator = new Operator(this);
+    this.deck = new DeckController(this);
     this.typist = new Typist({ board, roms: this.roms, trap: (location, handler) => this.trap(location, handler) });
-    this.starter = new Starter(this, this.operator, this.typist);
+    this.starter = new Starter(this, this.deck, this.typist);
     this.trapAll(this.facts.report, () => this.#reported());
     this.trapAll(this.facts.commandRun, () => {
       this.report = undefined;
@@ -116,10 +116,10 @@ export class MachineLoop implements Wiring {
         Object.assign(board.cpu, input.values);
         break;
       case "reset":
-        this.#reset();
+        this.#reset(input.usr0);
         break;
       case "load":
-        this.#reset();
+        this.#reset(input.usr0);
         this.starter.load(input.file);
         break;
       case "load-program": {
@@ -130,7 +130,7 @@ export class MachineLoop implements Wiring {
         break;
       }
       default:
-        if (input.kind.startsWith("deck-")) this.operator.apply(input as DeckInput);
+        if (input.kind.startsWith("deck-")) this.deck.apply(input as DeckInput);
         else this.typist.apply(input as TypingInput);
         // A report stays on the screen only until the next key.
         if (input.kind === "type" || input.kind === "press" || input.kind === "key-down") this.report = undefined;
@@ -145,7 +145,7 @@ export class MachineLoop implements Wiring {
       roms: this.romSet.isOwn ? this.roms : undefined,
       kempston: this.board.kempston,
       joysticks: this.#joysticks,
-      deck: this.operator.capture(),
+      deck: this.deck.capture(),
       typist: this.typist.capture(),
       start: this.starter.state,
       report: this.report,
@@ -161,7 +161,7 @@ export class MachineLoop implements Wiring {
     board.readsSoFar = state.reads;
     board.kempston = state.kempston;
     this.#setJoysticks(state.joysticks);
-    this.operator.restore(state.deck);
+    this.deck.restore(state.deck);
     this.typist.restore(state.typist);
     this.starter.state = state.start;
     this.report = state.report;
@@ -169,8 +169,8 @@ export class MachineLoop implements Wiring {
   }
 
   #frameEnded(): void {
-    this.operator.endFrame();
-    this.typist.tick(this.operator.motor.running);
+    this.deck.endFrame();
+    this.typist.tick(this.deck.motor.running);
     this.starter.endFrame();
     if (!this.#isQuiet) this.events.call("frame");
   }
@@ -193,7 +193,7 @@ export class MachineLoop implements Wiring {
     state.board.ram[bank]?.set(bytes.subarray(0, BANK_SIZE - offset), offset);
     board.restore(state.board);
     board.readsSoFar = state.reads;
-    this.operator.restore(state.deck);
+    this.deck.restore(state.deck);
   }
 
   #setJoysticks([first, second]: readonly [readonly JoystickInput[], readonly JoystickInput[]]): void {
@@ -203,12 +203,12 @@ export class MachineLoop implements Wiring {
   }
 
   /** Switches off and on again. The frame count goes on rising, so that it can order a recording. */
-  #reset(): void {
-    const { board, operator } = this;
-    operator.abandon();
-    operator.recorder.reset();
+  #reset(usr0?: boolean): void {
+    const { board } = this;
+    this.deck.reset();
     const { model, issue2, lateTiming, cartridge, frame, tstate } = board.capture();
     board.restore({ ...powerOnState(model), issue2, lateTiming, cartridge, frame: tstate > 0 ? frame + 1 : frame });
+    if (usr0) this.starter.enterUsr0Mode();
     this.typist.reset();
     this.starter.state = this.report = undefined;
     this.emit("restore");
@@ -216,7 +216,7 @@ export class MachineLoop implements Wiring {
 
   #reported(): void {
     const report = readReport((address) => this.board.peek(address), this.facts, this.roms);
-    if (this.operator.motor.mode !== "manual") this.operator.abandon();
+    this.deck.commandEnded();
     if (!this.starter.passesOn(report)) return;
     this.report = report;
     this.emit("report", report);
