@@ -1,28 +1,16 @@
 import type { Report } from "../basic-rom/index.ts";
-import type { Block } from "../tape/index.ts";
 import type { Input } from "./inputs.ts";
+import type { DeckEvents } from "./wiring.ts";
 
 /** What can be listened for, and what each listener is given. */
-export interface MachineEvents {
+export interface MachineEvents extends DeckEvents {
   /** A frame has ended. */
   frame: [];
   /** Something from outside is about to be applied. Applying it again at the same moment repeats the run. */
   input: [input: Input];
   report: [report: Report];
-  /** Something was done for the user that they should be told of. */
-  note: [text: string];
-  /** The block of the file that was being started has loaded. */
-  loaded: [];
-  /** A whole file has been added to `deck.ownTape`. These are its blocks. */
-  saved: [blocks: readonly Block[]];
-  /** The deck has put another side in, so `deck.tape` has changed. */
-  side: [];
-  /** `deck.question` needs an answer. */
-  question: [];
   /** The state has been replaced, by `restore` or by a reset. */
   restore: [];
-  /** A tape routine has been skipped, so memory and registers changed without any instruction. */
-  bypass: [];
 }
 
 type Listener = (...values: never[]) => void;

@@ -1,4 +1,4 @@
-export type { Deck, LoadSpeed, Question } from "./deck/index.ts";
+export type { Deck, LoadSpeed, Question, Side } from "./deck/index.ts";
 export type { MachineEvents } from "./events.ts";
 export type { Input, Program } from "./inputs.ts";
 export { Machine, type MachineOptions } from "./machine.ts";

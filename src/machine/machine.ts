@@ -57,7 +57,7 @@ export class Machine {
     this.model = this.board.model;
     this.rom = roms.facts;
     this.screen = new Screen(this.board, roms.images[roms.facts.basicRom]!);
-    this.deck = new Deck(this.#loop.operator, (input) => this.apply(input));
+    this.deck = new Deck(this.#loop.deck, (input) => this.apply(input));
     this.typist = this.#loop.typist;
   }
 
@@ -88,8 +88,8 @@ export class Machine {
 
   /** Nobody would want to watch this at its own pace: a host should run flat out, without sound, while it is true. */
   get hurry(): boolean {
-    const { starter, operator, typist } = this.#loop;
-    return starter.isTyping || operator.hurried || typist.hurried;
+    const { starter, deck, typist } = this.#loop;
+    return starter.isTyping || deck.hurried || typist.hurried;
   }
 
   /** Runs to the end of the frame, or to a T-state within it. */
@@ -201,14 +201,14 @@ export class Machine {
     this.apply({ kind: "registers", values: { ...values } });
   }
 
-  /** Switches off and on again. The tapes stay as they are. */
-  reset(): void {
-    this.apply({ kind: "reset" });
+  /** Switches off and on again. The tapes stay as they are. `usr0` starts a 128K in 48 BASIC, with paging open. */
+  reset({ usr0 }: { usr0?: boolean } = {}): void {
+    this.apply({ kind: "reset", ...(usr0 && { usr0 }) });
   }
 
   /** Resets, and as frames run types what it takes to load and start a file of the tape: by default its first program. */
-  load(file?: string | number): void {
-    this.apply({ kind: "load", file: chooseFile(this.deck.tape, file) });
+  load(file?: string | number, { usr0 }: { usr0?: boolean } = {}): void {
+    this.apply({ kind: "load", file: chooseFile(this.deck.tape, file), ...(usr0 && { usr0 }) });
   }
 
   /** Resets, and as frames run has the ROM load a program that is on neither tape. */
