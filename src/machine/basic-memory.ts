@@ -1,5 +1,5 @@
 import { SYSVAR } from "../basic-rom/index.ts";
-import type { Board } from "../ula/index.ts";
+import { type Board, lastAddress } from "../ula/index.ts";
 
 /** The BASIC program in memory, or undefined if the system variables make no sense. */
 export function programInMemory(board: Board): { program: Uint8Array; variables: Uint8Array } | undefined {
@@ -26,7 +26,7 @@ export function upperMemory(board: Board, programLength: number): UpperMemory | 
   const ramtop = board.peekWord(SYSVAR.RAMTOP);
   const top = board.peekWord(SYSVAR.P_RAMT);
   const hasRoom = board.peekWord(SYSVAR.PROG) + programLength + HEADROOM < ramtop;
-  if (!programInMemory(board) || !hasRoom || ramtop >= top || top !== (board.model.id === "16" ? 0x7fff : 0xffff)) {
+  if (!programInMemory(board) || !hasRoom || ramtop >= top || top !== lastAddress(board.model)) {
     return undefined;
   }
   const bytes = board.read(ramtop + 1, top - ramtop);

@@ -1,4 +1,5 @@
 import type { Report } from "../basic-rom/index.ts";
+import type { DeviceId } from "../ula/index.ts";
 import type { Input } from "./inputs.ts";
 import type { DeckEvents } from "./wiring.ts";
 
@@ -11,6 +12,8 @@ export interface MachineEvents extends DeckEvents {
   report: [report: Report];
   /** The state has been replaced, by `restore` or by a reset. */
   restore: [];
+  /** A device has something new to show, as the printer has when it has printed. */
+  device: [device: DeviceId];
 }
 
 type Listener = (...values: never[]) => void;

@@ -1,5 +1,5 @@
 import { JszxError } from "../errors.ts";
-import type { JoystickInput } from "../ula/index.ts";
+import { ADD_ON_IDS, type AddOnId, type DeviceId, type JoystickInput } from "../ula/index.ts";
 import type { CpuState } from "../z80/index.ts";
 import type { DeckInput } from "./deck/index.ts";
 import { parseChord, type TypingInput, typable } from "./typing/index.ts";
@@ -23,6 +23,9 @@ export type Input =
   | DeckInput
   | { kind: "joystick"; inputs: JoystickInput[]; stick: 0 | 1 }
   | { kind: "kempston"; attached: boolean }
+  | { kind: "attach"; device: AddOnId; attached: boolean | "auto" }
+  /** What `input` holds is the device's own affair. */
+  | { kind: "device"; device: DeviceId; input: unknown }
   /** With a `bank`, the address counts within that RAM bank, paged in or not. */
   | { kind: "poke"; address: number; bytes: Uint8Array; bank?: number }
   | { kind: "registers"; values: Partial<CpuState> }
@@ -37,7 +40,9 @@ export function checkInput(input: Input): void {
   if (input.kind === "type") typable(input.text);
   else if (input.kind === "press") parseChord(input.chord);
   else if (input.kind === "key-down" && "text" in input.key) typable(input.key.text);
-  else if (input.kind === "load-program" && input.program.bytes.length > 0xffff) {
+  else if (input.kind === "attach" && !ADD_ON_IDS.includes(input.device)) {
+    throw new JszxError(`There is no add-on "${input.device}". Use ${ADD_ON_IDS.join(", ")}.`, { code: "no-device" });
+  } else if (input.kind === "load-program" && input.program.bytes.length > 0xffff) {
     throw new JszxError("The program is too big: a Spectrum has 64K of addresses.");
   }
 }

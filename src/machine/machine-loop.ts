@@ -108,6 +108,13 @@ export class MachineLoop implements Wiring {
       case "kempston":
         board.kempston = input.attached;
         break;
+      case "attach":
+        board.devices.choose(input.device, input.attached === "auto" ? undefined : input.attached);
+        break;
+      case "device":
+        board.devices.input(input.device, input.input);
+        this.#passOnAnnouncements();
+        break;
       case "poke":
         if (input.bank === undefined) board.write(input.address, input.bytes);
         else this.#pokeBank(input.bank, input.address, input.bytes);
@@ -143,6 +150,7 @@ export class MachineLoop implements Wiring {
       board: this.board.capture(),
       reads: this.board.readsSoFar,
       roms: this.romSet.isOwn ? this.roms : undefined,
+      addOns: this.board.devices.choices,
       kempston: this.board.kempston,
       joysticks: this.#joysticks,
       deck: this.deck.capture(),
@@ -157,9 +165,9 @@ export class MachineLoop implements Wiring {
     if (state.board.model !== board.model.id) {
       throw new JszxError(`That state is of another model than the ${board.model.name}. Open it with Spectrum.open.`);
     }
-    board.restore(state.board);
+    board.restore(state.board, state.addOns);
     board.readsSoFar = state.reads;
-    board.kempston = state.kempston;
+    if (state.kempston) board.devices.reach("kempston");
     this.#setJoysticks(state.joysticks);
     this.deck.restore(state.deck);
     this.typist.restore(state.typist);
@@ -172,7 +180,15 @@ export class MachineLoop implements Wiring {
     this.deck.endFrame();
     this.typist.tick(this.deck.motor.running);
     this.starter.endFrame();
+    if (this.board.devices.announcements.length > 0) this.#passOnAnnouncements();
     if (!this.#isQuiet) this.events.call("frame");
+  }
+
+  #passOnAnnouncements(): void {
+    for (const { device, note } of this.board.devices.announcements.splice(0)) {
+      if (note) this.emit("note", note);
+      else this.emit("device", device);
+    }
   }
 
   #setDrivers(drivers: readonly Driver[]): void {

@@ -2,6 +2,7 @@ import type { Report, RomFacts } from "../basic-rom/index.ts";
 import { JszxError } from "../errors.ts";
 import { type SnapshotFormat, writeSnapshot } from "../snapshot/index.ts";
 import {
+  type AddOnId,
   Board,
   type JoystickInput,
   type Key,
@@ -51,7 +52,7 @@ export class Machine {
   readonly #translate: MachineOptions["translate"];
 
   private constructor(model: ModelId, roms: RomSet, translate: MachineOptions["translate"]) {
-    this.board = new Board(model, roms.images, { translate });
+    this.board = new Board(model, roms.images, { translate, autoAttach: true });
     this.#loop = new MachineLoop(this.board, roms);
     this.#translate = translate;
     this.model = this.board.model;
@@ -185,6 +186,11 @@ export class Machine {
   /** Plugs a Kempston joystick interface in, or takes it out. */
   setKempston(attached: boolean): void {
     this.apply({ kind: "kempston", attached });
+  }
+
+  /** Plugs an add-on in, or keeps it out. With "auto", as at first, it is plugged in when a program asks for it. */
+  attach(device: AddOnId, attached: boolean | "auto" = true): void {
+    this.apply({ kind: "attach", device, attached });
   }
 
   poke(address: number, value: number | Uint8Array): void {

@@ -7,6 +7,7 @@ type Additions = Readonly<Record<string, object | string | number | boolean | ((
 const ADDED_IN: Readonly<Record<number, Additions>> = {
   2: {
     "board.devices": (old: MachineState) => (old.kempston ? { kempston: {} } : {}),
+    addOns: {},
   },
 };
 

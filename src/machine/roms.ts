@@ -1,6 +1,6 @@
 import { loadRoms, type RomFacts, romFacts } from "../basic-rom/index.ts";
 import { JszxError } from "../errors.ts";
-import { loadCore, MODEL_IDS, MODELS, type Model, type ModelId } from "../ula/index.ts";
+import { loadCore, loadDevices, MODEL_IDS, MODELS, type Model, type ModelId } from "../ula/index.ts";
 
 /** The ROMs that a machine runs, and which of our facts hold for them. */
 export interface RomSet {
@@ -17,7 +17,7 @@ const originals: Map<ModelId, RomSet> = new Map();
 
 async function originalRoms(model: ModelId): Promise<RomSet> {
   if (!originals.has(model)) {
-    const [images] = await Promise.all([loadRoms(model), loadCore(model)]);
+    const [images] = await Promise.all([loadRoms(model), loadCore(model), loadDevices(MODELS[model])]);
     originals.set(model, { images, isOwn: false, facts: romFacts(model), hasTapeRoutines: true });
   }
   return originals.get(model)!;

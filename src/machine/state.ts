@@ -1,6 +1,6 @@
 import type { Report } from "../basic-rom/index.ts";
 import { JszxError } from "../errors.ts";
-import { type BoardState, type JoystickInput, MODEL_IDS } from "../ula/index.ts";
+import { type AddOnChoices, type BoardState, firstMismatch, type JoystickInput, MODEL_IDS } from "../ula/index.ts";
 import type { DeckState } from "./deck/index.ts";
 import type { Start } from "./starter.ts";
 import type { TypistState } from "./typing/index.ts";
@@ -16,6 +16,9 @@ export interface MachineState {
   reads: number;
   /** Only if they are the user's own. */
   roms: readonly Uint8Array[] | undefined;
+  /** The add-ons that were attached or refused by hand. */
+  addOns: AddOnChoices;
+  /** Whether a Kempston interface is attached, by hand or not. */
   kempston: boolean;
   joysticks: readonly [readonly JoystickInput[], readonly JoystickInput[]];
   deck: DeckState;
@@ -26,21 +29,6 @@ export interface MachineState {
 
 export const damagedState = (what: string): JszxError =>
   new JszxError(`The saved machine is damaged: ${what}.`, { code: "damaged" });
-
-/** The path of the first field that the sample has and the value lacks, or has as another type. */
-function firstMismatch(sample: unknown, value: unknown, path: string): string | undefined {
-  if (sample === undefined || sample === null) return undefined;
-  if (typeof sample === "number") return Number.isFinite(value) ? undefined : path;
-  if (sample instanceof Uint8Array)
-    return value instanceof Uint8Array && value.length === sample.length ? undefined : path;
-  if (typeof value !== typeof sample || value === null || Array.isArray(sample) !== Array.isArray(value)) return path;
-  if (typeof sample !== "object") return undefined;
-  for (const [key, field] of Object.entries(sample)) {
-    const found = firstMismatch(field, (value as Record<string, unknown>)[key], path ? `${path}.${key}` : key);
-    if (found) return found;
-  }
-  return undefined;
-}
 
 /** The checks that must pass before a machine can be built for a state. */
 export function checkVersionAndModel(state: MachineState): void {
@@ -55,7 +43,7 @@ export function checkVersionAndModel(state: MachineState): void {
 
 /** Checks a state from storage against that of a new machine of the same model. */
 export function checkState(state: MachineState, fresh: MachineState): void {
-  const mismatch = firstMismatch(fresh, state, "");
+  const mismatch = firstMismatch({ ...fresh, board: { ...fresh.board, devices: undefined } }, state, "");
   const { tape, ownTape } = state.deck ?? {};
   if (mismatch) throw damagedState(`${mismatch} is missing or wrong`);
   if (tape && firstMismatch(fresh.deck.ownTape, tape, "tape")) throw damagedState("its tape is unreadable");

@@ -7,16 +7,19 @@ import {
   Z80,
 } from "../z80/index.ts";
 import { busFor } from "./bus.ts";
-import { writeContentionTables } from "./contention.ts";
+import { type AddOnChoices, Devices } from "./devices/devices.ts";
+import { lowByte, PortMap } from "./devices/port-map.ts";
+import { Scheduler } from "./devices/scheduler.ts";
 import { type FrameEvents, forEachWrite, LastFrame, type WriteVisitor } from "./frame-events.ts";
 import { Inputs } from "./inputs.ts";
 import type { JoystickInput, Key } from "./keys.ts";
 import { runLateFrame } from "./late-interrupt.ts";
-import { HOOKED, LATCH, ULA_CELL } from "./layout.ts";
-import { Memory } from "./memory.ts";
+import { LATCH, ULA_CELL } from "./layout.ts";
+import { writeContentionTables } from "./memory/contention.ts";
+import { floatingByte } from "./memory/floating-bus.ts";
+import { Memory } from "./memory/memory.ts";
 import { frameTStates, MODELS, type Model, type ModelId } from "./models.ts";
-import { TIMEX } from "./port-bits.ts";
-import { Ports } from "./ports.ts";
+import { PAGING_DECODE, TIMEX } from "./port-bits.ts";
 import { type BoardState, checkState, powerOnState } from "./state.ts";
 import { Beam } from "./video/beam.ts";
 import type { Picture } from "./video/canvas.ts";
@@ -25,6 +28,8 @@ import { DISPLAY_FILE_SIZE } from "./video/display-file.ts";
 export interface BoardOptions {
   /** Whether hot code is translated; with "eager", all code is, before it first runs. The default is true. */
   readonly translate?: boolean | "eager";
+  /** Attaches an add-on when a program asks for it. The default is false. */
+  readonly autoAttach?: boolean;
 }
 
 /** Sees every port access. The CPU's registers are not up to date inside it. */
@@ -51,38 +56,42 @@ const FLASH_FRAMES = 16;
 export class Board {
   readonly model: Model;
   readonly cpu: LiveRegisters;
+  /** @internal */
+  readonly devices: Devices;
   /** Frames ended since power-on. */
   frame: number = 0;
 
   private readonly z80: Z80;
   private readonly memory: Memory;
   private readonly inputs: Inputs;
-  private readonly ports: Ports;
+  private readonly ports: PortMap;
+  private readonly scheduler: Scheduler;
   private readonly last: LastFrame;
   private readonly frameLength: number;
   private beam: Beam | undefined;
-  private hook: PortHook | undefined;
+  private hook: { readonly given: PortHook; remove(): void } | undefined;
   private lateTiming: boolean | undefined;
 
-  constructor(model: ModelId, roms: readonly Uint8Array[], { translate }: BoardOptions = {}) {
+  constructor(model: ModelId, roms: readonly Uint8Array[], { translate, autoAttach = false }: BoardOptions = {}) {
     this.model = MODELS[model];
     this.frameLength = frameTStates(this.model);
     const bus = busFor(this.model);
     const host = {
-      input: (port: number, fromUla: number, tstate: number): number => {
-        const byte = this.ports.read(port, fromUla, tstate);
-        return this.hook?.read?.(port, byte, tstate) ?? byte;
-      },
-      output: (port: number, byte: number, tstate: number): void => {
-        this.ports.write(port, byte, tstate);
-        this.hook?.write?.(port, byte, tstate);
-      },
+      input: (port: number, fromUla: number, tstate: number): number => this.ports.read(port, fromUla, tstate),
+      output: (port: number, byte: number, tstate: number): void => this.ports.write(port, byte, tstate),
     };
     this.z80 = new Z80(bus, host, translationMode(translate));
     this.cpu = this.z80.cpu;
     this.memory = new Memory(this.model, bus.map, this.z80.memory, roms);
     this.inputs = new Inputs(this.model, this.z80.memory);
-    this.ports = new Ports(this.model, this.z80, this.memory, this.inputs);
+    this.ports = new PortMap(this.z80.memory.raw, PAGING_DECODE[this.model.paging], (port, tstate) =>
+      floatingByte(this.model, this.memory, port, tstate - this.firstPixel),
+    );
+    this.scheduler = new Scheduler((tstate) => this.z80.lowerLimit(tstate));
+    const { memory, inputs } = this;
+    const latch = this.z80.journal.write.bind(this.z80.journal);
+    const hardware = { model: this.model, memory, inputs, latches: memory.bytes, latch };
+    this.devices = new Devices(hardware, this.ports, this.scheduler, autoAttach);
     this.last = new LastFrame(this.z80.journal);
     this.restore(powerOnState(model));
   }
@@ -94,7 +103,7 @@ export class Board {
   set tstate(tstate: number) {
     // Winding the clock back makes a longer frame than the journal was sized for.
     if (this.z80.journal.isHalfFull) this.z80.turnJournalPage();
-    this.z80.tstate = tstate;
+    this.setClock(tstate);
   }
 
   /** Opcode fetches so far, modulo 2^32. Interrupt acknowledges do not count. */
@@ -133,40 +142,41 @@ export class Board {
     return this.z80.lastWatched;
   }
 
-  get portHook(): PortHook | undefined {
-    return this.hook;
+  /** Adds a hook, after any others. Gives the function that takes it away. */
+  hookPorts(hook: PortHook): () => void {
+    const pattern = hook.lowByte === undefined ? { mask: 0, value: 0 } : lowByte(hook.lowByte);
+    return this.ports.add([{ ...pattern, afterRead: hook.read?.bind(hook), write: hook.write?.bind(hook) }]);
   }
 
-  set portHook(hook: PortHook | undefined) {
-    this.hook = hook;
-    for (const access of ["read", "write"] as const) {
-      const hooked = this.z80.memory.raw.subarray(HOOKED[access], HOOKED[access] + 0x100).fill(0);
-      if (hook?.[access]) hooked.fill(1, hook.lowByte, (hook.lowByte ?? 0xff) + 1);
-    }
+  /** One hook that can be replaced. It leaves those of `hookPorts` alone. */
+  get portHook(): PortHook | undefined {
+    return this.hook?.given;
+  }
+
+  set portHook(given: PortHook | undefined) {
+    this.hook?.remove();
+    this.hook = given && { given, remove: this.hookPorts(given) };
   }
 
   /** Whether a Kempston interface is plugged in. */
   get kempston(): boolean {
-    return this.ports.hasKempston;
+    return this.devices.get("kempston") !== undefined;
   }
 
   set kempston(isAttached: boolean) {
-    this.ports.hasKempston = isAttached;
+    this.devices.choose("kempston", isAttached);
   }
 
   /** Runs to the end of the frame, to the T-state `until`, to a stop, or past a write to a watched byte. */
   run(until: number = this.frameLength): BoardStop {
-    const { z80, frameLength } = this;
+    const { z80, frameLength, scheduler } = this;
     const limit = Math.min(until, frameLength);
-    while (z80.tstate < Math.min(limit, this.model.interruptLength + (this.lateTiming ? 1 : 0))) {
-      // /INT is a level, so while it lasts it is offered after each instruction.
-      const next = z80.tstate + 1;
-      if (!(z80.memory.bytes[LATCH.ff]! & TIMEX.noInterrupt)) z80.interrupt();
-      const end = z80.run(next);
+    do {
+      const end = this.runToTimer(Math.min(limit, scheduler.next));
+      scheduler.advance(z80.tstate);
       if (end !== "limit") return end;
-    }
-    const end = this.lateTiming ? runLateFrame(z80, limit, frameLength) : z80.run(limit);
-    if (end !== "limit" || z80.tstate < frameLength) return end;
+    } while (z80.tstate < limit);
+    if (z80.tstate < frameLength) return "limit";
     this.startFrame(z80.tstate - frameLength);
     return "frame";
   }
@@ -282,7 +292,7 @@ export class Board {
   picture({ flash = true, now = false }: PictureOptions = {}): Picture {
     this.beam ??= new Beam(this.model, this.z80, this.memory);
     const isSwapped = flash && this.frame > 0 && ((this.frame - 1) & FLASH_FRAMES) !== 0;
-    return this.beam.draw(now ? undefined : this.ports.firstPixel, isSwapped);
+    return this.beam.draw(now ? undefined : this.firstPixel, isSwapped);
   }
 
   /** The last byte written to each port. */
@@ -293,8 +303,7 @@ export class Board {
   }
 
   capture(): BoardState {
-    const { ay } = this.ports;
-    return {
+    const state: BoardState = {
       model: this.model.id,
       issue2: this.inputs.issue2,
       lateTiming: this.lateTiming === true,
@@ -302,32 +311,61 @@ export class Board {
       frame: this.frame,
       tstate: this.tstate,
       ports: this.latches,
-      ay: { selected: ay.selected, registers: ay.values.slice() },
+      ay: { selected: 0, registers: new Uint8Array(16) },
       ...this.memory.capture(),
     };
+    this.devices.capture(state);
+    return state;
   }
 
   /** A state that does not fit this model is refused, and changes nothing. */
-  restore(state: BoardState): void {
+  restore(state: BoardState, choices: AddOnChoices = this.devices.choices): void {
     const { z80, memory, model } = this;
-    checkState(state, model);
+    checkState(state, model, this.devices.firstMismatch(state));
     if (state.lateTiming !== this.lateTiming) writeContentionTables(z80.memory.raw, model, state.lateTiming);
     this.lateTiming = state.lateTiming;
-    this.ports.firstPixel = model.firstPixel + (state.lateTiming ? 1 : 0);
     this.inputs.issue2 = state.issue2;
     this.frame = state.frame;
     z80.tstate = state.tstate;
     copyCpuState(state.cpu, this.cpu);
     memory.restore(state);
-    this.ports.restore(state);
+    memory.bytes[LATCH.fe] = state.ports.fe;
+    memory.bytes[LATCH.p7ffd] = PAGING_DECODE[model.paging] ? state.ports.p7ffd : 0;
+    memory.repage();
+    this.devices.restore(state, choices);
     z80.startAfresh();
     this.closeFrame();
     this.closeFrame();
   }
 
+  /** When the beam reaches the paper. */
+  private get firstPixel(): number {
+    return this.model.firstPixel + (this.lateTiming ? 1 : 0);
+  }
+
+  /** Runs to `limit`, or to a timer that a device sets on the way. */
+  private runToTimer(limit: number): RunEnd {
+    const { z80, scheduler } = this;
+    while (z80.tstate < Math.min(limit, this.model.interruptLength + (this.lateTiming ? 1 : 0))) {
+      // /INT is a level, so while it lasts it is offered after each instruction.
+      const next = z80.tstate + 1;
+      if (!(z80.memory.bytes[LATCH.ff]! & TIMEX.noInterrupt)) z80.interrupt();
+      const end = z80.run(next);
+      if (end !== "limit" || z80.tstate >= scheduler.next) return end;
+    }
+    const end = Math.min(limit, scheduler.next);
+    return this.lateTiming ? runLateFrame(z80, end, this.frameLength) : z80.run(end);
+  }
+
+  /** Timers keep the time that they have left. */
+  private setClock(tstate: number): void {
+    this.scheduler.rebase(this.z80.tstate - tstate);
+    this.z80.tstate = tstate;
+  }
+
   private startFrame(tstate: number): void {
     this.closeFrame();
-    this.z80.tstate = tstate;
+    this.setClock(tstate);
     this.frame++;
   }
 

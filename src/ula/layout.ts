@@ -25,12 +25,19 @@ export const PAGINGS_SIZE = 32 * PAGING_SIZE;
 /** What port FE reads, but for EAR, for each high byte. */
 export const KEY_READINGS = PAGINGS + 8 * PAGINGS_SIZE;
 
-/** For each low byte of a port, whether a hook wants to see its reads, and then its writes. */
-export const HOOKED = { read: KEY_READINGS + 0x100, write: KEY_READINGS + 0x200 } as const;
+/**
+ * For each low byte of a port, whether the port map wants its reads, and then its writes. Writes to the paging port
+ * have a byte of their own, since the AY shares their low byte and must not slow them.
+ */
+export const HOOKED = {
+  read: KEY_READINGS + 0x100,
+  write: KEY_READINGS + 0x200,
+  paging: KEY_READINGS + 0x300,
+} as const;
 
 export const MOST_EDGES = 8192;
 /** The T-states of this frame's tape edges, 32 bits each, and then one that never comes. */
-export const EDGES = HOOKED.write + 0x100;
+export const EDGES = HOOKED.paging + 4;
 
 /** Longer than any frame and the instruction that overruns it. */
 export const WAIT_TABLE_SIZE = 72_000;

@@ -1,12 +1,34 @@
 export type ModelId = "16" | "48" | "128" | "plus2" | "plus2a" | "tc2048" | "ts2068";
 
+/** What can be plugged into any model. */
+export const ADD_ON_IDS = ["kempston"] as const;
+export type AddOnId = (typeof ADD_ON_IDS)[number];
+/** Each has a row in devices/table.ts. */
+export type DeviceId =
+  | AddOnId
+  | "sinclair-ay"
+  | "amstrad-ay"
+  | "timex-ay"
+  | "paging-on-read"
+  | "plus2a-latch"
+  | "timex-ports"
+  | "timex-joystick";
+
 /** One kind of machine. Times are in T-states from the start of /INT. */
 export interface Model {
   readonly id: ModelId;
   readonly name: string;
-  /** Which chip decodes the ports and holds the CPU off: Ferranti's ULA, Amstrad's gate array or Timex's SCLD. */
+  /** Which chip serves port FE and makes the picture: Ferranti's ULA, Amstrad's gate array or Timex's SCLD. */
   readonly chip: "ula" | "gate-array" | "scld";
   readonly paging: "none" | "128" | "plus2a" | "timex";
+  /** Which family its ROMs belong to. Each of the 128K's has 48 BASIC as well. */
+  readonly basic: "48" | "128" | "plus3" | "ts2068";
+  /** What it has built in, besides ports FE and 7FFD. */
+  readonly devices: readonly DeviceId[];
+  /** Which cycles are made to wait: any with a contended address on the bus, or only true reads and writes. */
+  readonly contention: "any-cycle" | "memory-cycles";
+  /** What a port reads when nothing answers. */
+  readonly floatingBus: "ula" | "gate-array" | "none";
   /** The size of each ROM, in paging order. */
   readonly romSizes: readonly number[];
   /** The 16K banks that are fitted. A machine with 48K has 5, 2 and 0, at 4000, 8000 and C000. */
@@ -29,6 +51,10 @@ const spectrum48: Model = {
   name: "ZX Spectrum 48K",
   chip: "ula",
   paging: "none",
+  basic: "48",
+  devices: [],
+  contention: "any-cycle",
+  floatingBus: "ula",
   romSizes: [16_384],
   ramBanks: [5, 2, 0],
   contendedBanks: [5],
@@ -48,6 +74,8 @@ const spectrum128: Model = {
   id: "128",
   name: "ZX Spectrum 128K",
   paging: "128",
+  basic: "128",
+  devices: ["sinclair-ay", "paging-on-read"],
   romSizes: [16_384, 16_384],
   ramBanks: [0, 1, 2, 3, 4, 5, 6, 7],
   contendedBanks: [1, 3, 5, 7],
@@ -66,6 +94,8 @@ const tc2048: Model = {
   name: "Timex TC2048",
   chip: "scld",
   paging: "timex",
+  devices: ["timex-ports", "timex-joystick"],
+  floatingBus: "none",
   firstPixel: 14_321,
   firstContended: 14_320,
 };
@@ -81,6 +111,10 @@ export const MODELS: Readonly<Record<ModelId, Model>> = {
     name: "ZX Spectrum +2A",
     chip: "gate-array",
     paging: "plus2a",
+    basic: "plus3",
+    devices: ["amstrad-ay", "plus2a-latch"],
+    contention: "memory-cycles",
+    floatingBus: "gate-array",
     romSizes: [16_384, 16_384, 16_384, 16_384],
     contendedBanks: [4, 5, 6, 7],
     interruptLength: 32,
@@ -92,6 +126,8 @@ export const MODELS: Readonly<Record<ModelId, Model>> = {
     ...tc2048,
     id: "ts2068",
     name: "Timex Sinclair 2068",
+    basic: "ts2068",
+    devices: ["timex-ports", "timex-ay"],
     romSizes: [16_384, 8192],
     clockHz: 3_528_000,
     lines: 262,
@@ -104,6 +140,11 @@ export const MODELS: Readonly<Record<ModelId, Model>> = {
 
 /** Every model, in the order that a menu would list them. */
 export const MODEL_IDS: readonly ModelId[] = ["16", "48", "128", "plus2", "plus2a", "tc2048", "ts2068"];
+
+/** The highest address that has RAM. */
+export function lastAddress(model: Model): number {
+  return model.ramBanks.length > 1 ? 0xffff : 0x7fff;
+}
 
 export function frameTStates(model: Model): number {
   return model.lineTStates * model.lines;

@@ -1,6 +1,6 @@
 import { JszxError } from "../errors.ts";
 import { type CpuState, resetCpuState } from "../z80/index.ts";
-import { frameTStates, MODELS, type Model, type ModelId } from "./models.ts";
+import { type DeviceId, frameTStates, MODELS, type Model, type ModelId } from "./models.ts";
 
 export const BANK_SIZE = 16_384;
 export const CHUNK_SIZE = 8192;
@@ -33,6 +33,8 @@ export interface BoardState {
   ports: { fe: number; p7ffd: number; p1ffd: number; f4: number; ff: number };
   ay: { selected: number; registers: Uint8Array };
   cartridge: CartridgeChunk[];
+  /** The other devices' states. An add-on is attached if it has one. Without this field, those attached are reset. */
+  devices?: Partial<Record<DeviceId, unknown>>;
 }
 
 export function powerOnState(model: ModelId): BoardState {
@@ -51,11 +53,12 @@ export function powerOnState(model: ModelId): BoardState {
 }
 
 /** Refuses a state that a board of this model cannot take. */
-export function checkState(state: BoardState, model: Model): void {
+export function checkState(state: BoardState, model: Model, unfitField: string | undefined): void {
   const refuse = (reason: string): never => {
     throw new JszxError(`This state does not fit the ${model.name}: ${reason}.`);
   };
   if (state.model !== model.id) refuse("it is for another model");
+  if (unfitField) refuse(`${unfitField} is missing or wrong`);
   if (model.ramBanks.some((bank) => state.ram[bank]?.length !== BANK_SIZE)) refuse("a RAM bank is missing");
   if (state.ay.registers.length !== 16) refuse("its sound registers are missing");
   if (!(state.tstate >= 0 && state.tstate < frameTStates(model) + LONGEST_OVERRUN)) {

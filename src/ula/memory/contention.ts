@@ -1,6 +1,6 @@
-import { WAIT_RUNS, WAIT_TABLE_SIZE, waitTable } from "./layout.ts";
-import type { Model } from "./models.ts";
-import { PAPER_LINES, PAPER_TSTATES } from "./video/display-file.ts";
+import { WAIT_RUNS, WAIT_TABLE_SIZE, waitTable } from "../layout.ts";
+import type { Model } from "../models.ts";
+import { PAPER_LINES, PAPER_TSTATES } from "../video/display-file.ts";
 
 const LONGEST_RUN = Math.max(...WAIT_RUNS);
 

@@ -1,11 +1,11 @@
-import { JszxError } from "../errors.ts";
-import { type CoreMemory, MARK } from "../z80/index.ts";
-import { LATCH, PAGE_OFFSETS, PAGING_SIZE, PAGINGS, PAGINGS_SIZE, ULA_CELL } from "./layout.ts";
+import { JszxError } from "../../errors.ts";
+import { type CoreMemory, MARK } from "../../z80/index.ts";
+import { LATCH, PAGE_OFFSETS, PAGING_SIZE, PAGINGS, PAGINGS_SIZE, ULA_CELL } from "../layout.ts";
+import type { Model } from "../models.ts";
+import { PAGING_LOCK, SHADOW_SCREEN, TIMEX } from "../port-bits.ts";
+import { BANK_SIZE, type BoardState, type CartridgeChunk, CHUNK_SIZE } from "../state.ts";
+import { DISPLAY_FILE_SIZE, SECOND_FILE } from "../video/display-file.ts";
 import { HOME_BANKS, type MemoryMap } from "./memory-map.ts";
-import type { Model } from "./models.ts";
-import { PAGING_LOCK, SHADOW_SCREEN, TIMEX } from "./port-bits.ts";
-import { BANK_SIZE, type BoardState, type CartridgeChunk, CHUNK_SIZE } from "./state.ts";
-import { DISPLAY_FILE_SIZE, SECOND_FILE } from "./video/display-file.ts";
 
 /** The +2A's four layouts with no ROM. */
 const ALL_RAM: readonly (readonly number[])[] = [
@@ -42,6 +42,11 @@ export class Memory {
     for (let p1ffd = 0; p1ffd < (SETTINGS_OF_1FFD[model.paging] ?? 0); p1ffd++) {
       for (let p7ffd = 0; p7ffd < PAGING_LOCK; p7ffd++) this.writePaging(p1ffd, p7ffd);
     }
+  }
+
+  /** By location. */
+  get bytes(): Uint8Array {
+    return this.core.bytes;
   }
 
   /** The location of each display file that the model can show. */

@@ -1,5 +1,5 @@
-import type { Model } from "./models.ts";
-import { BANK_SIZE, CHUNK_SIZE } from "./state.ts";
+import type { Model } from "../models.ts";
+import { BANK_SIZE, CHUNK_SIZE } from "../state.ts";
 
 const ADDRESS_SPACE = 0x1_0000;
 /** The banks at 4000, 8000 and C000 when nothing is paged. */
