@@ -19,18 +19,18 @@ import {
   ULA_MEMORY_SIZE,
   waitTable,
 } from "./layout.ts";
-import { type MemoryMap, memoryMap } from "./memory-map.ts";
+import { type MemoryMap, memoryMap } from "./memory/memory-map.ts";
 import type { Model } from "./models.ts";
 import { EAR_BIT, PAGING_DECODE, PAGING_LOCK, SHADOW_SCREEN } from "./port-bits.ts";
 import { BANK_SIZE } from "./state.ts";
 
-function isHooked(access: keyof typeof HOOKED, port: Value): Value {
+function isHooked(access: "read" | "write", port: Value): Value {
   return load8(HOOKED[access], port.and(0xff));
 }
 
 /**
  * The code that the CPU runs to reach memory and ports: paging, contention, and the two ports that programs use
- * thousands of times a frame, FE and 7FFD. It calls `Ports` for the rest.
+ * thousands of times a frame, FE and 7FFD. It calls the port map for the rest.
  */
 export class SpectrumBus implements Bus {
   readonly memorySize: number = ULA_MEMORY_SIZE;
@@ -59,7 +59,7 @@ export class SpectrumBus implements Bus {
 
   notices(kind: CycleKind, location: Value): Value {
     // The gate array holds the CPU off only for real memory cycles.
-    return kind === "idle" && this.model.chip === "gate-array" ? constant(0) : this.isContended(location);
+    return kind === "idle" && this.model.contention !== "any-cycle" ? constant(0) : this.isContended(location);
   }
 
   slowsRefresh(location: Value): Value {
@@ -105,7 +105,7 @@ export class SpectrumBus implements Bus {
         code.store8(BYTES + LATCH.fe, 0, data);
         code.store32(ULA_CELL.writes, 0, load32(ULA_CELL.writes).plus(1));
       });
-      code.ifRarely(this.isHostsPort(port).or(isHooked("write", port)), () =>
+      code.ifRarely(this.is7ffd(port).choose(load8(HOOKED.paging), isHooked("write", port)), () =>
         code.call(host.output, port, data, clock.now),
       );
     });
@@ -122,7 +122,7 @@ export class SpectrumBus implements Bus {
   /** The four T-states of an I/O cycle. A write lands after the first. */
   private ioCycle(clock: Clock, port: Value, land: () => void): void {
     const { code } = clock;
-    const waits = this.model.chip !== "gate-array";
+    const waits = this.model.contention === "any-cycle";
     const isContended = code.hold(waits ? this.isContended(this.locate(port)) : 0);
     code.if(isContended, () => clock.waitBy(waitTable(1)));
     clock.spend(1);
@@ -147,14 +147,6 @@ export class SpectrumBus implements Bus {
   private is7ffd(port: Value): Value {
     const decode = PAGING_DECODE[this.model.paging];
     return decode && !this.hasA1High(port) ? port.and(decode.mask).equals(decode.value) : constant(0);
-  }
-
-  /** Whether a write may concern a device in `Ports`. */
-  private isHostsPort(port: Value): Value {
-    const { paging } = this.model;
-    if (paging === "timex") return this.isFe(port).isZero();
-    if (paging === "none" || this.hasA1High(port)) return constant(0);
-    return paging === "128" ? port.and(0x8002).equals(0x8000) : port.and(2).isZero().xor(this.is7ffd(port));
   }
 
   /** Whether the port is known already to be none of the 128K's own, as it is in OUT (FE),A. */

@@ -27,6 +27,7 @@ export class Z80 {
   /** The stop that was last reported, until something is executed. */
   private stoppedAt: number = NOWHERE;
   private isPaused: boolean = false;
+  private limit: number = 0;
   private entriesSeen: number = 0;
 
   constructor(bus: Bus, host: Host, mode: TranslationMode) {
@@ -72,12 +73,13 @@ export class Z80 {
   /** Runs whole instructions until `limit` is reached or passed. After a stop, it goes on from there. */
   run(limit: number): RunEnd {
     const { memory, core } = this;
+    this.limit = limit;
     while (!this.isPaused) {
-      if (this.tstate >= limit) return "limit";
+      if (this.tstate >= this.limit) return "limit";
       const isResuming = this.stoppedAt !== NOWHERE && this.stoppedAt === core.locate(memory.get(CELL.pc));
       let outcome: number = OUTCOME.limit;
       this.stoppedAt = NOWHERE;
-      memory.set(CELL.limit, limit);
+      memory.set(CELL.limit, this.limit);
       if (memory.get(CELL.halted)) core.stayHalted();
       else if (isResuming) core.interpret(0);
       else outcome = core.run();
@@ -111,6 +113,13 @@ export class Z80 {
   /** From a host call: ends the run once the instruction in progress is done. */
   pause(): void {
     this.isPaused = true;
+    this.memory.set(CELL.limit, 0);
+  }
+
+  /** From a host call: brings the limit of the run forward. */
+  lowerLimit(limit: number): void {
+    if (limit >= this.limit) return;
+    this.limit = limit;
     this.memory.set(CELL.limit, 0);
   }
 

@@ -2,7 +2,6 @@ import { JszxError } from "../../errors.ts";
 import type { Machine } from "../../machine/index.ts";
 import { writeSnapshot } from "../../snapshot/index.ts";
 import { type BoardStop, frameTStates } from "../../ula/index.ts";
-import { hookPorts } from "../port-hooks.ts";
 import { intrudes, isInInterruptWindow, isReliving, timeOf, together } from "../time.ts";
 import { RzxWriter } from "./write.ts";
 
@@ -60,7 +59,7 @@ export class RzxRecorder {
     };
     return together([
       machine.intercept((run, until) => this.#drive(run, until)),
-      hookPorts(machine.board, { read }),
+      machine.board.hookPorts({ read }),
       machine.on("input", (input) => intrudes(input) && changed()),
       machine.on("bypass", changed),
       machine.on("loaded", changed),

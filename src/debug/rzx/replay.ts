@@ -3,7 +3,6 @@ import type { Machine, MachineOptions } from "../../machine/index.ts";
 import { writeSnapshot } from "../../snapshot/index.ts";
 import { Spectrum } from "../../spectrum/index.ts";
 import { type BoardState, type BoardStop, frameTStates, MODELS } from "../../ula/index.ts";
-import { hookPorts } from "../port-hooks.ts";
 import { isInInterruptWindow, isReliving, timeOf } from "../time.ts";
 import { type Cursor, cursors } from "./cursor.ts";
 import { OUR_NAME } from "./layout.ts";
@@ -101,7 +100,7 @@ export class Replay {
       return;
     }
     const [cursor, { data, readsAt }] = [this.#cursor, this.#rzx];
-    this.#unhook ??= hookPorts(board, { read: () => data[readsAt[cursor.frame]! + cursor.reads++] ?? 0xff });
+    this.#unhook ??= board.hookPorts({ read: () => data[readsAt[cursor.frame]! + cursor.reads++] ?? 0xff });
   }
 
   /** Runs as far as cannot overshoot the frame's count of fetches, and turns to the next frame if that is met. */

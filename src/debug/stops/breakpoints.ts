@@ -1,7 +1,6 @@
 import { JszxError } from "../../errors.ts";
 import type { Machine } from "../../machine/index.ts";
 import { hex } from "../../z80/index.ts";
-import { hookPorts } from "../port-hooks.ts";
 import { together } from "../time.ts";
 import { locationsOf, onStatement } from "./locations.ts";
 
@@ -82,7 +81,7 @@ function watchPort(machine: Machine, kind: "in" | "out", wanted: number, hit: ()
     return end === "watch" ? "limit" : end;
   });
   const hook = { lowByte: wanted & 0xff, ...(kind === "in" ? { read: look } : { write: look }) };
-  return together([release, hookPorts(board, hook)]);
+  return together([release, board.hookPorts(hook)]);
 }
 
 /** Calls `hit` whenever the machine comes to a breakpoint, until the function that it gives is called. */

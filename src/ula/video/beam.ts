@@ -1,6 +1,6 @@
 import { type JournalPage, LOCATIONS, type Z80 } from "../../z80/index.ts";
 import { LATCH } from "../layout.ts";
-import type { Memory } from "../memory.ts";
+import type { Memory } from "../memory/memory.ts";
 import type { Model } from "../models.ts";
 import { BORDER_BITS, SHADOW_SCREEN, TIMEX } from "../port-bits.ts";
 import { BRIGHT, Canvas, colourPair, colourTable, type Picture } from "./canvas.ts";
