@@ -2,8 +2,8 @@ import { CODE, keywordAt, type Token } from "../basic-rom/index.ts";
 import { joinBytes, wordBytes } from "../bytes.ts";
 import { withHiddenNumbers } from "./hidden-numbers.ts";
 import type { Place, Problems } from "./problems.ts";
-import type { Judge } from "./rom/judge.ts";
 import { explain, type Reason } from "./rom/reasons.ts";
+import type { SyntaxChecker } from "./rom/syntax-check.ts";
 import type { ListedLine } from "./text/outline.ts";
 import { isTabInString, type TypedLine, typeLine, type Vocabulary } from "./typed-line.ts";
 
@@ -36,7 +36,11 @@ function checkCharacters({ plain, place }: ListedLine, { tokens }: TypedLine, pr
   return lacking.length === 0;
 }
 
-function guessIn({ plain: { text }, place }: ListedLine, { tokens }: TypedLine, judge: Judge): BuiltLine["guess"] {
+function guessIn(
+  { plain: { text }, place }: ListedLine,
+  { tokens }: TypedLine,
+  checker: SyntaxChecker,
+): BuiltLine["guess"] {
   const isInWord = (at: number): boolean => at > 0 && /^([a-z]{2}|[A-Z]{2})$/.test(text.slice(at - 1, at + 1));
   const touchesName = ({ kind, from, to }: Token, index: number): boolean =>
     kind === "keyword" &&
@@ -45,7 +49,7 @@ function guessIn({ plain: { text }, place }: ListedLine, { tokens }: TypedLine, 
   if (!found) return undefined;
   const word = /[a-z]*$/i.exec(text.slice(Math.max(0, found.from - 20), found.from))![0];
   const whole = word + /^[a-z]*/i.exec(text.slice(found.from, found.from + 30))![0];
-  const { name } = keywordAt(found.code, judge.dialect)!;
+  const { name } = keywordAt(found.code, checker.dialect)!;
   const advice = "Put spaces round the keyword or, if this is a variable, give it a value with LET.";
   return { place: place(found.from), message: `"${whole}" is read as having the keyword ${name} in it. ${advice}` };
 }
@@ -58,16 +62,21 @@ function reportRejection(line: ListedLine, { tokens }: TypedLine, { at, message 
 }
 
 /** Turns a line into the bytes that the ROM would store, and reports whatever is wrong with it. */
-export function buildLine(line: ListedLine, vocabulary: Vocabulary, judge: Judge, problems: Problems): BuiltLine {
+export function buildLine(
+  line: ListedLine,
+  vocabulary: Vocabulary,
+  checker: SyntaxChecker,
+  problems: Problems,
+): BuiltLine {
   const { plain, number } = line;
   if (plain.text.length > LONGEST_TEXT) {
     problems.error(line.place(), `Line ${number} is too long to fit in memory.`);
     return { line, bytes: new Uint8Array() };
   }
   const typed = typeLine(plain, vocabulary);
-  const { error, numbers } = judge.verdict(typed.bytes);
+  const { error, numbers } = checker.check(typed.bytes);
   if (checkCharacters(line, typed, problems) && error) {
-    reportRejection(line, typed, explain(judge, typed.bytes, error), problems);
+    reportRejection(line, typed, explain(checker, typed.bytes, error), problems);
   }
   const stored = withHiddenNumbers(typed.bytes, numbers, typed.numbers);
   const body = joinBytes([stored, plain.unterminated ? [] : [CODE.enter]]);
@@ -78,5 +87,5 @@ export function buildLine(line: ListedLine, vocabulary: Vocabulary, judge: Judge
     else problems.error(line.place(), `${fault} To keep it so, put it under #raw.`);
   }
   const bytes = joinBytes([wordBytes(number).reverse(), wordBytes(length), body]);
-  return { line, bytes, guess: guessIn(line, typed, judge) };
+  return { line, bytes, guess: guessIn(line, typed, checker) };
 }

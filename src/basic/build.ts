@@ -8,9 +8,10 @@ import { capacity, LARGEST_FILE } from "./capacity.ts";
 import { type BasicFile, programFile } from "./file.ts";
 import { orderLines } from "./order.ts";
 import { type Place, type Problem, Problems } from "./problems.ts";
-import { Judge } from "./rom/judge.ts";
+import { SyntaxChecker } from "./rom/syntax-check.ts";
 import { faultInName, NAME_LENGTH, NO_AUTOSTART } from "./text/directives.ts";
-import { type Outline, outline, type Source } from "./text/outline.ts";
+import { checkSourceSize, withLineFeeds } from "./text/line-ends.ts";
+import { type Outline, outline, type Source, type SourceText } from "./text/outline.ts";
 import { dialectNeeded } from "./typed-line.ts";
 
 /** Each overrides the listing's own directive. */
@@ -25,7 +26,7 @@ export interface BuildOptions {
 export interface Build {
   /** In the order of the sources. */
   readonly problems: readonly Problem[];
-  /** Whose ROM judged the lines. */
+  /** Whose ROM checked the lines. */
   readonly machine: ModelId;
   /** Absent if there is any error. */
   readonly file?: BasicFile;
@@ -38,6 +39,12 @@ export function namesIn(texts: readonly string[], variables: Uint8Array): Set<st
   const names = assignedNames(texts);
   for (const { name } of readVariables(variables).variables) names.add(name);
   return names;
+}
+
+async function textOf({ name, text }: Source): Promise<SourceText> {
+  checkSourceSize(text.length, name);
+  // An editor gives strings, and need not load the decoder.
+  return { name, text: withLineFeeds(typeof text === "string" ? text : (await import("../text.ts")).decodeText(text)) };
 }
 
 function chooseMachine(listing: Outline, needed: () => Dialect, { machine, prefer = "48" }: BuildOptions): ModelId {
@@ -63,13 +70,13 @@ async function buildLines(
   names: Set<string>,
   problems: Problems,
 ): Promise<BuiltLine[]> {
-  const judge = await Judge.for(dialect);
+  const checker = await SyntaxChecker.for(dialect);
   const built: BuiltLine[] = [];
   let size = 0;
   for (const line of listing.lines) {
     // Past this size the program is refused anyway, and checking megabytes of it would take minutes.
     if (problems.isFull || size > LARGEST_FILE) break;
-    built.push(buildLine(line, { dialect, names }, judge, problems));
+    built.push(buildLine(line, { dialect, names }, checker, problems));
     size += built.at(-1)!.bytes.length;
   }
   // Keywords inside words are only surprising in a listing that mostly has its spaces.
@@ -114,7 +121,7 @@ function arrayFile(listing: Outline, place: Place, name: string, problems: Probl
 export async function buildListing(input: string | readonly Source[], options: BuildOptions = {}): Promise<Build> {
   const sources = typeof input === "string" ? [{ name: "listing", text: input }] : input;
   const problems = new Problems();
-  const listing = outline(sources, problems);
+  const listing = outline(await Promise.all(sources.map(textOf)), problems);
   const name = chooseName(listing, sources, options).padEnd(NAME_LENGTH);
   const texts = listing.lines.map(({ plain }) => plain.text);
   const variables = joinBytes(listing.variables.map(({ bytes }) => bytes));

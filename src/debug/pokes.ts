@@ -19,7 +19,6 @@ export interface Trainer {
 
 const ANY_BANK = 8;
 const ASK_THE_USER = 256;
-const LARGEST_POK = 1_000_000;
 
 /** Reads POKEs as magazines print them, `POKE 35899,0: POKE 35900,201`, or as `$8C3B=0`. More values fill on upwards. */
 export function parsePokes(text: string): Poke[] {
@@ -49,24 +48,24 @@ function pokeOnLine(line: string, refuse: (why: string) => never): Poke {
   return { address, value: value === ASK_THE_USER ? undefined : value, ...(bank & ANY_BANK ? {} : { bank }) };
 }
 
-/** Reads a POK file: N names a trainer, M and Z are its POKEs, and Y is the end. */
-export function readPok(file: Uint8Array): Trainer[] {
-  if (file.length > LARGEST_POK) throw new JszxError("This is too big to be a POK file.");
+/** The text of a POK file: N names a trainer, M and Z are its POKEs, and Y is the end. */
+export function parseTrainers(text: string): Trainer[] {
+  const lines = text.split(/\r\n?|\n/).map((line) => line.replace(/[\p{Cc}\p{Cf}]/gu, " ").trim());
+  // Whatever stands above the first trainer's name is a title, and may begin with any letter.
+  const firstPoke = lines.findIndex((line) => /^[MZ]\s*\d+\s+[\d$#]/i.test(line));
+  const start = lines.findLastIndex((line, index) => index < firstPoke && /^N/i.test(line));
   const trainers: { name: string; pokes: Poke[] }[] = [];
-  for (const [index, raw] of new TextDecoder()
-    .decode(file)
-    .split(/\r\n?|\n/)
-    .entries()) {
+  for (const [index, line] of lines.entries()) {
+    if (index < start || line === "") continue;
     const refuse = (why: string): never => {
       throw new JszxError(`Line ${index + 1} of this POK file cannot be read: ${why}.`);
     };
-    const line = raw.replace(/[\p{Cc}\p{Cf}]/gu, " ").trim();
-    const kind = line[0]?.toUpperCase();
+    const kind = line[0]!.toUpperCase();
     if (kind === "Y") break;
     if (kind === "N") trainers.push({ name: line.slice(1).trim() || "Unnamed", pokes: [] });
     else if (kind === "M" || kind === "Z") {
       (trainers.at(-1) ?? refuse("a trainer's name, after N, must come first")).pokes.push(pokeOnLine(line, refuse));
-    } else if (kind) refuse("it begins with none of N, M, Z and Y");
+    } else refuse("it begins with none of N, M, Z and Y");
   }
   const usable = trainers.filter(({ pokes }) => pokes.length > 0);
   if (usable.length === 0) throw new JszxError("This POK file has no POKEs in it.");

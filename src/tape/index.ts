@@ -4,6 +4,7 @@ export { createTape } from "./create.ts";
 export { describeBlock, describeFile } from "./describe.ts";
 export { tapeSeconds } from "./duration.ts";
 export { TapeError } from "./error.ts";
+export { cannotOpen, FOREIGN_FORMATS } from "./foreign.ts";
 export { identify } from "./identify.ts";
 export { type ArchiveEntry, listArchive, openTape } from "./open.ts";
 export { type PlayerOptions, TAPE_END, TAPE_SELECT, TAPE_STOP, TapePlayer } from "./player.ts";
@@ -17,7 +18,7 @@ export {
   type Waveform,
 } from "./recording/index.ts";
 export { dataBlock, fileBlocks, headerBlock, parseHeader, standardBlock } from "./rom-format.ts";
-export type { BlobLike, ByteSource, TapeInput } from "./source.ts";
+export { type BlobLike, type ByteSource, sourceOf, type TapeInput } from "./source.ts";
 export type { FileType, Finding, Header, Health, Tape, TapeFile, TapeFormat, TapePoint, TapeRecord } from "./tape.ts";
 export { printable, printableName } from "./text.ts";
 export { type WritableFormat, type WrittenTape, writeTape } from "./write.ts";

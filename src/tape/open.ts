@@ -20,6 +20,8 @@ export interface ArchiveEntry {
   readonly problem?: string;
   /** The whole file, if it is no larger than a tape image may be. */
   bytes(): Promise<Uint8Array>;
+  /** The file as a stream, of any size. */
+  source(): Promise<ByteSource>;
   open(options?: ReadOptions): Promise<Tape>;
 }
 
@@ -43,7 +45,7 @@ function archiveEntry({ path, entry, format, problem, source }: ZippedFile): Arc
       "The ZIP is damaged or cut off: the tape does not match the checksum that it was packed with.";
     return isWhole ? tape : withFinding(tape, { severity: "error", code: "zip", message });
   };
-  return { path: printable(path), size: entry.size, format, problem, bytes, open };
+  return { path: printable(path), size: entry.size, format, problem, bytes, source, open };
 }
 
 /** The files in a ZIP and in the ZIPs inside it, without folders and clutter. */

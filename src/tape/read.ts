@@ -1,10 +1,11 @@
 import { assemble } from "./create.ts";
 import { TapeError } from "./error.ts";
+import { cannotOpen, type ForeignFormat, foreignFormat } from "./foreign.ts";
 import { readCsw } from "./formats/csw.ts";
 import { readPzx } from "./formats/pzx-read.ts";
 import { readTap } from "./formats/tap.ts";
 import { readTzx } from "./formats/tzx-read.ts";
-import { foreignKind, identify } from "./identify.ts";
+import { identify } from "./identify.ts";
 import { checkImageSize, MAX_IMAGE_BYTES } from "./limits.ts";
 import { type Recording, type RecordingOptions, readRecordingSync } from "./recording/index.ts";
 import type { ParsedTape, Tape, TapeFormat } from "./tape.ts";
@@ -17,11 +18,13 @@ export interface ReadOptions extends RecordingOptions {
 const IMAGE_READERS = { tap: readTap, tzx: readTzx, pzx: readPzx, csw: readCsw } as const;
 
 export function notATape(start: Uint8Array, size: number = start.length): TapeError {
-  const kind: string | undefined = foreignKind(start);
-  if (kind) return new TapeError(`This is ${kind}.`);
-  if (size === 0) return new TapeError("The file is empty.");
+  const foreign: ForeignFormat | undefined = foreignFormat(start);
+  if (foreign) return cannotOpen(foreign);
+  if (size === 0) return new TapeError("The file is empty.", { code: "empty" });
   const limit: string = size > MAX_IMAGE_BYTES ? ", and is past the limit of 64 MB for a tape image" : "";
-  return new TapeError(`This is not a tape${limit}: TAP, TZX, PZX, CSW, WAV and ZIP can be read.`);
+  return new TapeError(`This is not a tape${limit}: TAP, TZX, PZX, CSW, WAV and ZIP can be read.`, {
+    code: "unknown-format",
+  });
 }
 
 export function recordedTape({ blocks, findings, ...rest }: Recording): Tape {

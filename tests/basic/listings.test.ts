@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { buildListing, isListing } from "../../src/basic/index.ts";
+import { buildListing, decodeListing, isListing } from "../../src/basic/index.ts";
 import { readTape } from "../../src/tape/index.ts";
 import { scratch } from "../cli/jszx.ts";
 import { lacks } from "../needs.ts";
@@ -52,7 +52,7 @@ describe("a listing gives the clean file's bytes with", () => {
     ["a label", CLEAN.replace("30 FOR", "@again:\n30 FOR").replace("GO TO 30", "GO TO @again")],
     ["BasinC's heading", `Check 8BCBD4FF\nAuto 10\n\n# Run-time Variables\n\n${CLEAN}`],
   ])("%s", async (_, text) => {
-    expect(isListing(Buffer.from(text))).toBe(true);
+    expect(isListing(decodeListing(Buffer.from(text), ""))).toBe(true);
     expect(await bytesOf(text)).toEqual(await bytesOf(CLEAN));
   });
 
@@ -119,5 +119,5 @@ describe("what is ambiguous gets a message that names the cause", () => {
 
 test.each(["Dear member,\n10 tapes are enclosed.\n", "<html><body>10 PRINT</body></html>", "\x13\0\0\0\n10 CLS", ""])(
   "%j is not taken for a listing",
-  (text) => expect(isListing(Buffer.from(text))).toBe(false),
+  (text) => expect(isListing(decodeListing(Buffer.from(text), ""))).toBe(false),
 );

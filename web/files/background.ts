@@ -43,7 +43,7 @@ export function inBackground<Job extends keyof Jobs>(
     };
     replies.onmessage = ({ data }: MessageEvent<Reply>): void => {
       if ("progress" in data) task?.progress(data.progress);
-      else if ("error" in data) reject(new JszxError(data.error));
+      else if ("error" in data) reject(new JszxError(data.error, { code: data.code }));
       else resolve(data.result as Awaited<ReturnType<Jobs[Job]>>);
       if (!("progress" in data)) finish(true);
     };

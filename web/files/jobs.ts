@@ -11,6 +11,7 @@ import {
   type WritableFormat,
   writeTape,
 } from "../../src/index.ts";
+import { type Contents, readAnyFile } from "../../src/internal.ts";
 
 const SIGNATURE_BYTES = 64;
 
@@ -70,9 +71,33 @@ async function read(
   return { ...loose, state: spectrum.machine.capture() };
 }
 
+/** What a file holds, and its name: for one that was chosen from a ZIP, the name that it had there. */
+export type NamedContents = Contents & { name: string };
+
+/** Reads any file. A ZIP of several gives their paths, until the request says which one is wanted. */
+async function contents(
+  { file, name, entry, machine, repair }: ReadRequest,
+  onProgress: (fraction: number) => void,
+): Promise<NamedContents | { entries: string[] }> {
+  let entries: string[] | undefined;
+  const choose = (paths: string[]): number => {
+    entries = paths;
+    return entry ?? -1;
+  };
+  try {
+    const found = await readAnyFile(file, { fileName: name, machine, repair, choose, onProgress });
+    const named = { ...found, name: (entries && found.name?.split("/").at(-1)) ?? name };
+    return named.kind === "tape" ? { ...named, tape: { ...named.tape, findings: diagnose(named.tape) } } : named;
+  } catch (error) {
+    if (entries && entry === undefined) return { entries };
+    throw error;
+  }
+}
+
 /** Work that can take long enough to freeze a page. */
 export const jobs = {
   read,
+  contents,
   write: async ({ tape, format }: { tape: Tape; format: WritableFormat }) => writeTape(tape, format),
   chooseModel: async ({ tape, ...options }: { tape: Tape; file?: number; name: string }) => chooseModel(tape, options),
   findBetterModel: async ({ tape, file, failedOn }: { tape: Tape; file: number; failedOn: ModelId }) =>

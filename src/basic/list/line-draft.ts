@@ -12,7 +12,7 @@ import {
 } from "../../basic-rom/index.ts";
 import { firstDifference } from "../bytes.ts";
 import { type HiddenNumbers, separate, unusualNumbers } from "../hidden-numbers.ts";
-import type { Judge } from "../rom/judge.ts";
+import type { SyntaxChecker } from "../rom/syntax-check.ts";
 import { escapeByte, KEPT_SPACE, spellByte, spellControl } from "../text/escapes.ts";
 import { writeExactNumber } from "../text/exact-numbers.ts";
 import { type PlainLine, resolveEscapes } from "../text/unescape.ts";
@@ -54,15 +54,15 @@ export class LineDraft {
 
   constructor(
     readonly line: ProgramLine,
-    judge: Judge,
+    checker: SyntaxChecker,
     showsSlots: boolean,
   ) {
-    this.dialect = judge.dialect;
+    this.dialect = checker.dialect;
     const { typed, numbers } = separate(line.body, this.dialect);
-    const verdict = judge.verdict(typed);
+    const result = checker.check(typed);
     this.typed = typed;
-    this.isRejected = verdict.error !== undefined;
-    const ownNumbers = unusualNumbers(typed, numbers, verdict.numbers);
+    this.isRejected = result.error !== undefined;
+    const ownNumbers = unusualNumbers(typed, numbers, result.numbers);
     for (const at of showsSlots ? [] : parameterSlots(typed)) ownNumbers.delete(at);
     this.ownNumbers = ownNumbers;
     for (const piece of scanLine(typed, this.dialect)) this.spell(piece);

@@ -14,7 +14,7 @@ import { namesIn } from "../build.ts";
 import { fromBinaryString, toHex } from "../bytes.ts";
 import { capacity } from "../capacity.ts";
 import type { BasicFile } from "../file.ts";
-import { Judge } from "../rom/judge.ts";
+import { SyntaxChecker } from "../rom/syntax-check.ts";
 import { LAST_LINE, NO_AUTOSTART, NO_AUTOSTART_FROM } from "../text/directives.ts";
 import { spellString } from "../text/escapes.ts";
 import { writeVariableText } from "../text/variable-text.ts";
@@ -71,10 +71,10 @@ function settle(drafts: readonly LineDraft[], dialect: Dialect, variables: Uint8
 
 async function listProgram(program: Uint8Array, variables: Uint8Array, options: ListOptions): Promise<string[]> {
   const { machine = dialectUsed(program), slots = true } = options;
-  const judge = await Judge.for(dialectOf(machine));
+  const checker = await SyntaxChecker.for(dialectOf(machine));
   const { lines, end } = readLines(program);
-  const drafts = lines.map((line) => new LineDraft(line, judge, slots));
-  const apparentDialect = settle(drafts, judge.dialect, variables);
+  const drafts = lines.map((line) => new LineDraft(line, checker, slots));
+  const apparentDialect = settle(drafts, checker.dialect, variables);
 
   const rows = machine === "48" && apparentDialect === "48" ? [] : [`#machine ${machine}`];
   let isRaw = false;

@@ -11,7 +11,7 @@ import {
 import { joinBytes, toBinaryString } from "../../bytes.ts";
 import { MODELS } from "../../ula/index.ts";
 import { fromBinaryString } from "../bytes.ts";
-import type { Judge, Verdict } from "./judge.ts";
+import type { SyntaxChecker, SyntaxResult } from "./syntax-check.ts";
 
 // The ROM only ever points at a place. These work out what is wrong there, often by asking it whether a cure works.
 
@@ -23,7 +23,7 @@ export interface Reason {
 
 /** The statement that the ROM gave up in. */
 interface Suspect {
-  readonly judge: Judge;
+  readonly checker: SyntaxChecker;
   readonly bytes: Uint8Array;
   /** One character for each of `bytes`, with the insides of strings blanked. */
   readonly shape: string;
@@ -64,7 +64,7 @@ function isOneSlipFrom(a: string, b: string): boolean {
   return restsMatch(1, 1) || restsMatch(0, 1) || restsMatch(1, 0) || isSwapped;
 }
 
-function notACommand({ judge: { dialect }, bytes, shape, followsThen }: Suspect): Reason | undefined {
+function notACommand({ checker: { dialect }, bytes, shape, followsThen }: Suspect): Reason | undefined {
   const at = shape.search(/[^\0- ]|\f/);
   if (at < 0 || keywordAt(bytes[at]!, dialect)?.role === "command") return undefined;
   const rest = shape.slice(at);
@@ -96,10 +96,10 @@ const PATTERNS: readonly (readonly [RegExp, string])[] = [
   [/[a-z\d](_|%)/di, "A name can have only letters and digits."],
 ];
 
-function visibleMistake({ shape, judge }: Suspect): Reason | undefined {
+function visibleMistake({ shape, checker }: Suspect): Reason | undefined {
   for (const { 0: word, index } of shape.matchAll(/[a-z]{2,}/gi)) {
     const isCalled = /^[$(]/.test(shape.slice(index + word.length)) || /^(else|mod)/i.test(word);
-    const message = isCalled && foreignWord(word, judge.dialect);
+    const message = isCalled && foreignWord(word, checker.dialect);
     if (message) return { at: index, message };
   }
   for (const [pattern, message] of PATTERNS) {
@@ -141,9 +141,9 @@ const CURES_AFTER_A_VALUE: readonly Cure[] = [
 ];
 const COLON_CURE: Cure = [[":"], "A colon is missing between two statements."];
 
-function curable({ judge, bytes, shape, at }: Suspect): Reason | undefined {
+function curable({ checker, bytes, shape, at }: Suspect): Reason | undefined {
   const works = (cure: string): boolean =>
-    judge.accepts(joinBytes([bytes.subarray(0, at), fromBinaryString(cure), bytes.subarray(at)]));
+    checker.accepts(joinBytes([bytes.subarray(0, at), fromBinaryString(cure), bytes.subarray(at)]));
   const cures = /[a-z\d.$")] *$/i.test(shape.slice(0, at)) ? CURES_AFTER_A_VALUE : CURES_BEFORE_A_VALUE;
   const message = [...cures, COLON_CURE].find(([insertions]) => insertions.some(works))?.[1];
   return message ? { at, message } : undefined;
@@ -153,15 +153,15 @@ const TEXT_KEYWORDS = (
   ["INKEY$", "SCREEN$", "VAL$", "STR$", "CHR$", "CODE", "VAL", "LEN", "LOAD", "SAVE", "MERGE", "VERIFY"] as const
 ).map(token);
 
-function unexpected({ judge, bytes, shape, at }: Suspect): Reason {
-  const isSpare = at < bytes.length && judge.accepts(bytes.subarray(0, at));
+function unexpected({ checker, bytes, shape, at }: Suspect): Reason {
+  const isSpare = at < bytes.length && checker.accepts(bytes.subarray(0, at));
   const endsValue = at === bytes.length || `,;')+-*/=<>${token("THEN")}${token("TO")}`.includes(shape[at]!);
   const hasText = /["$]/.test(shape) || TEXT_KEYWORDS.some((each) => shape.includes(each));
   if (endsValue && hasText && !isSpare) {
     return { at, message: "Text and numbers are mixed up before here. VAL and STR$ turn one into the other." };
   }
   if (at === bytes.length) return { at, message: "The statement ends too soon." };
-  const word = /^[a-z\d.]+/i.exec(shape.slice(at))?.[0] ?? lineText(bytes.subarray(at, at + 1), judge.dialect);
+  const word = /^[a-z\d.]+/i.exec(shape.slice(at))?.[0] ?? lineText(bytes.subarray(at, at + 1), checker.dialect);
   const what = word ? `"${word}"` : `code ${bytes[at]}`;
   return {
     at,
@@ -170,7 +170,11 @@ function unexpected({ judge, bytes, shape, at }: Suspect): Reason {
 }
 
 /** Why the ROM rejected a line, and where to look. */
-export function explain(judge: Judge, typed: Uint8Array, { errNr, at }: NonNullable<Verdict["error"]>): Reason {
+export function explain(
+  checker: SyntaxChecker,
+  typed: Uint8Array,
+  { errNr, at }: NonNullable<SyntaxResult["error"]>,
+): Reason {
   const report = reportFor(errNr);
   if (report?.code === "6") {
     const literal = /[\d.]*(e[+-]?\d*)?$/i.exec(toBinaryString(typed.subarray(Math.max(0, at - 100), at)))![0];
@@ -182,7 +186,7 @@ export function explain(judge: Judge, typed: Uint8Array, { errNr, at }: NonNulla
   if (report?.code === "4")
     return { at, message: "This line is too long, or its brackets too deep, to fit in memory." };
 
-  const pieces = scanLine(typed, judge.dialect);
+  const pieces = scanLine(typed, checker.dialect);
   const isBreak = ({ kind, code }: (typeof pieces)[number]): boolean => kind === "character" && code === CODE.colon;
   const { statement = 1 } = pieces.findLast(({ from }) => from <= at) ?? {};
   if (statement > MOST_STATEMENTS) return { at, message: `A line can have ${MOST_STATEMENTS} statements at most.` };
@@ -191,7 +195,7 @@ export function explain(judge: Judge, typed: Uint8Array, { errNr, at }: NonNulla
   const bytes = typed.subarray(start, own.at(-1)?.to ?? at);
   const shape = toBinaryString(bytes).replace(/"[^"]*"?/g, (string) => string.replace(/[^"]/g, " "));
   const followsThen = typed[start - 1] === TOKEN.THEN;
-  const suspect: Suspect = { judge, bytes, shape, at: Math.min(at - start, bytes.length), followsThen };
+  const suspect: Suspect = { checker, bytes, shape, at: Math.min(at - start, bytes.length), followsThen };
   const reason =
     notACommand(suspect) ??
     visibleMistake(suspect) ??

@@ -1,5 +1,4 @@
 import { excerpt, type Place, type Problems } from "../problems.ts";
-import { decodeListing } from "./decode.ts";
 import { type Settings, takeDirective } from "./directives.ts";
 import { joinLines, type SourceLine } from "./source.ts";
 import { chooseStyle, type EscapeStyle, type PlainLine, resolveEscapes } from "./unescape.ts";
@@ -9,6 +8,11 @@ export interface Source {
   readonly name: string;
   /** As bytes, it may be in UTF-8, UTF-16 or Windows-1252. */
   readonly text: string | Uint8Array;
+}
+
+/** A source whose lines end in line feeds. */
+export interface SourceText extends Source {
+  readonly text: string;
 }
 
 /** A line of BASIC, found in a source. */
@@ -56,8 +60,8 @@ class Outliner {
 
   constructor(private readonly problems: Problems) {}
 
-  read({ name, text }: Source): void {
-    const lines = joinLines(name, decodeListing(text, name).split("\n"), this.problems);
+  read({ name, text }: SourceText): void {
+    const lines = joinLines(name, text.split("\n"), this.problems);
     const style = this.styleOf(lines);
     const isNumbered = lines.some((line) => NUMBER.test(line.text));
     let raw = false;
@@ -126,7 +130,7 @@ class Outliner {
   }
 }
 
-export function outline(sources: readonly Source[], problems: Problems): Outline {
+export function outline(sources: readonly SourceText[], problems: Problems): Outline {
   const outliner = new Outliner(problems);
   for (const source of sources) outliner.read(source);
   outliner.settleLabels();

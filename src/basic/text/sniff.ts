@@ -1,7 +1,6 @@
 import { keywordAt, tokenise, toPlainText } from "../../basic-rom/index.ts";
-import { decodeListing } from "./decode.ts";
 
-const SAMPLE_BYTES = 16_384;
+const SAMPLE_LENGTH = 16_384;
 const SAMPLE_COLUMNS = 80;
 
 /** Does a command come first, after any line number? */
@@ -14,11 +13,8 @@ export function beginsWithCommand(line: string): boolean {
 }
 
 /** Is this text that is meant as BASIC, even if it has mistakes? */
-export function isListing(source: string | Uint8Array): boolean {
-  // Cutting at an ASCII byte never splits a character of UTF-8.
-  let end = Math.min(source.length, SAMPLE_BYTES);
-  while (typeof source !== "string" && end > 0 && (source[end] ?? 0) >= 0x80) end--;
-  const lines = decodeListing(source.slice(0, end), "").split("\n");
+export function isListing(text: string): boolean {
+  const lines = text.slice(0, SAMPLE_LENGTH).split("\n");
   if (lines.some((line) => /[^\P{Cc}\t\f]/u.test(line))) return false;
   if (lines.some((line) => /^(#(program|array) +"|Var [a-z][\w$]*: )/.test(line))) return true;
   const content = lines.filter((line) => !/^\s*(#|@\w+:\s*$|$)/.test(line));

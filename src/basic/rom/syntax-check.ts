@@ -4,7 +4,7 @@ import type { HiddenNumbers } from "../hidden-numbers.ts";
 import { type Scan, ScratchRom } from "./scratch-rom.ts";
 
 /** The ROM's word on a typed line. */
-export interface Verdict {
+export interface SyntaxResult {
   /** Those that the ROM hides in it. If it rejects the line, those that it would give each literal by itself. */
   readonly numbers: HiddenNumbers;
   /** The value of ERR_NR, and the index of the typed byte where the ROM gave up. */
@@ -16,7 +16,7 @@ const MOST_REMEMBERED = 20_000;
 /** A name, so that its digits are passed over, or a literal. */
 const NAME_OR_LITERAL = /[a-z][a-z\d ]*|(\xc4[01]*|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)/gi;
 
-function compare(typed: Uint8Array, { bytes, error }: Scan): Verdict {
+function compare(typed: Uint8Array, { bytes, error }: Scan): SyntaxResult {
   const numbers = new Map<number, Uint8Array[]>();
   let errorAt = 0;
   for (let index = 0, at = 0; at <= bytes.length; ) {
@@ -32,41 +32,41 @@ function compare(typed: Uint8Array, { bytes, error }: Scan): Verdict {
   return error ? { numbers, error: { errNr: error.errNr, at: Math.min(errorAt, typed.length) } } : { numbers };
 }
 
-const judges = new Map<Dialect, Promise<Judge>>();
+const checkers = new Map<Dialect, Promise<SyntaxChecker>>();
 
 /** Asks one dialect's ROM whether it accepts lines, and how it rounds their numbers. */
-export class Judge {
-  private readonly remembered: Map<string, Verdict> = new Map();
+export class SyntaxChecker {
+  private readonly remembered: Map<string, SyntaxResult> = new Map();
 
   private constructor(
     private readonly rom: ScratchRom,
     readonly dialect: Dialect,
   ) {}
 
-  static for(dialect: Dialect): Promise<Judge> {
-    let judge = judges.get(dialect);
-    if (!judge) {
-      judge = ScratchRom.create(dialect).then((rom) => new Judge(rom, dialect));
-      judges.set(dialect, judge);
+  static for(dialect: Dialect): Promise<SyntaxChecker> {
+    let checker = checkers.get(dialect);
+    if (!checker) {
+      checker = ScratchRom.create(dialect).then((rom) => new SyntaxChecker(rom, dialect));
+      checkers.set(dialect, checker);
       // A page may fail to fetch the ROM now, and succeed later.
-      judge.catch(() => judges.delete(dialect));
+      checker.catch(() => checkers.delete(dialect));
     }
-    return judge;
+    return checker;
   }
 
   accepts(typed: Uint8Array): boolean {
     return this.rom.scan(typed).error === undefined;
   }
 
-  verdict(typed: Uint8Array): Verdict {
+  check(typed: Uint8Array): SyntaxResult {
     const key = toBinaryString(typed);
-    let verdict = this.remembered.get(key);
-    if (verdict) return verdict;
-    verdict = compare(typed, this.rom.scan(typed));
-    if (verdict.error) verdict = { error: verdict.error, numbers: this.literals(typed, key) };
+    let result = this.remembered.get(key);
+    if (result) return result;
+    result = compare(typed, this.rom.scan(typed));
+    if (result.error) result = { error: result.error, numbers: this.literals(typed, key) };
     if (this.remembered.size >= MOST_REMEMBERED) this.remembered.clear();
-    this.remembered.set(key, verdict);
-    return verdict;
+    this.remembered.set(key, result);
+    return result;
   }
 
   private literals(typed: Uint8Array, text: string): HiddenNumbers {

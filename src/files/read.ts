@@ -1,0 +1,120 @@
+import { JszxError } from "../errors.ts";
+import { sourceOf, TapeError, type TapeInput } from "../tape/index.ts";
+import type { Contents, FileOptions } from "./format.ts";
+import { formatsHolding, identifyFile, refusal } from "./identify.ts";
+import { listZip, nothingIn, type ZipMember } from "./zip.ts";
+
+export interface AnyFileOptions extends FileOptions {
+  /** Picks one of the files in a ZIP, by index. It is asked only if there are several. */
+  choose?(paths: string[]): number | Promise<number>;
+  /** Picks one by its path, or by the end of its path. */
+  readonly entry?: string;
+  /** Without either, the first tape that has a file of this name is taken, or else the first file. */
+  readonly load?: string | number | false;
+}
+
+/** No more of a ZIP's tapes than this are read in search of a name. */
+const MOST_SEARCHED = 200;
+const MOST_NAMED = 8;
+
+function pathsOf(members: readonly ZipMember[]): string {
+  const more = members.length > MOST_NAMED ? ` and ${members.length - MOST_NAMED} more` : "";
+  return (
+    members
+      .slice(0, MOST_NAMED)
+      .map(({ path }) => path)
+      .join(", ") + more
+  );
+}
+
+/** Tapes come with notes, screens and POKEs that nobody means to open, so beside tapes only programs are offered. */
+function offered(members: readonly ZipMember[]): ZipMember[] {
+  const holding = (...kinds: string[]): ZipMember[] =>
+    members.filter(({ format }) => format?.read && kinds.includes(format.holds));
+  const tapes = holding("tape");
+  const others = holding("snapshot", "state", "replay");
+  if (tapes.length > 0) return [...tapes, ...others.filter(({ format }) => format!.id !== "scr")];
+  const programs = holding("snapshot", "state", "replay", "listing");
+  return programs.length > 0 ? programs : holding("pokes", "rom");
+}
+
+function memberNamed(members: readonly ZipMember[], wanted: string, what: string): ZipMember {
+  const folded = (path: string): string => `/${path}`.normalize().toLowerCase();
+  const member =
+    members.find(({ path }) => path === wanted) ?? members.find(({ path }) => folded(path).endsWith(folded(wanted)));
+  if (member) return member;
+  throw new TapeError(`There is no ${what} named ${wanted}. The ZIP holds ${pathsOf(members)}.`, { code: "no-entry" });
+}
+
+async function memberWithFile(members: readonly ZipMember[], name: string): Promise<ZipMember | undefined> {
+  const tapes = members.filter(({ format }) => format?.holds === "tape" && !format.isSlow);
+  for (const member of tapes.slice(0, MOST_SEARCHED)) {
+    const contents = await member.read().catch(() => undefined);
+    const files = contents?.kind === "tape" ? contents.tape.files : [];
+    if (files.some((file) => file.name.toLowerCase() === name.toLowerCase())) return member;
+  }
+  return undefined;
+}
+
+async function chooseMember(members: readonly ZipMember[], options: AnyFileOptions): Promise<ZipMember> {
+  const { choose, entry, load } = options;
+  if (entry !== undefined) return memberNamed(members, entry, "file");
+  if (members.length === 1) return members[0]!;
+  if (!choose) return (typeof load === "string" && (await memberWithFile(members, load))) || members[0]!;
+  const member = members[await choose(members.map(({ path }) => path))];
+  if (!member) throw new JszxError("None of the files in the ZIP was chosen.", { code: "no-entry" });
+  return member;
+}
+
+async function readFromZip(zip: TapeInput, options: AnyFileOptions): Promise<Contents> {
+  const all = await listZip(zip);
+  const members = offered(all);
+  if (members.length === 0) throw nothingIn(all, "tape, snapshot or listing");
+  const member = await chooseMember(members, options);
+  const contents = await member.read(options);
+  if (members.length > 1 && !options.choose && options.entry === undefined) {
+    contents.notes.unshift(`The ZIP holds ${members.length} files; this is ${member.path}.`);
+  }
+  return contents;
+}
+
+/** Finds out what a file is, and reads it. A ZIP gives one of its files. */
+export async function readAnyFile(input: TapeInput, options: AnyFileOptions = {}): Promise<Contents> {
+  const file = sourceOf(input);
+  const format = await identifyFile(file, options.fileName);
+  if (format?.holds === "files") return readFromZip(file, options);
+  if (format?.read) return format.read(file, options);
+  if (format || file.size === 0) throw refusal(file, format, "");
+  const kinds = `a tape (${formatsHolding("tape")}, ZIP), a snapshot (${formatsHolding("snapshot")}) or a BASIC listing`;
+  throw new JszxError(`${options.fileName || "This"} is not a Spectrum file. Open ${kinds}.`, {
+    code: "unknown-format",
+  });
+}
+
+export type TapeContents = Extract<Contents, { kind: "tape" }>;
+
+async function readTapeFromZip(zip: TapeInput, options: AnyFileOptions): Promise<Contents> {
+  const all = await listZip(zip);
+  const tapes = all.filter(({ format }) => format?.holds === "tape");
+  if (tapes.length === 0) throw nothingIn(all, "tape");
+  const { entry } = options;
+  const member = entry === undefined ? tapes[0]! : memberNamed(tapes, entry, "tape");
+  const contents = await member.read(options);
+  if (entry === undefined && tapes.length > 1) {
+    contents.notes.unshift(`This is ${member.path}. With --entry you can choose ${pathsOf(tapes.slice(1))}.`);
+  }
+  return contents;
+}
+
+/** Reads whatever gives a tape: an image, a recording, a disk, or one of these in a ZIP. Anything else is refused. */
+export async function readAnyTape(input: TapeInput, options: AnyFileOptions = {}): Promise<TapeContents> {
+  const file = sourceOf(input);
+  const format = await identifyFile(file, options.fileName);
+  if (format?.holds === "files") return (await readTapeFromZip(file, options)) as TapeContents;
+  if (options.entry !== undefined) {
+    throw new TapeError("This is no ZIP, so --entry has nothing to choose from.", { code: "no-entry" });
+  }
+  if (format?.holds === "tape") return (await format.read!(file, options)) as TapeContents;
+  if (format?.read) throw new TapeError(`This is ${format.name}, not a tape.`, { code: "not-a-tape" });
+  throw refusal(file, format, `This is not a tape: ${formatsHolding("tape")} and ZIP can be read.`);
+}
