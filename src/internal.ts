@@ -1,3 +1,16 @@
 /** What only our own hosts need. The package does not export this entry, so a name here may change at any time. */
 
 export { joinBytes } from "./bytes.ts";
+export { parseTrainers } from "./debug/index.ts";
+export {
+  type AnyFileOptions,
+  type Contents,
+  type Format,
+  formatOfName,
+  identifyFile,
+  listZip,
+  readAnyFile,
+  readAnyTape,
+  type ZipMember,
+} from "./files/index.ts";
+export { decodeText } from "./text.ts";

@@ -1,9 +1,10 @@
+import type { Contents } from "../files/index.ts";
 import type { LoadSpeed, Machine, MachineOptions, MachineState } from "../machine/index.ts";
 import type { Tape, TapeInput } from "../tape/index.ts";
 import type { ModelId } from "../ula/index.ts";
 
 /** A file as bytes, as a Blob or as a stream; or a tape or a state that has been read already. */
-export type Openable = ArrayBuffer | TapeInput | Tape | MachineState;
+export type Openable = ArrayBuffer | TapeInput | Tape | MachineState | Contents;
 
 /** What a file turned out to be. */
 export type FileKind = "empty" | "tape" | "snapshot" | "screen" | "cartridge" | "listing" | "state";

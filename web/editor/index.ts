@@ -1,4 +1,3 @@
-import { decodeListing } from "../../src/index.ts";
 import type { Host } from "../host.ts";
 import { DRAFT_KEY, readDraft } from "./draft.ts";
 import "./editor.css";
@@ -14,5 +13,6 @@ export async function mountEditor(container: HTMLElement, host: Host): Promise<v
 /** Shows a listing in the editor, so that its errors can be mended. */
 export async function editListing(host: Host, bytes: Uint8Array, name: string): Promise<void> {
   await host.showPanel("editor");
+  const { decodeListing } = await import("../files/decode-listing.ts");
   (await mounted)?.showListing(decodeListing(bytes, name));
 }
