@@ -13,10 +13,17 @@ const TYPES: Readonly<Record<string, string>> = {
   ".css": "text/css",
   ".svg": "image/svg+xml",
   ".png": "image/png",
+  ".wasm": "application/wasm",
 };
 
 export interface StaticHost {
   readonly address: string;
+  /** What it serves, by the path under `address`. A test may change them, as a deploy does. */
+  readonly files: Map<string, Buffer>;
+  /** Headers for every file. */
+  readonly headers: Record<string, string>;
+  /** If set, every request is answered with this status. */
+  failWith?: number;
   /** The gzipped size of each file that has been asked for. */
   readonly sent: ReadonlyMap<string, number>;
   close(): void;
@@ -27,24 +34,27 @@ export async function hostFolder(folder: string, port: number): Promise<StaticHo
   const files = new Map<string, Buffer>();
   for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" })) {
     const path = join(folder, name);
-    if (statSync(path).isFile()) files.set(SUB_PATH + name.replaceAll(sep, "/"), gzipSync(readFileSync(path)));
+    if (statSync(path).isFile()) files.set(name.replaceAll(sep, "/"), readFileSync(path));
   }
+  const zipped = new WeakMap<Buffer, Buffer>();
   const sent = new Map<string, number>();
   const server = createServer(({ url = "" }, response) => {
     const path = url.split("?")[0]!.replace(/\/$/, "/index.html");
-    const body = files.get(path);
-    if (body) sent.set(path, body.length);
-    const headers = {
-      "content-type": TYPES[extname(path)] ?? "application/octet-stream",
-      "content-encoding": "gzip",
-      "access-control-allow-origin": "*",
-    };
-    response.writeHead(body ? 200 : 404, body ? headers : {}).end(body);
+    const file = path.startsWith(SUB_PATH) && files.get(path.slice(SUB_PATH.length));
+    if (host.failWith || !file) return response.writeHead(host.failWith ?? 404).end("No such luck");
+    const body = zipped.get(file) ?? gzipSync(file);
+    zipped.set(file, body);
+    sent.set(path, body.length);
+    const type = TYPES[extname(path)] ?? "application/octet-stream";
+    return response.writeHead(200, { "content-type": type, "content-encoding": "gzip", ...host.headers }).end(body);
   });
   await new Promise<void>((resolve, reject) => server.once("error", reject).listen(port, "127.0.0.1", resolve));
-  return {
+  const host: StaticHost = {
     address: `http://127.0.0.1:${(server.address() as AddressInfo).port}${SUB_PATH}`,
+    files,
+    headers: { "access-control-allow-origin": "*" },
     sent,
     close: () => server.close().closeAllConnections(),
   };
+  return host;
 }

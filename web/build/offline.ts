@@ -1,12 +1,36 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Plugin, transformWithOxc } from "vite";
+import { type Plugin, type Rollup, transformWithOxc } from "vite";
 
-/** The editor, the debugger and the other machines: stored for offline use too, but not as part of a first load. */
-const EXTRA_SOURCE = /\/web\/(editor|debug)\/index\.ts$|\/basic-rom\/images\/(?!48\.ts)|^\0jszx\/core-(?!48$)/;
+/** Of what is loaded by import(), a first visit stores the emulator, the 48K's core and rewind. The rest are extras. */
+const STORED_AT_ONCE = /\/src\/(?!basic-rom\/images\/(?!48\.ts))|^\0jszx\/core-48$|\/web\/debug\/history\.ts$/;
+const REPOSITORY = resolve(import.meta.dirname, "../..");
 
-/** Writes sw.js from service-worker.ts, with the names of the files of this build. */
+function filesOf({ fileName, viteMetadata }: Rollup.OutputChunk): string[] {
+  return [fileName, ...(viteMetadata?.importedCss ?? []), ...(viteMetadata?.importedAssets ?? [])];
+}
+
+/** The files that only an extra needs. */
+function findExtras(bundle: Rollup.OutputBundle): string[] {
+  const chunks = Object.values(bundle).filter((file) => file.type === "chunk");
+  const isStoredAtOnce = ({ facadeModuleId, moduleIds }: Rollup.OutputChunk): boolean =>
+    (facadeModuleId ? [facadeModuleId] : moduleIds).some(
+      (id) =>
+        !id.includes("/node_modules/") && STORED_AT_ONCE.test(id.slice(id.startsWith("\0") ? 0 : REPOSITORY.length)),
+    );
+  const core = new Set(chunks.filter(({ isEntry }) => isEntry));
+  for (const { imports, dynamicImports } of core) {
+    for (const chunk of chunks) {
+      const { fileName } = chunk;
+      if (imports.includes(fileName) || (dynamicImports.includes(fileName) && isStoredAtOnce(chunk))) core.add(chunk);
+    }
+  }
+  const needed = new Set([...core].flatMap(filesOf));
+  return [...new Set(chunks.flatMap(filesOf))].filter((name) => !needed.has(name) && name in bundle).sort();
+}
+
+/** Writes sw.js from service-worker.ts, and files.json for a site with a service worker of its own. */
 export function offlineCache(): Plugin {
   const source = resolve(import.meta.dirname, "../offline/service-worker.ts");
   return {
@@ -14,19 +38,21 @@ export function offlineCache(): Plugin {
     apply: "build",
     enforce: "post",
     async generateBundle(_options, bundle): Promise<void> {
-      const isExtra = (name: string): boolean => {
-        const file = bundle[name];
-        return file?.type === "chunk" && file.moduleIds.some((id) => EXTRA_SOURCE.test(id));
-      };
       const names = [...Object.keys(bundle), ...readdirSync(resolve(import.meta.dirname, "../public"))];
       const files = names.filter((name) => name !== "index.html").sort();
-      const page = bundle["index.html"];
-      const version = createHash("sha1")
-        .update(files.join() + (page?.type === "asset" ? page.source : ""))
-        .digest("hex");
-      const build = { version, core: ["./", ...files.filter((name) => !isExtra(name))], extras: files.filter(isExtra) };
+      const page = String((bundle["index.html"] as Rollup.OutputAsset).source);
+      const extras = findExtras(bundle);
+      const build = {
+        version: createHash("sha1")
+          .update(files.join() + page)
+          .digest("hex"),
+        inPage: files.filter((name) => name.startsWith("assets/") && page.includes(name)),
+        core: files.filter((name) => !extras.includes(name)),
+        extras,
+      };
       const { code } = await transformWithOxc(readFileSync(source, "utf8"), source);
       this.emitFile({ type: "asset", fileName: "sw.js", source: `const BUILD = ${JSON.stringify(build)};\n${code}` });
+      this.emitFile({ type: "asset", fileName: "files.json", source: JSON.stringify(files) });
     },
   };
 }
