@@ -3,6 +3,7 @@ import { arrive, openLinkInAddress } from "./app/arrival.ts";
 import { acceptDropsAndPastes, acceptStrayKeys } from "./app/incoming.ts";
 import { workOffline } from "./app/offline.ts";
 import { Page } from "./app/page.ts";
+import { explainMissingParts } from "./files/missing-part.ts";
 import { showAbout } from "./panels/about-dialog.ts";
 import { mountSavesPanel } from "./panels/saves-panel.ts";
 import { showSettings } from "./panels/settings-dialog.ts";
@@ -64,6 +65,7 @@ function headerTools(page: Page): HTMLElement {
 }
 
 async function start(main: HTMLElement): Promise<void> {
+  explainMissingParts();
   const settings = new Settings(true);
   followTheme(settings);
   const player = new Player(await Spectrum.open(undefined, { wait: false }), settings, new Notices());
