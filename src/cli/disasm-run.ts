@@ -5,6 +5,7 @@ import { note, print } from "./terminal.ts";
 
 export interface DisasmOptions {
   name?: string;
+  file?: number;
   org?: string;
   from?: string;
   length?: number;
@@ -17,7 +18,15 @@ const SCREEN = { address: 16_384, length: 6912 } as const;
 const addressOf = (text: string | undefined, machine?: Machine): number | undefined =>
   text === undefined ? undefined : new Names(machine?.model.id).parse(text).address;
 
-function chooseBlock({ files }: Tape, { name, org }: DisasmOptions): TapeFile {
+function blockNumbered(files: readonly TapeFile[], number: number, org: string | undefined): TapeFile {
+  const file = files[number - 1];
+  if (!file) throw new JszxError(`The tape has no file ${number}: it has ${files.length}.`);
+  if (file.type === "code" || org !== undefined) return file;
+  throw new JszxError(`File ${number} is not CODE, so it has no address. To list it all the same, give --org.`);
+}
+
+function chooseBlock({ files }: Tape, { name, file: number, org }: DisasmOptions): TapeFile {
+  if (number !== undefined) return blockNumbered(files, number, org);
   const code = files.filter((file) => file.type === "code");
   const isScreen = (file: TapeFile): boolean => file.address === SCREEN.address && file.length <= SCREEN.length;
   const headerless = files.find((file) => file.type === "headerless");
@@ -27,7 +36,8 @@ function chooseBlock({ files }: Tape, { name, org }: DisasmOptions): TapeFile {
       : (code.find((file) => file.name === name) ??
         code.find((file) => file.name.toLowerCase() === name.trim().toLowerCase()));
   const all = code.map((file) => JSON.stringify(file.name)).join(", ");
-  if (chosen && name === undefined && code.length > 1) note(`This is "${chosen.name}", of ${all}. Choose with --name.`);
+  if (chosen && name === undefined && code.length > 1)
+    note(`This is "${chosen.name}", of ${all}. Choose with --name or --file.`);
   if (chosen) return chosen;
   if (code.length > 0) throw new JszxError(`The tape has no CODE block named ${JSON.stringify(name)}. It has ${all}.`);
   const advice = headerless ? "To list its headerless block, give --org." : "For BASIC, use jszx basic list.";

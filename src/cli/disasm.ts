@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { DisasmOptions } from "./disasm-run.ts";
-import { wholeNumber } from "./options.ts";
+import { fileOption, wholeNumber } from "./options.ts";
 import { examples } from "./terminal.ts";
 
 export function register(program: Command): void {
@@ -13,6 +13,7 @@ export function register(program: Command): void {
     )
     .argument("<file>", 'the file to read, or "-" for standard input')
     .option("--name <name>", "the CODE block to list; default: the first that is not a screen")
+    .addOption(fileOption("the block to list").conflicts("name"))
     .option("--org <address>", "where the bytes belong; default: where the block's header says")
     .option("--from <address>", "where to begin; default: the start of the block, or a snapshot's PC")
     .option("--length <bytes>", "how much to list; default: to the end, or 256 of a snapshot", wholeNumber(1, 0x10000))

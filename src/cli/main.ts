@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { tuneEngine } from "./engine.ts";
-import { BAD_INPUT, main } from "./program.ts";
-import { note } from "./terminal.ts";
+import { main } from "./program.ts";
+import { BAD_INPUT, note, raiseStatus } from "./terminal.ts";
 
 tuneEngine();
 
@@ -9,7 +9,9 @@ tuneEngine();
 process.stdout.on("error", (error: NodeJS.ErrnoException): void => {
   if (error.code === "EPIPE") return;
   note(`Cannot write to standard output: ${error.message}`);
-  process.exitCode = BAD_INPUT;
+  raiseStatus(BAD_INPUT);
 });
+// If standard error fails too, there is nowhere left to say so.
+process.stderr.on("error", (): void => {});
 
 void main(process.argv.slice(2));

@@ -1,10 +1,9 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { JszxError } from "../index.ts";
 import { COMMANDS } from "./commands.ts";
-import { examples, note } from "./terminal.ts";
-
-export const BAD_INPUT = 2;
+import { forgetFiles } from "./files.ts";
+import { expandPath, expandPaths } from "./paths.ts";
+import { BAD_INPUT, examples, note, reportError } from "./terminal.ts";
 
 function fullName(command: Command): string {
   return command.parent ? `${fullName(command.parent)} ${command.name()}` : command.name();
@@ -24,6 +23,15 @@ function shortenErrors(command: Command): void {
   command.commands.forEach(shortenErrors);
 }
 
+/** Every argument names input files, unless it is called "out". Not every shell expands wildcards, so we do. */
+async function expandArguments(_: Command, { registeredArguments, processedArgs }: Command): Promise<void> {
+  for (const [index, argument] of registeredArguments.entries()) {
+    const value = processedArgs[index];
+    if (argument.name() === "out" || value === undefined) continue;
+    processedArgs[index] = await (argument.variadic ? expandPaths(value) : expandPath(value));
+  }
+}
+
 function createProgram(): Command {
   const program = new Command("jszx")
     .description("A ZX Spectrum and Timex emulator that opens old tapes, in a browser or headless.")
@@ -32,6 +40,7 @@ function createProgram(): Command {
     .helpCommand("help [command]", "print a command's help")
     // Without this, `run --type -V` would print the version.
     .enablePositionalOptions()
+    .hook("preAction", expandArguments)
     .addHelpText(
       "after",
       `${examples(
@@ -45,21 +54,13 @@ function createProgram(): Command {
   return program;
 }
 
-function exitStatusOf(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;
-  // TapeError is known by name, so that commands which read no tape need not load the parser.
-  const expected = error instanceof JszxError || (error instanceof Error && error.name === "TapeError");
-  if (expected) note(error.message);
-  else if (process.env.JSZX_DEBUG) console.error(error);
-  else note(`Internal error: ${error}. Please report it; JSZX_DEBUG=1 shows where it happened.`);
-  return BAD_INPUT;
-}
-
 /** Runs one command line. Whatever goes wrong becomes one line on standard error and `process.exitCode`. */
 export async function main(args: readonly string[]): Promise<void> {
+  forgetFiles();
   try {
     await createProgram().parseAsync(args, { from: "user" });
   } catch (error) {
-    process.exitCode = exitStatusOf(error);
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
+    else reportError(error);
   }
 }

@@ -1,6 +1,6 @@
 import type { Machine } from "../machine/index.ts";
 import { onStatement } from "./stops/locations.ts";
-import { isReliving, timeOf, together } from "./time.ts";
+import { isRerunning, timeOf, together } from "./time.ts";
 
 /** Adds up the time that each line of a BASIC program takes, from the start of each statement to that of the next. */
 export class HeatMap {
@@ -13,7 +13,7 @@ export class HeatMap {
   constructor(machine: Machine) {
     this.#machine = machine;
     this.#detach = together([
-      onStatement(machine, (line) => isReliving(machine) || this.#turnTo(line < 0 ? undefined : line)),
+      onStatement(machine, (line) => isRerunning(machine) || this.#turnTo(line < 0 ? undefined : line)),
       machine.on("report", () => this.#turnTo(undefined)),
       machine.on("restore", () => {
         this.#line = undefined;

@@ -6,20 +6,20 @@ export function timeOf({ board }: Machine): number {
   return board.frame * frameTStates(board.model) + board.tstate;
 }
 
-const reliving = new WeakSet<Machine>();
+const rerunning = new WeakSet<Machine>();
 
 /** True while `History` runs the past again. Breakpoints, traces and recordings have already seen it. */
-export function isReliving(machine: Machine): boolean {
-  return reliving.has(machine);
+export function isRerunning(machine: Machine): boolean {
+  return rerunning.has(machine);
 }
 
-export function relive(machine: Machine, work: () => void): void {
+export function rerun(machine: Machine, work: () => void): void {
   machine.quietly(() => {
-    reliving.add(machine);
+    rerunning.add(machine);
     try {
       work();
     } finally {
-      reliving.delete(machine);
+      rerunning.delete(machine);
     }
   });
 }
@@ -29,7 +29,7 @@ export function resets({ kind }: Input): boolean {
 }
 
 /** Whether an input changes memory or registers itself, and not by way of a port. */
-export function intrudes(input: Input): boolean {
+export function changesState(input: Input): boolean {
   return input.kind === "poke" || input.kind === "registers" || resets(input);
 }
 

@@ -3,7 +3,7 @@ import type { Machine } from "../machine/index.ts";
 import { type Board, frameTStates } from "../ula/index.ts";
 import { disassemble, hex } from "../z80/index.ts";
 import { onStatement } from "./stops/locations.ts";
-import { isInInterruptWindow, isReliving, timeOf } from "./time.ts";
+import { isInInterruptWindow, isRerunning, timeOf } from "./time.ts";
 
 const TEXT_WIDTH = 20;
 
@@ -27,7 +27,7 @@ export function traceInstructions(machine: Machine, write: (line: string) => voi
   const { board } = machine;
   const peek = (address: number): number => board.peek(address);
   return machine.intercept((run, until = frameTStates(board.model)) => {
-    if (isReliving(machine)) return run(until);
+    if (isRerunning(machine)) return run(until);
     for (;;) {
       const { pc, halted } = board.cpu;
       if (halted && !isInInterruptWindow(machine)) return run(until);
@@ -63,7 +63,7 @@ function statementText(machine: Machine, line: number, statement: number): strin
 /** Gives `write` a line as each BASIC statement begins: frame, T-state, `line:statement` and its text. */
 export function traceBasic(machine: Machine, write: (line: string) => void): () => void {
   return onStatement(machine, (line, statement) => {
-    if (isReliving(machine)) return;
+    if (isRerunning(machine)) return;
     const place = `${Math.max(line, 0)}:${statement}`;
     write(`${moment(machine.board)} ${place.padStart(7)}  ${statementText(machine, line, statement)}\n`);
   });

@@ -14,6 +14,10 @@ export interface OpenOptions extends MachineOptions {
   fileName?: string;
   /** By default the model is chosen from the file. */
   machine?: ModelId;
+  /** The model for a program that gives no reason for another; by default the 48K. */
+  prefer?: ModelId;
+  /** Starts a 128K in 48 BASIC with its paging left open. By default that is done where a loader needs it. */
+  usr0?: boolean;
   /** The tape's file to start, by name or by index; by default its first program. False only inserts the tape. */
   load?: string | number | false;
   /** False resolves before any frame has run, for a host that wants to show the loading. */

@@ -40,6 +40,7 @@ export class Spectrum {
   timeout: number;
   readonly #notes: string[];
   readonly #playAs: string | undefined;
+  #needsBoot: boolean = false;
 
   private constructor(machine: Machine, contents: Contents, options: OpenOptions) {
     this.machine = machine;
@@ -68,11 +69,17 @@ export class Spectrum {
     const isResumed = contents.kind === "state" || contents.kind === "snapshot";
     const starts = options.load !== undefined ? options.load !== false : "tape" in contents;
     if (starts) machine.load(options.load === false ? undefined : options.load);
+    spectrum.#needsBoot = !starts && !isResumed;
     options.prepare?.(machine);
-    if (options.wait === false) return spectrum;
-    if (starts) await spectrum.#start();
-    else if (!isResumed) machine.boot();
+    if (options.wait !== false) await spectrum.ready();
     return spectrum;
+  }
+
+  /** After `open` with `wait: false`: runs until the program has loaded, or BASIC is ready. */
+  async ready(): Promise<void> {
+    if (this.machine.starting) await this.#start();
+    else if (this.#needsBoot) this.machine.boot();
+    this.#needsBoot = false;
   }
 
   /** What was done for the user, or found wrong with the file: each once, in order. */

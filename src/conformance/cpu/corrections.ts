@@ -1,7 +1,7 @@
 /* Where the suites contradict each other, or a real Z80. docs/accuracy.md has the evidence. */
 import type { Values } from "./compare.ts";
-import type { Correction } from "./judge.ts";
 import type { SingleStepCase } from "./single-step-file.ts";
+import type { Correction } from "./verdict.ts";
 
 const FLAGS_5_AND_3: number = 0x28;
 const INDEX_PREFIXES: readonly number[] = [0xdd, 0xfd];

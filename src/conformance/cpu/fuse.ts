@@ -5,7 +5,7 @@ import { memoryName, type Values } from "./compare.ts";
 import { fuseCorrection } from "./corrections.ts";
 import { fuseEvents } from "./fuse-events.ts";
 import { type FuseRecord, parseFuseFile } from "./fuse-files.ts";
-import { judge, type Trial } from "./judge.ts";
+import { type CaseRun, tallyCase } from "./verdict.ts";
 
 /** What Fuse's harness fills memory with. */
 const FILLER: readonly number[] = [0xde, 0xad, 0xbe, 0xef];
@@ -23,7 +23,7 @@ function start(z80: BareZ80, { registers, memory }: FuseRecord): void {
   z80.cycles.length = 0;
 }
 
-function runCase(z80: BareZ80, test: FuseRecord, answer: FuseRecord, filled: Uint8Array): Trial {
+function runCase(z80: BareZ80, test: FuseRecord, answer: FuseRecord, filled: Uint8Array): CaseRun {
   start(z80, test);
   z80.run(test.tstates);
   const hasMemptr = "memptr" in answer.registers;
@@ -59,7 +59,7 @@ export function runFuseCases(input: string, expected: string, { translate }: Sui
   for (const test of parseFuseFile(input, "tests.in")) {
     const answer = answers.get(test.name);
     if (!answer) throw new JszxError(`tests.expected has no case ${test.name}. Use two whole files of one edition.`);
-    judge(runCase(z80, test, answer, filled), tally);
+    tallyCase(runCase(z80, test, answer, filled), tally);
   }
   return tally.finish(z80);
 }

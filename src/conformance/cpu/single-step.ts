@@ -2,8 +2,8 @@ import { BareZ80, type CpuState, type RecordedCycle } from "../../z80/index.ts";
 import { type SuiteOptions, type SuiteResult, Tally } from "../result.ts";
 import { type BusEvent, memoryName, type Values } from "./compare.ts";
 import { singleStepCorrection } from "./corrections.ts";
-import { judge, type Trial } from "./judge.ts";
 import { parseSingleStepFile, REGISTERS, type Registers, type SingleStepCase } from "./single-step-file.ts";
+import { type CaseRun, tallyCase } from "./verdict.ts";
 
 /** For each state of the pins: how many T-states into its cycle it shows, and how many later the data does. */
 const ACCESSES: Readonly<Record<string, { kind: string; offset: number; dataDelay: number }>> = {
@@ -98,7 +98,7 @@ function actualEvents(cycles: readonly RecordedCycle[]): BusEvent[] {
   return events.concat(ports);
 }
 
-function runCase(z80: BareZ80, test: SingleStepCase): Trial {
+function runCase(z80: BareZ80, test: SingleStepCase): CaseRun {
   const { initial, final } = test;
   z80.tstate = 0;
   z80.cycles.length = 0;
@@ -129,6 +129,6 @@ function runCase(z80: BareZ80, test: SingleStepCase): Trial {
 export function runSingleStepCases(text: string, { translate }: SuiteOptions): SuiteResult {
   const z80 = new BareZ80({ record: true, translate });
   const tally = new Tally("SingleStepTests");
-  for (const test of parseSingleStepFile(text)) judge(runCase(z80, test), tally);
+  for (const test of parseSingleStepFile(text)) tallyCase(runCase(z80, test), tally);
   return tally.finish(z80);
 }

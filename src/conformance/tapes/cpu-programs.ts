@@ -12,7 +12,7 @@ function woodmass(part: string, key: string): TestProgram {
     seconds: 3000,
     answer: { prompt: /Exit to BASIC/, text: key },
     end: /All tests finished/,
-    judge: (lines, tally) => countVerdicts(lines, tally, /passed$/, /[\dA-F]{4} failed/),
+    tallyResults: (lines, tally) => countVerdicts(lines, tally, /passed$/, /[\dA-F]{4} failed/),
   };
 }
 
@@ -24,7 +24,7 @@ export const CPU_PROGRAMS: readonly TestProgram[] = [
     isOneEnough: true,
     seconds: 3000,
     end: /Result: .*tests (passed|failed)/,
-    judge(lines, tally): void {
+    tallyResults(lines, tally): void {
       countVerdicts(lines, tally, /\bOK$/, /FAILED/);
       // Its summary is no case of its own, but must agree with those that were counted.
       if (tally.result.failed === 0 && !lines.includes("Result: all tests passed.")) {
@@ -39,7 +39,7 @@ export const CPU_PROGRAMS: readonly TestProgram[] = [
     isOneEnough: true,
     seconds: 20_000,
     end: /Tests complete/,
-    judge: (lines, tally) => countVerdicts(lines, tally, /OK$/, /ERROR|CRC:/),
+    tallyResults: (lines, tally) => countVerdicts(lines, tally, /OK$/, /ERROR|CRC:/),
   },
   woodmass("flags", "1"),
   woodmass("MEMPTR", "2"),
@@ -49,7 +49,7 @@ export const CPU_PROGRAMS: readonly TestProgram[] = [
     setups: SINCLAIRS,
     seconds: 300,
     kempston: true,
-    judge: (lines, tally) => countVerdicts(lines, tally, /F: \w\w=\w\w/, /\w\w=!|unexpected|failed/),
+    tallyResults: (lines, tally) => countVerdicts(lines, tally, /F: \w\w=\w\w/, /\w\w=!|unexpected|failed/),
   },
   {
     name: "int_skip",
@@ -57,7 +57,7 @@ export const CPU_PROGRAMS: readonly TestProgram[] = [
     setups: SINCLAIRS,
     seconds: 60,
     end: /DI +\|.*ISR/,
-    judge(lines, tally): void {
+    tallyResults(lines, tally): void {
       countVerdicts(lines, tally, /\|OK/, /\|ERR/);
       checkLine(lines, tally, "ISR entries per /INT signal:", "2");
     },

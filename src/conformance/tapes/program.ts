@@ -24,7 +24,7 @@ export interface TestProgram {
   /** What the screen shows once it has finished. Default: BASIC gives a report. */
   end?: RegExp;
   /** `lines` is all that it printed, with each run of spaces made one. */
-  judge(lines: readonly string[], tally: Tally, setup: Setup): void;
+  tallyResults(lines: readonly string[], tally: Tally, setup: Setup): void;
 }
 
 /** Each line that has one of these verdicts is a case, named by what comes before the verdict. */

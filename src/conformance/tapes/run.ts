@@ -63,7 +63,7 @@ export async function runTestProgram(
   machine.runFrames(FRAMES_BETWEEN_LOOKS);
 
   const tally = new Tally(`${program.name} on the ${describeSetup(setup)}`);
-  program.judge(lines(), tally, setup);
+  program.tallyResults(lines(), tally, setup);
   const { passed, failed } = tally.result;
   if (!finished || machine.report?.isError || passed + failed === 0) {
     const differences = [

@@ -15,7 +15,7 @@ function halt2int(name: string, mark: RegExp, setups: readonly Setup[]): TestPro
     mark,
     setups,
     seconds: 60,
-    judge: (lines, tally, setup) => checkLine(lines, tally, "Float:", `${timing(setup)} HALT: ${timing(setup)}`),
+    tallyResults: (lines, tally, setup) => checkLine(lines, tally, "Float:", `${timing(setup)} HALT: ${timing(setup)}`),
   };
 }
 
@@ -25,7 +25,7 @@ export const ULA_PROGRAMS: readonly TestProgram[] = [
     mark: /High port contention/,
     setups: [EARLY_48K, LATE_48K, ...WITH_128K_ULA, PLUS_2A],
     seconds: 300,
-    judge: (lines, tally) =>
+    tallyResults: (lines, tally) =>
       countVerdicts(lines, tally, /passed$/, /failed|incomplete|unknown|no sync|no contention|negative/),
   },
   {
@@ -35,7 +35,7 @@ export const ULA_PROGRAMS: readonly TestProgram[] = [
     seconds: 1000,
     answer: { prompt: /leave blank/, text: "\n" },
     end: /All Tests Complete|tests failed|Press any key for next|UNKNOWN TIMING/,
-    judge(lines, tally, setup): void {
+    tallyResults(lines, tally, setup): void {
       checkLine(lines, tally, "TYPE", `${setup.late ? 2 : 1} (${timing(setup)}) timings detected.`);
       countVerdicts(lines, tally, /(?<!%) Pass$/, /Fail$/);
     },
@@ -47,7 +47,7 @@ export const ULA_PROGRAMS: readonly TestProgram[] = [
     seconds: 3000,
     answer: { prompt: /IN\(\) BYTE/, text: "t" },
     end: /Floating bus +(OK|errors)|BUS=/,
-    judge: (lines, tally, { model }) =>
+    tallyResults: (lines, tally, { model }) =>
       checkLine(lines, tally, "Floating bus", `OK for ULA ${model === "48" ? 48 : 128}K`),
   },
   halt2int("HALT2INT", /^(?!.*RAM x @ #C000).*ADDR {2}CYCLE R/s, [EARLY_48K, LATE_48K]),
@@ -58,7 +58,7 @@ export const ULA_PROGRAMS: readonly TestProgram[] = [
     setups: [EARLY_48K, ...WITH_128K_ULA, PLUS_2A],
     seconds: 60,
     // The figures are those in its author's photographs of real machines.
-    judge(lines, tally, { model }): void {
+    tallyResults(lines, tally, { model }): void {
       checkLine(lines, tally, "EI at INT:", `Passed (${model === "48" ? "110E" : "114D"})`);
       checkLine(lines, tally, "EI/HALT at INT:", "Passed (00)");
     },
@@ -69,7 +69,7 @@ export const ULA_PROGRAMS: readonly TestProgram[] = [
     setups: [EARLY_48K, ...WITH_128K_ULA],
     seconds: 120,
     end: /^ (14353|14379)/m,
-    judge: (lines, tally, { model }) =>
+    tallyResults: (lines, tally, { model }) =>
       checkLine(lines, tally, model === "48" ? "14337" : "14363", "FF FF 00 40 01 41 FF FF"),
   },
   {
@@ -79,7 +79,7 @@ export const ULA_PROGRAMS: readonly TestProgram[] = [
     seconds: 120,
     answer: { prompt: /Choose test/, text: "0\n" },
     end: /^14376/m,
-    judge(lines, tally, { model }): void {
+    tallyResults(lines, tally, { model }): void {
       const [frame, row, times] =
         model === "48" ? ["69888", "14336", "10 9 8 7 6 5 4 4"] : ["70908", "14360", "4 4 4 10 9 8 7 6"];
       checkLine(lines, tally, "Frame duration:", frame);

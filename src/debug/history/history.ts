@@ -2,9 +2,9 @@ import { JszxError } from "../../errors.ts";
 import type { Input, Machine } from "../../machine/index.ts";
 import { frameTStates, type Picture } from "../../ula/index.ts";
 import { type Breakpoint, watchFor } from "../stops/breakpoints.ts";
-import { intrudes, relive, resets, timeOf, together } from "../time.ts";
-import { Journey } from "./journey.ts";
+import { changesState, rerun, resets, timeOf, together } from "../time.ts";
 import { type LoggedInput, Past, stateOf } from "./past.ts";
+import { HistoryReplayer } from "./replayer.ts";
 
 const MOST_BYTES = 64_000_000;
 const SECONDS_KEPT = 11 * 60;
@@ -30,7 +30,7 @@ export class History {
   readonly #machine: Machine;
   readonly #frameLength: number;
   readonly #past: Past = new Past();
-  readonly #journey: Journey;
+  readonly #replayer: HistoryReplayer;
   readonly #detach: () => void;
   #visit: Visit | undefined;
   #framesToKeyframe: number = 0;
@@ -41,7 +41,7 @@ export class History {
   constructor(machine: Machine) {
     this.#machine = machine;
     this.#frameLength = frameTStates(machine.model);
-    this.#journey = new Journey(machine, this.#past);
+    this.#replayer = new HistoryReplayer(machine, this.#past);
     this.#begin();
     this.#detach = together([
       machine.on("frame", () => this.#frameEnded()),
@@ -90,8 +90,8 @@ export class History {
       if (time >= end) this.#goTo(end);
       else {
         // A keyframe is taken when the instruction that straddles the start of its frame is done.
-        this.#journey.setOut(time + LONGEST_INSTRUCTION);
-        this.#journey.runTo(time);
+        this.#replayer.restoreKeyframe(time + LONGEST_INSTRUCTION);
+        this.#replayer.runTo(time);
       }
     });
   }
@@ -128,8 +128,8 @@ export class History {
       try {
         let end = now;
         for (const start of starts.slice(-KEYFRAMES_TO_SEARCH).reverse()) {
-          this.#journey.setOut(start);
-          this.#journey.runTo(end);
+          this.#replayer.restoreKeyframe(start);
+          this.#replayer.runTo(end);
           if (found !== undefined) break;
           end = start;
         }
@@ -196,7 +196,7 @@ export class History {
     const logged = { time: timeOf(this.#machine), input };
     if (resets(input)) this.#expectsRestore = true;
     this.#settle();
-    if (this.#visit && intrudes(input)) this.#leaveVisit(this.#visit);
+    if (this.#visit && changesState(input)) this.#leaveVisit(this.#visit);
     if (this.#visit) this.#visit.inputs.push(logged);
     else this.#past.addInput(logged);
   }
@@ -208,7 +208,7 @@ export class History {
 
   #leaveVisit({ time, inputs }: Visit): void {
     this.#visit = undefined;
-    this.#past.cut(time, this.#journey.nextInput);
+    this.#past.cut(time, this.#replayer.nextInput);
     for (const logged of inputs) this.#past.addInput(logged);
   }
 
@@ -217,7 +217,7 @@ export class History {
     const { ownTape } = machine.deck;
     this.#settle();
     const end = this.#end;
-    relive(machine, () => {
+    rerun(machine, () => {
       try {
         work(end);
       } finally {
@@ -229,13 +229,13 @@ export class History {
   }
 
   #goTo(time: number): void {
-    this.#journey.setOut(time);
-    this.#journey.runTo(time);
-    this.#journey.catchUp();
+    this.#replayer.restoreKeyframe(time);
+    this.#replayer.runTo(time);
+    this.#replayer.catchUp();
   }
 
   #step(): void {
-    this.#journey.runTo(timeOf(this.#machine) + 1);
-    this.#journey.catchUp();
+    this.#replayer.runTo(timeOf(this.#machine) + 1);
+    this.#replayer.catchUp();
   }
 }

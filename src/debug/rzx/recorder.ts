@@ -2,7 +2,7 @@ import { JszxError } from "../../errors.ts";
 import type { Machine } from "../../machine/index.ts";
 import { writeSnapshot } from "../../snapshot/index.ts";
 import { type BoardStop, frameTStates } from "../../ula/index.ts";
-import { intrudes, isInInterruptWindow, isReliving, timeOf, together } from "../time.ts";
+import { changesState, isInInterruptWindow, isRerunning, timeOf, together } from "../time.ts";
 import { RzxWriter } from "./write.ts";
 
 /**
@@ -60,7 +60,7 @@ export class RzxRecorder {
     return together([
       machine.intercept((run, until) => this.#drive(run, until)),
       machine.board.hookPorts({ read }),
-      machine.on("input", (input) => intrudes(input) && changed()),
+      machine.on("input", (input) => changesState(input) && changed()),
       machine.on("bypass", changed),
       machine.on("loaded", changed),
       machine.on("restore", changed),
@@ -88,7 +88,7 @@ export class RzxRecorder {
   #drive(run: (until?: number) => BoardStop, until: number = frameTStates(this.#machine.model)): BoardStop {
     const machine = this.#machine;
     const { board } = machine;
-    if (isReliving(machine)) return run(until);
+    if (isRerunning(machine)) return run(until);
     if (this.#needsSnapshot) {
       // Players offer an interrupt after a snapshot. Where that would be wrong, the rest of the frame is left out.
       if (board.cpu.iff1 && !isInInterruptWindow(machine) && this.#writer.frames > 0) return run(until);

@@ -3,7 +3,7 @@ import type { Machine, MachineOptions } from "../../machine/index.ts";
 import { writeSnapshot } from "../../snapshot/index.ts";
 import { Spectrum } from "../../spectrum/index.ts";
 import { type BoardState, type BoardStop, frameTStates, MODELS } from "../../ula/index.ts";
-import { isInInterruptWindow, isReliving, timeOf } from "../time.ts";
+import { isInInterruptWindow, isRerunning, timeOf } from "../time.ts";
 import { type Cursor, cursors } from "./cursor.ts";
 import { OUR_NAME } from "./layout.ts";
 import { type Rzx, readRzx } from "./read.ts";
@@ -74,7 +74,7 @@ export class Replay {
         const { tstate } = machine.board;
         const end = this.#play(machine, run, until);
         if (end === "stop" && tapeTraps.includes(machine.board.locate(machine.board.cpu.pc))) continue;
-        if (this.ended && !isReliving(machine)) machine.pause();
+        if (this.ended && !isRerunning(machine)) machine.pause();
         // If the clock has been put back, `until` no longer means what the caller meant by it.
         const hasTime = machine.board.tstate >= tstate && machine.board.tstate < until;
         if (end !== "limit" || this.ended || !hasTime) return end;

@@ -1,5 +1,5 @@
 import type { Machine } from "../../machine/index.ts";
-import { isReliving, timeOf } from "../time.ts";
+import { isRerunning, timeOf } from "../time.ts";
 import { type Breakpoint, describeBreakpoint, watchFor } from "./breakpoints.ts";
 import { type StepKind, watchStep } from "./steps.ts";
 
@@ -64,7 +64,7 @@ export class Debugger {
   }
 
   #stop(cause: Breakpoint | StepKind): void {
-    if (isReliving(this.#machine)) return;
+    if (isRerunning(this.#machine)) return;
     this.cancelStep();
     this.#shown = timeOf(this.#machine);
     this.#machine.pause();

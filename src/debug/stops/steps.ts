@@ -1,7 +1,7 @@
 import type { Machine } from "../../machine/index.ts";
 import { type Board, frameTStates } from "../../ula/index.ts";
 import { disassemble } from "../../z80/index.ts";
-import { isReliving, timeOf } from "../time.ts";
+import { isRerunning, timeOf } from "../time.ts";
 import { watchFor } from "./breakpoints.ts";
 
 /**
@@ -27,7 +27,7 @@ function mayReturn(board: Board): boolean {
 function stepUntil(machine: Machine, isDone: (returned: boolean) => boolean, hit: () => void): () => void {
   const { board } = machine;
   return machine.intercept((run, until = frameTStates(board.model)) => {
-    if (isReliving(machine)) return run(until);
+    if (isRerunning(machine)) return run(until);
     for (;;) {
       const [time, { pc, halted }, wasReturn] = [timeOf(machine), board.cpu, mayReturn(board)];
       const end = run(Math.min(until, board.tstate + 1));

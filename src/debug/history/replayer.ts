@@ -9,7 +9,7 @@ import { type Past, stateOf } from "./past.ts";
  * Runs the past again, on the machine itself. It always sets out from a keyframe, because the deck and the typist
  * keep count of what happens in a frame: a state from the middle of one would not go on in quite the same way.
  */
-export class Journey {
+export class HistoryReplayer {
   /** The number of the first input that has not been applied. */
   nextInput: number = 0;
   readonly #machine: Machine;
@@ -21,7 +21,7 @@ export class Journey {
   }
 
   /** Goes to the last keyframe that is no later than a time. */
-  setOut(time: number): void {
+  restoreKeyframe(time: number): void {
     const keyframe = this.#past.keyframeAt(time);
     this.#machine.restore(stateOf(keyframe));
     moveCursor(this.#machine, keyframe.cursor);

@@ -8,7 +8,7 @@ export interface Correction {
   values: Values;
 }
 
-export interface Trial {
+export interface CaseRun {
   name: string;
   expected: Outcome;
   actual: Outcome;
@@ -18,17 +18,17 @@ export interface Trial {
   peek(address: number): number;
 }
 
-function describeInstruction({ pc, peek }: Trial): string {
+function describeInstruction({ pc, peek }: CaseRun): string {
   const { bytes, text } = disassemble(peek, pc);
   return `${bytes.map((byte) => hex(byte, 2)).join(" ")}  ${text}`;
 }
 
 /** A contradicted case is excepted only if it is right in all else, and has exactly the corrected values. */
-export function judge(trial: Trial, tally: Tally): void {
-  const { name, expected, actual, correction } = trial;
+export function tallyCase(run: CaseRun, tally: Tally): void {
+  const { name, expected, actual, correction } = run;
   const corrected = correction ? { ...expected, values: { ...expected.values, ...correction.values } } : expected;
   const differences = compare(corrected, actual);
-  if (differences.length > 0) tally.fail({ case: name, instruction: describeInstruction(trial), differences });
+  if (differences.length > 0) tally.fail({ case: name, instruction: describeInstruction(run), differences });
   else if (correction && compare(expected, actual).length > 0) tally.except(name, correction.reason);
   else tally.pass();
 }

@@ -1,0 +1,45 @@
+import { basename } from "node:path";
+import { JszxError, type OpenOptions, Spectrum, TapeError } from "../../index.ts";
+import { withSource } from "../tape/input.ts";
+import { Progress } from "../tape/progress.ts";
+import type { Run } from "./run.ts";
+
+const RZX_SIGNATURE = "RZX!";
+
+/** Runs until the program has loaded, and falls short if it never does. */
+export async function load(spectrum: Spectrum, run: Run): Promise<void> {
+  const { machine, deck } = spectrum;
+  let hasLoaded = !machine.starting;
+  machine.on("loaded", () => {
+    hasLoaded = true;
+  });
+  await spectrum.ready();
+  const { report } = machine;
+  if (hasLoaded || !(report?.isError || deck.listening)) return;
+  const cause = report?.isError ? `BASIC stopped with "${report.text}"` : "the tape ended first";
+  run.shortfalls.push(`Nothing was loaded: ${cause}. "jszx tape list" shows what the tape holds.`);
+}
+
+/** Opens the run's file on a machine that has not yet run. */
+export async function open(run: Run): Promise<Spectrum> {
+  const { file } = run;
+  const progress = new Progress();
+  const settings: OpenOptions = {
+    ...run.settings,
+    wait: false,
+    fileName: file === undefined || file === "-" ? undefined : basename(file),
+    onProgress: (fraction) => progress.show(`Decoding the recording: ${Math.floor(100 * fraction)}%`),
+  };
+  if (file === undefined) return Spectrum.open(undefined, settings);
+  try {
+    return await withSource(file, async (source) => {
+      const isReplay = String.fromCharCode(...(await source.read(0, RZX_SIGNATURE.length))) === RZX_SIGNATURE;
+      if (!isReplay) return Spectrum.open(source, settings);
+      return (await import("./replay.ts")).openReplay(await source.read(0, source.size), run);
+    });
+  } catch (error) {
+    throw error instanceof TapeError ? new JszxError(`${file}: ${error.message}`, { code: error.code }) : error;
+  } finally {
+    progress.clear();
+  }
+}
