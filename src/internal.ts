@@ -14,3 +14,5 @@ export {
   type ZipMember,
 } from "./files/index.ts";
 export { decodeText } from "./text.ts";
+export { checkInput } from "./machine/index.ts";
+export { MOST_WAV_BYTES, pcmBytes, wavHeader } from "./ula/index.ts";

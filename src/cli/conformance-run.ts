@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { type ConformanceOptions, findSuites, JszxError, type ModelId } from "../index.ts";
 import { type FileResult, printDetails, printLine, totalOf } from "./conformance-report.ts";
 import { fileError, readInput } from "./files.ts";
+import { listFolder, osPath } from "./paths.ts";
 import { note, printJson } from "./terminal.ts";
 
 export interface ConformanceFlags {
@@ -32,7 +33,7 @@ function defaultSuite(): string {
 
 function isFolder(path: string): boolean {
   try {
-    return statSync(path).isDirectory();
+    return statSync(osPath(path)).isDirectory();
   } catch (error) {
     throw fileError(path, error);
   }
@@ -40,13 +41,12 @@ function isFolder(path: string): boolean {
 
 /** Hidden files are left out, and so are links to folders, which could go round in a circle. */
 function filesIn(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith("."))
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (entry.isDirectory()) return filesIn(path);
-      const stat = statSync(path, { throwIfNoEntry: false });
+  return listFolder(folder)
+    .filter((name) => !name.startsWith("."))
+    .flatMap((name) => {
+      const path = join(folder, name);
+      if (lstatSync(osPath(path)).isDirectory()) return filesIn(path);
+      const stat = statSync(osPath(path), { throwIfNoEntry: false });
       return stat?.isFile() && stat.size > 0 && stat.size <= LARGEST_FILE ? [path] : [];
     });
 }

@@ -1,6 +1,6 @@
 export type { Deck, LoadSpeed, Question, Side } from "./deck/index.ts";
 export type { MachineEvents } from "./events.ts";
-export type { Input, Program } from "./inputs.ts";
+export { checkInput, type Input, type Program } from "./inputs.ts";
 export { Machine, type MachineOptions } from "./machine.ts";
 export type { Driver, RunEnd } from "./machine-loop.ts";
 export { migrateState } from "./migrations.ts";

@@ -48,7 +48,9 @@ export function chooseFile(tape: Tape | undefined, wanted: string | number | und
   const has =
     names.length > 0 ? `${names.slice(0, 20).join(", ")}${names.length > 20 ? " and more" : ""}` : "no named files";
   const what =
-    typeof wanted === "number" ? `file ${wanted} that BASIC can load` : `file named ${JSON.stringify(wanted)}`;
+    typeof wanted === "number"
+      ? `file ${wanted + 1} (index ${wanted}) that BASIC can load`
+      : `file named ${JSON.stringify(wanted)}`;
   throw new JszxError(`The tape has no ${what}. It has ${has}.`);
 }
 

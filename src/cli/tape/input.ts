@@ -12,6 +12,7 @@ import {
   type TapeFormat,
 } from "../../index.ts";
 import { fileError, readInput } from "../files.ts";
+import { findPath, osPath } from "../paths.ts";
 import { note } from "../terminal.ts";
 import { Progress } from "./progress.ts";
 
@@ -29,12 +30,12 @@ const MOST_NAMED: number = 8;
 export async function withSource<T>(path: string, use: (source: ByteSource) => Promise<T>): Promise<T> {
   let file: number | undefined;
   try {
-    const stat: fs.Stats | undefined = path === "-" ? undefined : fs.statSync(path);
+    const stat: fs.Stats | undefined = path === "-" ? undefined : fs.statSync(osPath(findPath(path)));
     if (!stat?.isFile()) {
       const bytes: Uint8Array = readInput(path);
       return await use({ size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) });
     }
-    const opened: number = fs.openSync(path, "r");
+    const opened: number = fs.openSync(osPath(findPath(path)), "r");
     file = opened;
     const read = (offset: number, length: number): Uint8Array => {
       const bytes: Uint8Array = new Uint8Array(length);

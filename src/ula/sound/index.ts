@@ -1,2 +1,2 @@
 export { SoundRenderer } from "./renderer.ts";
-export { WavRecorder } from "./wav-recorder.ts";
+export { MOST_WAV_BYTES, pcmBytes, WavRecorder, wavHeader } from "./wav-recorder.ts";
