@@ -1,7 +1,8 @@
 import { basename } from "node:path";
-import { identify, JszxError, listCode, type Machine, Names, Spectrum, type Tape, type TapeFile } from "../index.ts";
+import { JszxError, listCode, type Machine, Names, Spectrum, type Tape, type TapeFile } from "../index.ts";
+import { identifyFile, readAnyFile } from "../internal.ts";
 import { readInput } from "./files.ts";
-import { note, print } from "./terminal.ts";
+import { FELL_SHORT, note, print, raiseStatus } from "./terminal.ts";
 
 export interface DisasmOptions {
   name?: string;
@@ -58,21 +59,22 @@ async function listing(file: string, options: DisasmOptions): Promise<string> {
   const bytes = readInput(file);
   const fileName = basename(file);
   const origin = addressOf(options.org);
-  if (origin !== undefined && (/\.(bin|rom)$/i.test(file) || !identify(bytes, fileName))) {
-    return listBlock(bytes, origin, options);
-  }
-  const { machine, deck, kind } = await Spectrum.open(bytes, { fileName, load: false, wait: false }).catch((error) => {
-    if (!identify(bytes, fileName)) error.message += " For a file of bare machine code, give --org.";
+  const holds = /\.bin$/i.test(file) && origin !== undefined ? undefined : (await identifyFile(bytes, fileName))?.holds;
+  if (holds === "rom") return listBlock(bytes, origin ?? 0, options);
+  if (holds !== "tape" && holds !== "files" && origin !== undefined) return listBlock(bytes, origin, options);
+  const contents = await readAnyFile(bytes, { fileName }).catch((error) => {
+    if (holds === undefined) error.message += " For a file of bare machine code, give --org.";
     throw error;
   });
-  if (deck.tape && (kind === "tape" || kind === "listing")) {
-    const block = chooseBlock(deck.tape, options);
+  if ("tape" in contents) {
+    const block = chooseBlock(contents.tape, options);
     if (block.health === "damaged") {
       note(`"${block.name}" is damaged, so some of this may be wrong or missing.`);
-      process.exitCode = 1;
+      raiseStatus(FELL_SHORT);
     }
     return listBlock(block.data, origin ?? block.address!, options);
   }
+  const { machine } = await Spectrum.open(contents, { wait: false });
   const start = addressOf(options.from, machine) ?? machine.board.cpu.pc;
   return listCode(machine.board.read(start, options.length ?? SNAPSHOT_LENGTH), start, machine.model.id);
 }

@@ -23,14 +23,8 @@ function addVariables({ machine }: Spectrum, run: Run): void {
 function checkModelFits(machine: Machine, format: (typeof SNAPSHOT_FORMATS)[number]): void {
   if (format === "szx") return;
   const plain = machine.clone();
-  plain.reset();
-  const state = plain.board.capture();
-  const { basicRom } = machine.rom;
-  plain.board.restore({
-    ...state,
-    cpu: { ...state.cpu, sp: PLAIN_STACK },
-    ports: { ...state.ports, p7ffd: (basicRom & 1) << 4, p1ffd: (basicRom & 2) << 1 },
-  });
+  plain.reset({ usr0: true });
+  plain.setRegisters({ sp: PLAIN_STACK });
   plain.snapshot(format);
 }
 

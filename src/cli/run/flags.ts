@@ -1,5 +1,6 @@
 /** The flags of `jszx run`. To add some, add a row here, and a file in ../features for what they do. */
 import { InvalidArgumentError, Option } from "commander";
+import { MODEL_IDS } from "../../index.ts";
 import { fileOption, machineOption, repeated, wholeNumber } from "../options.ts";
 import type { Feature } from "./run.ts";
 
@@ -38,6 +39,10 @@ export function featureRows(): FeatureRow[] {
     {
       options: [
         machineOption().helpGroup(GROUP.machine),
+        flag("machine", "--prefer <model>", "the model for a program that gives no reason for another").choices(
+          MODEL_IDS,
+        ),
+        flag("machine", "--usr0", "a 128K in 48 BASIC, with paging left open; default: if a loader needs it"),
         flag("machine", "--late-timing", "a warm ULA, whose picture is one T-state later"),
         flag("machine", "--no-translate", "run the interpreter alone"),
         flag("machine", "--timeout <seconds>", "emulated seconds that one step may take")

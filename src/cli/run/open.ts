@@ -1,10 +1,9 @@
 import { basename } from "node:path";
 import { JszxError, type OpenOptions, Spectrum, TapeError } from "../../index.ts";
+import { readAnyFile } from "../../internal.ts";
 import { withSource } from "../tape/input.ts";
 import { Progress } from "../tape/progress.ts";
 import type { Run } from "./run.ts";
-
-const RZX_SIGNATURE = "RZX!";
 
 /** Runs until the program has loaded, and falls short if it never does. */
 export async function load(spectrum: Spectrum, run: Run): Promise<void> {
@@ -32,11 +31,10 @@ export async function open(run: Run): Promise<Spectrum> {
   };
   if (file === undefined) return Spectrum.open(undefined, settings);
   try {
-    return await withSource(file, async (source) => {
-      const isReplay = String.fromCharCode(...(await source.read(0, RZX_SIGNATURE.length))) === RZX_SIGNATURE;
-      if (!isReplay) return Spectrum.open(source, settings);
-      return (await import("./replay.ts")).openReplay(await source.read(0, source.size), run);
-    });
+    const contents = await withSource(file, (source) => readAnyFile(source, settings));
+    if (contents.kind !== "replay") return await Spectrum.open(contents, settings);
+    run.notes.push(...contents.notes);
+    return await (await import("./replay.ts")).openReplay(contents.bytes, run);
   } catch (error) {
     throw error instanceof TapeError ? new JszxError(`${file}: ${error.message}`, { code: error.code }) : error;
   } finally {
