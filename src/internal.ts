@@ -13,6 +13,6 @@ export {
   readAnyTape,
   type ZipMember,
 } from "./files/index.ts";
-export { decodeText } from "./text.ts";
 export { checkInput } from "./machine/index.ts";
+export { decodeText } from "./text.ts";
 export { MOST_WAV_BYTES, pcmBytes, wavHeader } from "./ula/index.ts";
