@@ -18,6 +18,8 @@ export interface FileOptions extends Omit<ReadOptions, "name"> {
   readonly fileName?: string;
   /** The model to build a listing for, or to move a snapshot to. */
   readonly machine?: ModelId;
+  /** Takes the tape of another computer, such as an Amstrad CPC, which can be listed and converted but not loaded. */
+  readonly anyComputer?: boolean;
 }
 
 /** A file as it was read. It is plain data, so a worker can send it. */
@@ -38,7 +40,7 @@ export type Contents = {
   | { kind: "rom"; bytes: Uint8Array }
 );
 
-/** Another side or tape of the same title. */
+/** A later side or tape of the same title, from the same ZIP. */
 export interface Side {
   readonly name: string;
   readonly tape: Tape;

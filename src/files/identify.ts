@@ -1,5 +1,5 @@
 import { type ByteSource, cannotOpen, sourceOf, TapeError, type TapeInput } from "../tape/index.ts";
-import type { Format } from "./format.ts";
+import type { Contents, FileOptions, Format } from "./format.ts";
 import { FORMATS } from "./formats.ts";
 import { extensionOf, sampleOf } from "./source.ts";
 
@@ -28,4 +28,11 @@ export function refusal(file: ByteSource, format: Format | undefined, unknown: s
   if (format) return cannotOpen(format);
   if (file.size === 0) return new TapeError("The file is empty.", { code: "empty" });
   return new TapeError(unknown, { code: "unknown-format" });
+}
+
+/** Refuses another computer's tape, which shows only once its signal has been read. */
+export function forSpectrum(contents: Contents, { anyComputer }: FileOptions): Contents {
+  const finding = contents.kind === "tape" && contents.tape.findings.find(({ code }) => code === "other-computer");
+  if (finding && !anyComputer) throw new TapeError(finding.message, { code: "unsupported-format" });
+  return contents;
 }

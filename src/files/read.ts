@@ -1,7 +1,8 @@
 import { JszxError } from "../errors.ts";
 import { sourceOf, TapeError, type TapeInput } from "../tape/index.ts";
-import type { Contents, FileOptions } from "./format.ts";
-import { formatsHolding, identifyFile, refusal } from "./identify.ts";
+import type { Contents, FileOptions, Side } from "./format.ts";
+import { formatsHolding, forSpectrum, identifyFile, refusal } from "./identify.ts";
+import { sidesOf } from "./sides.ts";
 import { listZip, nothingIn, type ZipMember } from "./zip.ts";
 
 export interface AnyFileOptions extends FileOptions {
@@ -15,6 +16,7 @@ export interface AnyFileOptions extends FileOptions {
 
 /** No more of a ZIP's tapes than this are read in search of a name. */
 const MOST_SEARCHED = 200;
+const MOST_SIDES = 16;
 const MOST_NAMED = 8;
 
 function pathsOf(members: readonly ZipMember[]): string {
@@ -60,10 +62,25 @@ async function chooseMember(members: readonly ZipMember[], options: AnyFileOptio
   const { choose, entry, load } = options;
   if (entry !== undefined) return memberNamed(members, entry, "file");
   if (members.length === 1) return members[0]!;
-  if (!choose) return (typeof load === "string" && (await memberWithFile(members, load))) || members[0]!;
+  if (!choose)
+    return (typeof load === "string" && (await memberWithFile(members, load))) || sidesOf(members[0]!, members)[0]!;
   const member = members[await choose(members.map(({ path }) => path))];
   if (!member) throw new JszxError("None of the files in the ZIP was chosen.", { code: "no-entry" });
   return member;
+}
+
+/** The sides of its title that follow one of a ZIP's tapes. A recording takes too long to read on the chance. */
+export async function laterSides(member: ZipMember, members: readonly ZipMember[]): Promise<Side[]> {
+  const title = sidesOf(
+    member,
+    members.filter(({ format }) => format?.holds === "tape" && !format.isSlow),
+  );
+  const sides: Side[] = [];
+  for (const later of title.slice(title.indexOf(member) + 1).slice(0, MOST_SIDES)) {
+    const contents = await later.read().catch(() => undefined);
+    if (contents?.kind === "tape") sides.push({ name: later.path, tape: contents.tape });
+  }
+  return sides;
 }
 
 async function readFromZip(zip: TapeInput, options: AnyFileOptions): Promise<Contents> {
@@ -72,6 +89,8 @@ async function readFromZip(zip: TapeInput, options: AnyFileOptions): Promise<Con
   if (members.length === 0) throw nothingIn(all, "tape, snapshot or listing");
   const member = await chooseMember(members, options);
   const contents = await member.read(options);
+  const sides = contents.kind === "tape" ? await laterSides(member, members) : [];
+  if (sides.length > 0) Object.assign(contents, { sides });
   if (members.length > 1 && !options.choose && options.entry === undefined) {
     contents.notes.unshift(`The ZIP holds ${members.length} files; this is ${member.path}.`);
   }
@@ -83,7 +102,7 @@ export async function readAnyFile(input: TapeInput, options: AnyFileOptions = {}
   const file = sourceOf(input);
   const format = await identifyFile(file, options.fileName);
   if (format?.holds === "files") return readFromZip(file, options);
-  if (format?.read) return format.read(file, options);
+  if (format?.read) return forSpectrum(await format.read(file, options), options);
   if (format || file.size === 0) throw refusal(file, format, "");
   const kinds = `a tape (${formatsHolding("tape")}, ZIP), a snapshot (${formatsHolding("snapshot")}) or a BASIC listing`;
   throw new JszxError(`${options.fileName || "This"} is not a Spectrum file. Open ${kinds}.`, {
@@ -114,7 +133,7 @@ export async function readAnyTape(input: TapeInput, options: AnyFileOptions = {}
   if (options.entry !== undefined) {
     throw new TapeError("This is no ZIP, so --entry has nothing to choose from.", { code: "no-entry" });
   }
-  if (format?.holds === "tape") return (await format.read!(file, options)) as TapeContents;
+  if (format?.holds === "tape") return forSpectrum(await format.read!(file, options), options) as TapeContents;
   if (format?.read) throw new TapeError(`This is ${format.name}, not a tape.`, { code: "not-a-tape" });
   throw refusal(file, format, `This is not a tape: ${formatsHolding("tape")} and ZIP can be read.`);
 }

@@ -1,6 +1,6 @@
 import { type ArchiveEntry, listArchive, TapeError, type TapeInput } from "../tape/index.ts";
 import type { Contents, FileOptions, Format } from "./format.ts";
-import { identifyFile, refusal } from "./identify.ts";
+import { forSpectrum, identifyFile, refusal } from "./identify.ts";
 
 /** One of the files in a ZIP, or in a ZIP inside it. */
 export interface ZipMember {
@@ -18,7 +18,13 @@ async function readEntry(entry: ArchiveEntry, format: Format | undefined, option
   if (entry.format && entry.format === format?.id) return { kind: "tape", tape: await entry.open(options), notes: [] };
   const source = await entry.source();
   if (!format?.read) throw refusal(source, format, "This is not a Spectrum file.");
-  return format.read(source, { ...options, fileName: entry.path });
+  const contents = await format.read(source, { ...options, fileName: entry.path });
+  if ("bytes" in contents && !entry.matches(contents.bytes)) {
+    contents.notes.push(
+      `The ZIP is damaged or cut off: ${entry.path} does not match the checksum that it was packed with.`,
+    );
+  }
+  return contents;
 }
 
 /** The files in a ZIP, each with its format. Nothing but their starts is unpacked. */
@@ -28,7 +34,7 @@ export async function listZip(zip: TapeInput): Promise<ZipMember[]> {
     const { path, size, problem } = entry;
     const format = problem ? undefined : await identifyFile(await entry.source(), path);
     const read = async (options: FileOptions = {}): Promise<Contents> => ({
-      ...(await readEntry(entry, format, options)),
+      ...forSpectrum(await readEntry(entry, format, options), options),
       name: path,
     });
     members.push({ path, size, format, problem, read });

@@ -1,6 +1,7 @@
 import type { Block } from "./blocks.ts";
 import { type BareFile, findFiles } from "./files.ts";
 import { blockFindings, fileFindings } from "./findings.ts";
+import { otherComputerFindings } from "./other-computers.ts";
 import { findRecords } from "./records.ts";
 import type { Finding, Health, ParsedTape, Tape, TapeFormat, TapeRecord } from "./tape.ts";
 
@@ -21,6 +22,7 @@ export function assemble(format: TapeFormat, parsed: ParsedTape): Tape {
     format === "wav" ? parsed.findings.filter(({ severity }) => severity === "error").map(({ block }) => block) : [],
   );
   const findings: Finding[] = [
+    ...otherComputerFindings(blocks, records, files),
     ...fileFindings(blocks, records, files).filter(({ block }) => !explained.has(block)),
     ...blockFindings(blocks, records),
     ...parsed.findings.map((each) =>

@@ -8,6 +8,7 @@ import { atPlace, counted, grouped, hex } from "./text.ts";
 /** A finding that has yet to be placed. Its message reads "Block 4 (data of X) `cause`; `consequence`." */
 type Fault = readonly [severity: Finding["severity"], code: string, cause: string, consequence: string];
 
+const MEMORY_SIZE: number = 0x10000;
 const LOADING_ERROR: string = "LOAD stops with R Tape loading error";
 
 /** "data of HANGMAN". */
@@ -42,6 +43,14 @@ function dataFault({ data, missing, checksumOk, standard }: TapeRecord, { length
   if (checksumOk) return ["warning", "length", sizes, customOnly];
   if (!standard) return ["warning", "checksum", "does not have the ROM's checksum", "its loader may use another"];
   return ["error", "checksum", "has a bad checksum", `at least one byte is wrong, and ${LOADING_ERROR}`];
+}
+
+/** LOAD does not check the address, so the bytes past the top of memory are lost in the ROM. */
+function addressFault(_record: TapeRecord, { address = 0, length }: BareFile): Fault | undefined {
+  const over: number = address + length - MEMORY_SIZE;
+  if (over <= 0) return undefined;
+  const cause: string = `puts ${counted(length, "byte")} at ${address}, which runs past the end of memory at 65535`;
+  return ["warning", "address", cause, `it is ${counted(over, "byte")} too long, unless LOAD is given another address`];
 }
 
 function headerlessFault({ data, missing, checksumOk, standard }: TapeRecord, { length }: BareFile): Fault | undefined {
@@ -92,6 +101,7 @@ export function fileFindings(
       findings.push({ ...placed(fault, record.block, origin, roleOf(file, index!)), file: fileIndex });
     };
     check(file.headerRecord, headerFault);
+    check(file.headerRecord, addressFault);
     check(file.dataRecord, file.header ? dataFault : headerlessFault);
   });
   return findings;

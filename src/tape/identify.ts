@@ -9,6 +9,9 @@ import type { TapeFormat } from "./tape.ts";
 /** Enough of a file's start for `identify`: it holds a TAP's longest first block. */
 export const SNIFF_BYTES: number = 0x10002;
 
+/** A file, the end of an empty archive, and the markers of an archive that was meant to span disks. */
+const ZIP_SIGNATURES: readonly string[] = ["PK\x03\x04", "PK\x05\x06", "PK\x07\x08PK", "PK00PK"];
+
 /** The sizes of SNA snapshots and of a screen, which have no signature and can begin with anything. */
 const OTHER_SPECTRUM_SIZES: readonly number[] = [6912, 49_179, 131_103, 147_487];
 
@@ -21,7 +24,7 @@ export function identify(bytes: Uint8Array, name: string = ""): TapeFormat | "zi
   if (hasText(bytes, 0, PZX_SIGNATURE)) return "pzx";
   if (hasText(bytes, 0, CSW_SIGNATURE)) return "csw";
   if (hasText(bytes, 0, "RIFF") && hasText(bytes, 8, "WAVE")) return "wav";
-  if (hasText(bytes, 0, "PK\x03\x04") || hasText(bytes, 0, "PK\x05\x06")) return "zip";
+  if (ZIP_SIGNATURES.some((signature) => hasText(bytes, 0, signature))) return "zip";
   if (foreignFormat(bytes)) return undefined;
   if (walksLikeTap(bytes)) return "tap";
   const isNamedTap: boolean = /\.(tap|blk)$/i.test(name);

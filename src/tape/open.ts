@@ -6,7 +6,7 @@ import { readRecording } from "./recording/index.ts";
 import { type ByteSource, readAt, sourceOf, type TapeInput } from "./source.ts";
 import type { Finding, Tape, TapeFormat } from "./tape.ts";
 import { counted, printable } from "./text.ts";
-import { crc32 } from "./zip/unpack.ts";
+import { crc32 } from "./zip/crc.ts";
 import { walkZip, type ZippedFile } from "./zip/walk.ts";
 
 /** One of the files in a ZIP. */
@@ -20,6 +20,8 @@ export interface ArchiveEntry {
   readonly problem?: string;
   /** The whole file, if it is no larger than a tape image may be. */
   bytes(): Promise<Uint8Array>;
+  /** Whether these are the bytes that the file was packed from. */
+  matches(bytes: Uint8Array): boolean;
   /** The file as a stream, of any size. */
   source(): Promise<ByteSource>;
   open(options?: ReadOptions): Promise<Tape>;
@@ -34,10 +36,11 @@ function archiveEntry({ path, entry, format, problem, source }: ZippedFile): Arc
     checkImageSize(entry.size);
     return readAt(await source(), 0, entry.size);
   };
+  const matches = (contents: Uint8Array): boolean => contents.length === entry.size && crc32(contents) === entry.crc;
   const open = async (options: ReadOptions = {}): Promise<Tape> => {
     if (format === "wav") return openTape(await source(), options);
     const contents: Uint8Array = await bytes();
-    const isWhole: boolean = contents.length === entry.size && crc32(contents) === entry.crc;
+    const isWhole: boolean = matches(contents);
     if (!isWhole && !identify(contents, path))
       throw new TapeError("The ZIP is damaged, and the file cannot be unpacked.");
     const tape: Tape = readTape(contents, { ...options, name: path });
@@ -45,7 +48,7 @@ function archiveEntry({ path, entry, format, problem, source }: ZippedFile): Arc
       "The ZIP is damaged or cut off: the tape does not match the checksum that it was packed with.";
     return isWhole ? tape : withFinding(tape, { severity: "error", code: "zip", message });
   };
-  return { path: printable(path), size: entry.size, format, problem, bytes, source, open };
+  return { path: printable(path), size: entry.size, format, problem, bytes, matches, source, open };
 }
 
 /** The files in a ZIP and in the ZIPs inside it, without folders and clutter. */

@@ -4,7 +4,7 @@ import { TapeError } from "../error.ts";
 import { type ByteSource, readAt } from "../source.ts";
 import { LOCAL_HEADER_LENGTH, type ZipEntry } from "./directory.ts";
 
-const STORED: number = 0;
+export const STORED: number = 0;
 const DEFLATED: number = 8;
 const METHOD_NAMES: Readonly<Record<number, string>> = {
   1: "Shrink",
@@ -17,20 +17,8 @@ const READ_STEP: number = 256 * 1024;
 /** Deflate packs at most about 1,000 to 1, which bounds what one step can make. */
 const INFLATE_STEP: number = 8 * 1024;
 
-let crcTable: Int32Array | undefined;
-
-export function crc32(bytes: Uint8Array): number {
-  crcTable ??= Int32Array.from({ length: 256 }, (_, value) => {
-    for (let bit = 0; bit < 8; bit++) value = (value >>> 1) ^ (value & 1 ? 0xedb88320 : 0);
-    return value;
-  });
-  let crc: number = -1;
-  for (let i = 0; i < bytes.length; i++) crc = (crc >>> 8) ^ crcTable[(crc ^ bytes[i]!) & 0xff]!;
-  return ~crc >>> 0;
-}
-
 /** Inflates as far as it can: a stream that is damaged or cut off simply ends. */
-async function* inflated(packed: ByteSource): AsyncGenerator<Uint8Array> {
+export async function* inflated(packed: ByteSource): AsyncGenerator<Uint8Array> {
   const ready: Uint8Array[] = [];
   const inflater: Inflate = new Inflate((chunk) => void ready.push(chunk));
   for (let offset = 0; offset < packed.size; offset += READ_STEP) {

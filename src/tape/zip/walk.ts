@@ -4,6 +4,7 @@ import { MAX_ZIP_BYTES, MAX_ZIP_DEPTH } from "../limits.ts";
 import { type ByteSource, readAt } from "../source.ts";
 import type { TapeFormat } from "../tape.ts";
 import { checkEntryCount, readDirectory, type ZipEntry } from "./directory.ts";
+import { salvageEntries } from "./salvage.ts";
 import { entrySource } from "./unpack.ts";
 
 /** A file in a ZIP, or in a ZIP in a ZIP. */
@@ -19,6 +20,10 @@ export interface ZippedFile {
 /** Folders, and what operating systems leave lying about. */
 function isClutter(path: string): boolean {
   return /(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$|$)/i.test(path);
+}
+
+async function entriesOf(zip: ByteSource): Promise<ZipEntry[]> {
+  return (await readDirectory(zip)) ?? salvageEntries(zip);
 }
 
 /** Lists the files of a ZIP and of the ZIPs in it. The limits hold for them all together. */
@@ -43,7 +48,7 @@ export async function walkZip(outer: ByteSource): Promise<ZippedFile[]> {
         const source: ByteSource = await file.source();
         const format: TapeFormat | "zip" | undefined = identify(await readAt(source, 0, SNIFF_BYTES), entry.name);
         if (format !== "zip") files.push({ ...file, format });
-        else if (depth < MAX_ZIP_DEPTH) inner = [source, await readDirectory(source)];
+        else if (depth < MAX_ZIP_DEPTH) inner = [source, await entriesOf(source)];
         else throw new TapeError("ZIPs are nested past the limit of two deep: unpack the outer one first.");
       } catch (error) {
         if (!(error instanceof TapeError)) throw error;
@@ -53,6 +58,6 @@ export async function walkZip(outer: ByteSource): Promise<ZippedFile[]> {
     }
   };
 
-  await walk(outer, await readDirectory(outer), "", 1);
+  await walk(outer, await entriesOf(outer), "", 1);
   return files;
 }
