@@ -8,6 +8,7 @@ export {
   type Format,
   formatOfName,
   identifyFile,
+  laterSides,
   listZip,
   readAnyFile,
   readAnyTape,
