@@ -2,14 +2,16 @@ import type { Block } from "./blocks.ts";
 import { type BareFile, findFiles } from "./files.ts";
 import { blockFindings, fileFindings } from "./findings.ts";
 import { otherComputerFindings } from "./other-computers.ts";
-import { findRecords } from "./records.ts";
+import { findRecords, recordsAlong } from "./records.ts";
+import { routeOf } from "./route.ts";
 import type { Finding, Health, ParsedTape, Tape, TapeFormat, TapeRecord } from "./tape.ts";
 
 /** Finds the records and files in a reader's blocks, and what is wrong with them. */
 export function assemble(format: TapeFormat, parsed: ParsedTape): Tape {
   const { blocks } = parsed;
   const records: TapeRecord[] = findRecords(blocks);
-  const files: BareFile[] = findFiles(records);
+  const { reached, unreached } = routeOf(blocks);
+  const files: BareFile[] = findFiles(records, recordsAlong(records, [...reached, ...unreached]));
   const fileOfBlock: Map<number | undefined, number> = new Map();
   if (parsed.findings.length > 0) {
     files.forEach(({ headerRecord = -1, dataRecord = -1 }, file) => {

@@ -10,6 +10,7 @@ import {
 } from "./blocks.ts";
 import { STAGE_CLOSING, startOfBlock, type TapePosition } from "./position.ts";
 import { codeAt, cswPulse } from "./pulses.ts";
+import { routeOf } from "./route.ts";
 import type { Tape, TapePoint } from "./tape.ts";
 
 const ONES_IN_BYTE: Uint8Array = new Uint8Array(256);
@@ -69,15 +70,23 @@ export function blockTStates(block: Block): number {
 
 const blockStarts: WeakMap<readonly Block[], Float64Array> = new WeakMap();
 
-/** The counter's reading at a point on the tape, or with no point at its end. A loop is counted once. */
+/** When each block first plays, and last of all when the tape ends. One that never plays is at the end. */
+function startsOf(blocks: readonly Block[]): Float64Array {
+  const starts: Float64Array = new Float64Array(blocks.length + 1).fill(-1);
+  const lengths: Float64Array = Float64Array.from(blocks, blockTStates);
+  let now: number = 0;
+  for (const index of routeOf(blocks).reached) {
+    if (starts[index]! < 0) starts[index] = now;
+    now += lengths[index]!;
+  }
+  return starts.map((start) => (start < 0 ? now : start));
+}
+
+/** The counter's reading when a point on the tape first plays, or with no point at its end. Loops count in full. */
 export function tapeSeconds(tape: Pick<Tape, "blocks">, point?: TapePoint): number {
   const { blocks } = tape;
-  let starts: Float64Array | undefined = blockStarts.get(blocks);
-  if (!starts) {
-    starts = new Float64Array(blocks.length + 1);
-    for (let i = 0; i < blocks.length; i++) starts[i + 1] = starts[i]! + blockTStates(blocks[i]!);
-    blockStarts.set(blocks, starts);
-  }
+  if (!blockStarts.has(blocks)) blockStarts.set(blocks, startsOf(blocks));
+  const starts: Float64Array = blockStarts.get(blocks)!;
   const inside: boolean = point !== undefined && point.block < blocks.length;
   return (point && inside ? starts[point.block]! + point.elapsed : starts[blocks.length]!) / TAPE_CLOCK_HZ;
 }

@@ -20,10 +20,15 @@ function belongsTo(header: Header, record: TapeRecord | undefined): record is Ta
   return record.data[0] !== HEADER_FLAG || record.data.length + record.missing === header.length + 2;
 }
 
-/** Pairs each header with the record after it. What is left over is headerless. */
-export function findFiles(records: readonly TapeRecord[]): BareFile[] {
+/** Pairs each header with the record that is heard after it. What is left over is headerless. */
+export function findFiles(records: readonly TapeRecord[], heard: readonly number[]): BareFile[] {
   const files: BareFile[] = [];
-  for (let index = 0; index < records.length; index++) {
+  /** A loop or a call plays a file again, and it is still one file. */
+  const isFiled: Uint8Array = new Uint8Array(records.length);
+  for (let at = 0; at < heard.length; at++) {
+    const index: number = heard[at]!;
+    if (isFiled[index]) continue;
+    isFiled[index] = 1;
     const record: TapeRecord = records[index]!;
     const { block } = record.start;
     const header: Header | undefined = parseHeader(record.data);
@@ -43,11 +48,13 @@ export function findFiles(records: readonly TapeRecord[]): BareFile[] {
       headerRecord: index,
       block,
     };
-    const body: TapeRecord | undefined = records[index + 1];
+    const body: TapeRecord | undefined = records[heard[at + 1] ?? -1];
     if (belongsTo(header, body)) {
       // A block that is sound but short ends in its own checksum; one that was cut off does not.
       const held: number = Math.min(length, body.data.length - (body.checksumOk ? 2 : 1));
-      files.push({ ...file, data: body.data.subarray(1, 1 + held), dataRecord: ++index });
+      const dataRecord: number = heard[++at]!;
+      isFiled[dataRecord] = 1;
+      files.push({ ...file, data: body.data.subarray(1, 1 + held), dataRecord });
     } else files.push({ ...file, data: new Uint8Array() });
   }
   return files;

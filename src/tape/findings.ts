@@ -2,6 +2,7 @@ import { type Block, type Origin, TAPE_CLOCK_HZ } from "./blocks.ts";
 import type { BareFile } from "./files.ts";
 import { isWild } from "./flow.ts";
 import { DATA_FLAG, HEADER_BLOCK_LENGTH, HEADER_FLAG, xorOf } from "./rom-format.ts";
+import { routeOf } from "./route.ts";
 import type { Finding, TapeRecord } from "./tape.ts";
 import { atPlace, counted, grouped, hex } from "./text.ts";
 
@@ -107,13 +108,13 @@ export function fileFindings(
   return findings;
 }
 
-function flowFault(block: Block, index: number, count: number, inLoop: boolean): Fault | undefined {
+function flowFault(block: Block, index: number, count: number, inLoop: boolean, endlessAt?: number): Fault | undefined {
   const strays = (by: number): boolean => isWild(index, by, count);
   const wild: Fault = ["warning", "wild-jump", "leads to itself or off the tape", "the tape plays on instead"];
   switch (block.kind) {
     case "jump":
       if (strays(block.by)) return wild;
-      return block.by < 0 ? ["note", "jump-back", "leads backwards", "the tape may never end"] : undefined;
+      return index === endlessAt ? ["note", "jump-back", "leads backwards", "the tape never ends"] : undefined;
     case "call":
       return block.by.some(strays) ? wild : undefined;
     case "select":
@@ -131,14 +132,22 @@ function flowFault(block: Block, index: number, count: number, inLoop: boolean):
 export function blockFindings(blocks: readonly Block[], records: readonly TapeRecord[]): Finding[] {
   const findings: Finding[] = [];
   const cutRecords: Set<number> = new Set(records.filter((record) => record.missing).map((record) => record.block));
+  const { endlessAt, unreached } = routeOf(blocks);
   let inLoop: boolean = false;
   blocks.forEach((block, index) => {
     const missing: number = "missing" in block && !cutRecords.has(index) ? (block.missing ?? 0) : 0;
     const fault: Fault | undefined = missing
       ? ["error", "cut-off", `lacks its last ${counted(missing, "byte")}`, "whatever loads it will fail"]
-      : flowFault(block, index, blocks.length, inLoop);
+      : flowFault(block, index, blocks.length, inLoop, endlessAt);
     if (fault) findings.push(placed(fault, index, block, block.kind));
     if (block.kind === "loop" || block.kind === "loop-end") inLoop = block.kind === "loop";
   });
+  for (const index of unreached.filter((each) => "data" in blocks[each]!)) {
+    const block: Block = blocks[index]!;
+    const consequence: string = "it plays only if the tape is wound to it";
+    findings.push(
+      placed(["note", "unreached", "is passed by the tape's jumps", consequence], index, block, block.kind),
+    );
+  }
   return findings;
 }

@@ -12,6 +12,7 @@ import {
   type TapePosition,
 } from "./position.ts";
 import { soundPulse } from "./pulses.ts";
+import { routeOf } from "./route.ts";
 import type { TapePoint, TapeRecord } from "./tape.ts";
 
 /** The tape asks to be stopped here. Asking for the next pulse starts it again. */
@@ -38,6 +39,8 @@ export class TapePlayer {
   readonly #records: readonly TapeRecord[];
   readonly #options: PlayerOptions;
   #at: TapePosition = startOfBlock(0);
+  /** The records come in the order that they play. These are their indexes in the order of their blocks. */
+  #byPlace: number[] | undefined;
 
   constructor(tape: { blocks: readonly Block[]; records?: readonly TapeRecord[] }, options: PlayerOptions = {}) {
     this.#blocks = tape.blocks;
@@ -91,9 +94,10 @@ export class TapePlayer {
     return at.open ? closingEdge(at) : TAPE_END;
   }
 
-  /** Winds to the start of a block. */
+  /** Winds to the start of a block. Inside a loop or a call, it is as if the tape had just played up to there. */
   seek(block: number): void {
     this.#at = startOfBlock(Math.max(0, Math.min(block, this.#blocks.length)));
+    if (block > 0) Object.assign(this.#at, routeOf(this.#blocks).arrivals.get(block));
   }
 
   /** Winds to the pilot of one of the tape's records. */
@@ -155,13 +159,15 @@ export class TapePlayer {
   }
 
   #firstRecordWithPilotAhead(): number {
+    const pilotEnd = (record: number): TapePoint => this.#records[record]!.pilotEnd;
+    this.#byPlace ??= [...this.#records.keys()].sort((a, b) => compare(pilotEnd(a), pilotEnd(b)));
     let low: number = 0;
     for (let high = this.#records.length; low < high; ) {
       const middle: number = (low + high) >>> 1;
-      if (isBefore(this.#records[middle]!.pilotEnd, this.#at)) low = middle + 1;
+      if (isBefore(pilotEnd(this.#byPlace[middle]!), this.#at)) low = middle + 1;
       else high = middle;
     }
-    return low;
+    return this.#byPlace[low] ?? this.#records.length;
   }
 
   #step(block: Block, at: TapePosition): number {
@@ -182,6 +188,10 @@ export class TapePlayer {
   }
 }
 
+function compare(a: TapePoint, b: TapePoint): number {
+  return a.block - b.block || a.elapsed - b.elapsed;
+}
+
 function isBefore(a: TapePoint, b: TapePoint): boolean {
-  return a.block < b.block || (a.block === b.block && a.elapsed < b.elapsed);
+  return compare(a, b) < 0;
 }

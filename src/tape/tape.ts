@@ -8,6 +8,7 @@ export interface Tape {
   readonly format: TapeFormat;
   /** One for each block of the image, of any kind. */
   readonly blocks: readonly Block[];
+  /** These and the files are in the order that they first play, which follows any jumps and calls. */
   readonly records: readonly TapeRecord[];
   readonly files: readonly TapeFile[];
   readonly findings: readonly Finding[];
