@@ -1,9 +1,12 @@
 import { type Block, isInformation } from "../blocks.ts";
 import { ByteWriter } from "../bytes.ts";
 import { bodyTStates, leadTStates, tapeSeconds } from "../duration.ts";
+import { MAX_IMAGE_BYTES, tooLargeAs } from "../limits.ts";
+import { recordsAlong } from "../records.ts";
 import { STANDARD_PAUSE_MS } from "../rom-format.ts";
 import type { Tape, TapePoint, TapeRecord } from "../tape.ts";
 import type { Losses } from "./losses.ts";
+import { unrolled } from "./unroll.ts";
 
 const LONGEST_BLOCK: number = 0xffff;
 const GAP_SECONDS: number = STANDARD_PAUSE_MS / 1000;
@@ -29,28 +32,26 @@ function lossOf(block: Block): string | undefined {
       return "a recorded signal";
     case "stop":
       return "a stop";
-    case "jump":
-    case "loop":
-    case "call":
-    case "select":
-      return "a jump, loop, call or choice";
     default:
       return isInformation(block) ? "text and information" : undefined;
   }
 }
 
-/** A TAP holds only bytes, so it gets the tape's records. */
+/** A TAP holds only bytes, so it gets the tape's records, as they play. */
 export function writeTap(tape: Tape, losses: Losses): Uint8Array {
   const out: ByteWriter = new ByteWriter();
   const written: Set<number> = new Set();
-  for (const { data, missing, standard, start, block, usedBits } of tape.records) {
+  const records: TapeRecord[] = recordsAlong(tape.records, unrolled(tape.blocks, losses).reached).map(
+    (index) => tape.records[index]!,
+  );
+  for (const { data, missing, standard, start, block, usedBits } of records) {
     for (let index = start.block; index <= block; index++) written.add(index);
     if (data.length > LONGEST_BLOCK) {
       losses.add("more than 65,535 bytes in a block", block);
       continue;
     }
     if (!standard && missing === 0) losses.add(usedBits < 8 ? "a part of a byte" : "custom timing", block);
-    out.sized(data, 2);
+    if (out.sized(data, 2).length > MAX_IMAGE_BYTES) throw tooLargeAs("TAP");
   }
   tape.blocks.forEach((block, index) => {
     const isRecording: boolean = block.kind === "samples" || block.kind === "csw";
