@@ -61,7 +61,7 @@ test("a broken link is explained, and the machine stays as it was", async ({ pag
     [carrying(new Uint8Array(2 ** 20 + 1)), /more than 1 MB/],
     ["#v=2&data=x", /newer jszx/],
     [`${carrying(listTape())}&load=PACMAN`, /no program called "PACMAN".*HANGMAN/],
-    ["#machine=pentagon", /no machine called "pentagon"/],
+    ["#machine=zx81", /no machine called "zx81"/],
     [`#tape=${club}/open/gone.tap`, /gone\.tap.*404/],
     [`?tape=${club}/list.tap`, /CORS/],
   ];

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
 import { expect, type Page, test } from "@playwright/test";
+import { plant, readFixture } from "./database.ts";
 import { expectScreen, openPage, reloadPage, runProgram, showPanel, toPrompt } from "./helpers.ts";
 import { autosaved, downloadFrom, enter, expectTopLine, startHangman, stored } from "./steps.ts";
 
@@ -11,25 +10,6 @@ async function saveProgram(page: Page, name: string) {
   await expectScreen(page, "Start tape");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("button", { name: `Erase ${name}` })).toBeVisible();
-}
-
-/** Writes records straight into the database, from a blank page of the same site. */
-async function plant(page: Page, json: string) {
-  await page.goto("./icon.svg");
-  await page.evaluate((json) => {
-    const revive = (_key, value) => (value?.typedArray ? self[value.typedArray].from(value.items) : value);
-    const stores = JSON.parse(json, revive);
-    const opening = indexedDB.open("jszx", 1);
-    opening.onupgradeneeded = () => {
-      for (const name of ["desks", "files", "shelf", "takes", "saves", "roms"]) {
-        const store = opening.result.createObjectStore(name, { keyPath: "id" });
-        for (const record of stores[name] ?? []) store.put(record);
-      }
-    };
-    return new Promise((resolve) => {
-      opening.onsuccess = () => resolve(opening.result.close());
-    });
-  }, json);
 }
 
 test("a reload, and a new tab after a crash, both resume in the middle of a word", async ({ page, context }) => {
@@ -139,7 +119,7 @@ test("when storage is refused the page says so, and what is saved can still be d
 });
 
 test("what version 1 stored still opens", async ({ page }) => {
-  await plant(page, String(gunzipSync(readFileSync(new URL("fixtures/storage-v1.json.gz", import.meta.url)))));
+  await plant(page, readFixture("storage-v1"));
   await page.evaluate(() => localStorage.setItem("jszx.settings", '{"version":1,"values":{"theme":"dark"}}'));
   await openPage(page);
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
@@ -156,14 +136,11 @@ test("what version 1 stored still opens", async ({ page }) => {
 
 test("corrupt records are named and left alone, and the page still starts", async ({ page }) => {
   const desk = { id: "d", version: 1, time: 1, title: "x", thumbnail: "", drafts: {}, state: { version: 1 } };
-  await plant(
-    page,
-    JSON.stringify({
-      desks: [desk],
-      takes: [{ id: "t", version: 1, time: 1, bytes: 7 }],
-      shelf: [{ id: "s", version: 99 }],
-    }),
-  );
+  await plant(page, {
+    desks: [desk],
+    takes: [{ id: "t", version: 1, time: 1, bytes: 7 }],
+    shelf: [{ id: "s", version: 99 }],
+  });
   await openPage(page);
   await expect(page.getByRole("alert")).toHaveText([/own tape is damaged/, /could not be restored/, /newer jszx/]);
   await page.getByRole("button", { name: "Run HANGMAN" }).click();
