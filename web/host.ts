@@ -1,48 +1,29 @@
-import type { Spectrum } from "../src/index.ts";
+import type { ScreenHost } from "./player/screen-host.ts";
+import type { Launcher } from "./session/launcher.ts";
+import type { Session } from "./session/session.ts";
+import type { KeptWork } from "./session/workspace.ts";
+import type { Database } from "./storage/database.ts";
 
-/**
- * - `machine`: `spectrum` is a new one, or has been reset.
- * - `before-frame`, `frame`: around every emulated frame, so thousands a second when running flat out.
- * - `draw`: the canvas has been brought up to date; at most about 60 times a second.
- * - `pace`: pause, speed or the page's visibility has changed.
- */
-export type HostEvent = "machine" | "before-frame" | "frame" | "draw" | "pace";
+export type { ScreenHost } from "./player/screen-host.ts";
 
-export interface NoticeOptions {
-  kind?: "info" | "error";
-  action?: { label: string; run(): void };
-  /** An error that goes only when it is dismissed, and not when something else has worked. */
-  lasting?: boolean;
-}
+/** The tabs beside the screen. Each has a row in `app/lazy-parts.ts`. */
+export type PanelName = "tape" | "saves" | "editor" | "debug";
 
-/** What the keyboard and the sound may ask of a running machine, on our own page or embedded in another. */
-export interface ScreenHost {
-  /** Replaced whenever something is opened, so never keep it. */
-  readonly spectrum: Spectrum;
-  /** Has the focus while keys go to the machine. */
-  readonly screen: HTMLElement;
-  paused: boolean;
-  /** A multiple of real speed; Infinity when flat out. */
-  readonly speed: number;
-  /** Returns a function that removes the listener. */
-  on(event: HostEvent, listener: () => void): () => void;
-  notify(text: string, options?: NoticeOptions): void;
-  /** A small preference, shared by all tabs. */
-  setting<T>(key: string, fallback: T): T;
-  setSetting(key: string, value: unknown): void;
-}
-
-/** What the editor and the debugger may ask of our own page. */
+/** What a part that is loaded on demand, such as the editor or the debugger, may ask of our own page. */
 export interface Host extends ScreenHost {
+  readonly session: Session;
+  readonly launcher: Launcher;
+  readonly database: Database;
   /** Shows a change made to the machine while it is paused. */
   redraw(): void;
+  /** Starts something, and hands it the screen and the keys; or says why it could not be started. */
+  start(work: () => unknown): Promise<boolean>;
   /** Opens a file as if it had been dropped on the page. Failures are shown, not thrown. */
-  open(bytes: Uint8Array, name: string): Promise<void>;
+  open(file: Blob | Uint8Array, name: string): Promise<void>;
   download(name: string, data: Uint8Array | string): void;
   /** Shows a link that carries the tape. */
   share(tape: Uint8Array, name: string): Promise<void>;
-  /** Text that is kept with this tab's work, such as a draft. */
-  recall(key: string): Promise<string | undefined>;
-  remember(key: string, text: string): void;
-  showPanel(name: "editor" | "debug"): Promise<void>;
+  /** Has a piece of work kept with this tab's machine. Gives the function to call whenever the work changes. */
+  keep<Value>(key: string, work: KeptWork<Value>): () => void;
+  showPanel(name: PanelName): Promise<void>;
 }

@@ -1,15 +1,15 @@
 import { Spectrum } from "../src/index.ts";
-import { arrive, openLinkInAddress } from "./app/arrival.ts";
+import { arrive } from "./app/arrival.ts";
 import { acceptDropsAndPastes, acceptStrayKeys } from "./app/incoming.ts";
+import { ON_RESTORE, PANELS } from "./app/lazy-parts.ts";
 import { workOffline } from "./app/offline.ts";
 import { Page } from "./app/page.ts";
 import { explainMissingParts } from "./files/missing-part.ts";
+import type { PanelName } from "./host.ts";
 import { showAbout } from "./panels/about-dialog.ts";
-import { mountSavesPanel } from "./panels/saves-panel.ts";
 import { showSettings } from "./panels/settings-dialog.ts";
 import { createStorageWarning } from "./panels/storage-warning.ts";
 import { Tabs } from "./panels/tabs.ts";
-import { mountTapePanel } from "./panels/tape-panel.ts";
 import { Player } from "./player/player.ts";
 import { Settings } from "./storage/settings.ts";
 import { pickFile } from "./ui/fields.ts";
@@ -28,30 +28,17 @@ function followTheme(settings: Settings): void {
   apply();
 }
 
-function createTabs(page: () => Page): Tabs<"tape" | "saves" | "editor" | "debug"> {
-  const filledBy = (mount: (panel: HTMLElement) => Promise<void> | void) => (panel: HTMLElement) =>
-    page().player.report(() => mount(panel));
-  return new Tabs({
-    tape: { label: "Tape", fill: filledBy((panel) => mountTapePanel(panel, page())) },
-    saves: { label: "Saves", fill: filledBy((panel) => mountSavesPanel(panel, page())) },
-    editor: {
-      label: "BASIC",
-      wide: true,
-      fill: filledBy(async (panel) => {
-        const [{ mountEditor }, { attachDebugger }] = await Promise.all([
-          import("./editor/index.ts"),
-          import("./debug/index.ts"),
-        ]);
-        await mountEditor(panel, page().host);
-        attachDebugger(page().host);
-      }),
-    },
-    debug: {
-      label: "Inspect",
-      wide: true,
-      fill: filledBy(async (panel) => (await import("./debug/index.ts")).mountDebugger(panel, page().host)),
-    },
+function createTabs(page: () => Page): Tabs<PanelName> {
+  const tabs = Object.entries(PANELS).map(([name, { mount, ...tab }]) => {
+    const fill = (container: HTMLElement): Promise<boolean> => page().player.report(() => mount(container, page()));
+    return [name, { ...tab, fill }];
   });
+  return new Tabs(Object.fromEntries(tabs));
+}
+
+/** Loads the code for whatever kept work a workspace has that must not wait for its panel to be shown. */
+function wakeKeptWork(page: Page): void {
+  for (const key of page.session.workspace.kept.keys()) page.player.report(() => ON_RESTORE[key]?.(page));
 }
 
 function headerTools(page: Page): HTMLElement {
@@ -73,22 +60,21 @@ async function start(main: HTMLElement): Promise<void> {
   const page: Page = new Page(player, (name) => tabs.show(name));
   const header = document.querySelector("header")!;
   header.append(headerTools(page), createStorageWarning(page));
-  main.replaceChildren(el("div", { class: "stage" }, page.machineCase.element, player.notices.element), tabs.element);
+  main.replaceChildren(el("div", { class: "stage" }, page.view.element, player.notices.element), tabs.element);
 
-  await page.database.open();
-  for (const { id, bytes } of await page.database.all("roms")) page.operator.ownRoms.set(id, bytes);
+  page.session.on("workspace", () => wakeKeptWork(page));
+  for (const { id, bytes } of await page.database.all("roms")) page.session.ownRoms.set(id, bytes);
   await page.ownTape.refresh();
   await arrive(page);
   await tabs.show("tape");
   acceptDropsAndPastes(page);
   acceptStrayKeys(page);
-  addEventListener("hashchange", async () => openLinkInAddress(page, await page.desks.all()));
   player.focus();
   document.body.toggleAttribute("data-ready", true);
-  player.report(() => page.keepHistory());
+  player.report(async () => (await import("./debug/history-binding.ts")).historyOf(page));
 
   setTimeout(() => {
-    page.desks.tidy();
+    page.sessions.tidy();
     workOffline();
   }, SETTLE_MS);
 }

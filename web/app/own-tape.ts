@@ -1,8 +1,9 @@
 import { type Block, createTape, readTape, type Tape, writeTape } from "../../src/index.ts";
-import type { Operator } from "../player/operator.ts";
+import type { Session } from "../session/session.ts";
 import type { Database } from "../storage/database.ts";
-import { newId, type Take } from "../storage/records.ts";
+import type { SavedFile as Take } from "../storage/records.ts";
 import { messageOf } from "../ui/format.ts";
+import { newId } from "../ui/id.ts";
 
 export interface OwnFile {
   readonly take: Take;
@@ -14,16 +15,16 @@ export class OwnTape {
   files: readonly OwnFile[] = [];
   /** What the running machine saved last, if it has saved anything. */
   justSaved: OwnFile | undefined;
-  readonly #operator: Operator;
+  readonly #session: Session;
   readonly #database: Database;
   /** Not yet in the database, perhaps because it is full. They stay on the tape meanwhile. */
   readonly #unstored: Set<Take> = new Set();
 
-  constructor(operator: Operator, database: Database) {
-    this.#operator = operator;
+  constructor(session: Session, database: Database) {
+    this.#session = session;
     this.#database = database;
-    operator.player.follow((machine) => [machine.on("saved", () => this.#record(machine.deck.ownTape))]);
-    operator.player.on("machine", () => {
+    session.player.follow((machine) => [machine.on("saved", () => this.#record(machine.deck.ownTape))]);
+    session.player.on("machine", () => {
       this.justSaved = undefined;
     });
     database.on("takes", () => this.refresh());
@@ -58,7 +59,7 @@ export class OwnTape {
     this.#unstored.add(take);
     this.justSaved = { take, tape };
     this.files = [...this.files, this.justSaved];
-    this.#operator.ownTape = grown;
+    this.#session.ownTape = grown;
     this.#store();
   }
 
@@ -84,6 +85,6 @@ export class OwnTape {
 
   #set(files: readonly OwnFile[]): void {
     this.files = files;
-    this.#operator.ownTape = createTape(this.#blocks());
+    this.#session.ownTape = createTape(this.#blocks());
   }
 }

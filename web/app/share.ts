@@ -1,16 +1,16 @@
 import { makeLink } from "../links/link.ts";
+import type { Session } from "../session/session.ts";
 import { showDialog } from "../ui/dialog.ts";
 import { count } from "../ui/format.ts";
 import { button, el } from "../ui/index.ts";
-import type { Page } from "./page.ts";
 
 /** Beyond this, some mail and chat programs cut a link short. */
 const SAFE_LENGTH = 8000;
 
 /** Shows a link that carries a tape. */
-export async function share({ player, operator }: Page, tape: Uint8Array, name: string): Promise<void> {
-  await player.attempt(async () => {
-    const link = await makeLink(tape, name, operator.wantedModel);
+export async function share({ session }: { session: Session }, tape: Uint8Array, name: string): Promise<void> {
+  await session.player.attempt(async () => {
+    const link = await makeLink(tape, name, session.wantedModel);
     const address = el("input", { readonly: true, value: link, "aria-label": "Link", onfocus: () => address.select() });
     const outcome = el("p", { class: "muted", role: "status" });
     if (link.length > SAFE_LENGTH) {

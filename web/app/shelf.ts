@@ -5,8 +5,9 @@ import type { Opened } from "../files/jobs.ts";
 import { fetchFile } from "../links/fetch-file.ts";
 import { labelOf, labelTape } from "../player/tapes.ts";
 import type { Database } from "../storage/database.ts";
-import { newId, type ShelfEntry } from "../storage/records.ts";
+import type { ShelfEntry } from "../storage/records.ts";
 import { count, fileSize } from "../ui/format.ts";
+import { newId } from "../ui/id.ts";
 
 export interface BuiltInTape {
   readonly name: string;

@@ -5,7 +5,7 @@ import { codeView } from "./code-view.ts";
 import { inspectorOf } from "./inspector.ts";
 import { offerPok } from "./pokes.ts";
 import { recordView } from "./record-view.ts";
-import { studioOf } from "./studio.ts";
+import { rzxSessionOf } from "./rzx-session.ts";
 import { keepFresh, setText, type View } from "./view.ts";
 import "./debug.css";
 
@@ -17,7 +17,7 @@ export function attachDebugger(host: Host): void {
 /** Opens an RZX recording or a POK file. Throws if it is neither. */
 export async function openDebugFile(host: Host, bytes: Uint8Array, name: string): Promise<void> {
   if (/\.pok$/i.test(name)) offerPok(host, bytes, name);
-  else await studioOf(host).play(bytes, name);
+  else await rzxSessionOf(host).play(bytes, name);
 }
 
 /** Fills the Inspect tab. */

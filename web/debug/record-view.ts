@@ -2,7 +2,7 @@ import type { Host } from "../host.ts";
 import { section } from "../panels/section.ts";
 import { fileSize, messageOf, minutes } from "../ui/format.ts";
 import { button, el } from "../ui/index.ts";
-import { gifOf, studioOf } from "./studio.ts";
+import { gifOf, rzxSessionOf } from "./rzx-session.ts";
 import { setText, type View } from "./view.ts";
 
 const ABOUT =
@@ -11,7 +11,7 @@ const ABOUT =
 
 /** Recording, replaying and making GIFs. */
 export function recordView(host: Host): View {
-  const studio = studioOf(host);
+  const rzx = rzxSessionOf(host);
   const acting = (work: () => unknown) => async (): Promise<void> => {
     try {
       await work();
@@ -24,7 +24,7 @@ export function recordView(host: Host): View {
   const making = el("progress", { "aria-label": "Making the GIF" });
   let isMaking = false;
   const saveGif = async (): Promise<void> => {
-    const take = studio.take!;
+    const take = rzx.take!;
     isMaking = true;
     update();
     const gif = await gifOf(take, (fraction) => {
@@ -43,14 +43,14 @@ export function recordView(host: Host): View {
     label: "Start recording",
     icon: "record",
     kind: "primary",
-    onclick: acting(() => studio.record()),
+    onclick: acting(() => rzx.record()),
   });
-  const stop = button({ label: "Stop recording", icon: "stop", onclick: acting(() => studio.finish()) });
+  const stop = button({ label: "Stop recording", icon: "stop", onclick: acting(() => rzx.finish()) });
   const clock = el("span", { class: "on-air" });
   const played = el("progress", { "aria-label": "Replay" });
   const playing = section(
     "Replaying",
-    el("div", { class: "row" }, played, button({ label: "Take over", onclick: acting(() => studio.takeOver()) })),
+    el("div", { class: "row" }, played, button({ label: "Take over", onclick: acting(() => rzx.takeOver()) })),
   );
   const detail = el("p");
   const uses = el(
@@ -59,12 +59,12 @@ export function recordView(host: Host): View {
     button({
       label: "Replay",
       icon: "play",
-      onclick: acting(() => studio.play(studio.take!.bytes, studio.take!.name)),
+      onclick: acting(() => rzx.play(rzx.take!.bytes, rzx.take!.name)),
     }),
     button({
       label: "Save RZX",
       icon: "download",
-      onclick: () => host.download(`${studio.take!.name}.rzx`, studio.take!.bytes),
+      onclick: () => host.download(`${rzx.take!.name}.rzx`, rzx.take!.bytes),
     }),
     button({ label: "Save GIF", icon: "camera", onclick: acting(saveGif) }),
   );
@@ -72,10 +72,10 @@ export function recordView(host: Host): View {
   const last = section("Last recording", detail, uses, progress);
 
   function update(): void {
-    const { recorder, replay, take } = studio;
+    const { recorder, replay, take } = rzx;
     start.hidden = recorder !== undefined;
     stop.hidden = clock.hidden = !recorder;
-    setText(clock, minutes(studio.recordedSeconds));
+    setText(clock, minutes(rzx.recordedSeconds));
     playing.hidden = !replay || replay.ended;
     if (replay) played.value = replay.played / (replay.frames || 1);
     last.hidden = !take;

@@ -3,7 +3,7 @@ import type { Host } from "../host.ts";
 import { HEIGHT, paint, WIDTH } from "../player/picture.ts";
 import { minutes } from "../ui/format.ts";
 import { button, el } from "../ui/index.ts";
-import { historyOf } from "./keeper.ts";
+import { historyOf } from "./history-binding.ts";
 import { framesPerSecond, keepFresh, setText } from "./view.ts";
 import "./timeline.css";
 

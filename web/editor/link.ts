@@ -2,7 +2,7 @@ import { isolateHistory } from "@codemirror/commands";
 import { Annotation } from "@codemirror/state";
 import type { EditorView, ViewUpdate } from "@codemirror/view";
 import type { Host } from "../host.ts";
-import { DRAFT_KEY, type Draft, writeDraft } from "./draft.ts";
+import { DRAFT_KEY, readDraft, writeDraft } from "./draft.ts";
 import { fileOnTape, isSameProgram, listLines } from "./memory.ts";
 import { type Change, promptEdits, smallestChange } from "./numbered-lines.ts";
 
@@ -21,7 +21,8 @@ export interface LinkEvents {
 /** Keeps the editor's text in step with the program in memory, without ever overwriting the user's own work. */
 export class MachineLink {
   /** The user has changed the text, so only they may replace it. */
-  isOwn: boolean;
+  isOwn: boolean = false;
+  private readonly changed: () => void;
   private base: string | undefined;
   /** The program in memory at the last look, and its listing. */
   private seen: { program: Uint8Array; listing: string } | undefined;
@@ -33,11 +34,16 @@ export class MachineLink {
   constructor(
     private readonly view: EditorView,
     private readonly host: Host,
-    draft: Draft,
     private readonly events: LinkEvents,
   ) {
-    this.isOwn = draft.isOwn;
-    this.base = draft.base;
+    this.changed = host.keep<string>(DRAFT_KEY, {
+      capture: () => (this.isOwn ? writeDraft({ text: this.text, isOwn: true, base: this.base }) : undefined),
+      restore: (stored) => {
+        const { text, isOwn, base } = readDraft(stored);
+        view.dispatch({ changes: smallestChange(this.text, text), annotations: fromMachine.of(true) });
+        [this.isOwn, this.base, this.seen] = [isOwn, base, undefined];
+      },
+    });
     host.on("machine", () => {
       this.wasReplaced = true;
       this.lookSoon();
@@ -92,7 +98,7 @@ export class MachineLink {
   }
 
   private save(): void {
-    this.host.remember(DRAFT_KEY, writeDraft({ text: this.text, isOwn: this.isOwn, base: this.base }));
+    this.changed();
   }
 
   private lookSoon(): void {

@@ -6,7 +6,6 @@ import type { Host } from "../host.ts";
 import { button, el } from "../ui/index.ts";
 import { Checker } from "./checking.ts";
 import { followDebugger } from "./debug-marks.ts";
-import type { Draft } from "./draft.ts";
 import { MachineLink } from "./link.ts";
 import { createView } from "./view.ts";
 
@@ -27,16 +26,13 @@ export class EditorPanel {
   private readonly checker: Checker = new Checker((text) => this.build(text));
   private readonly keepVariables: HTMLInputElement = el("input", { type: "checkbox" });
 
-  constructor(
-    private readonly host: Host,
-    draft: Draft,
-  ) {
+  constructor(private readonly host: Host) {
     const run = this.withBuild((build) => this.run(build));
     this.view = createView({
-      text: draft.text,
+      text: "",
       dialect: () => dialectOf(host.spectrum.machine.model.id),
       run,
-      extensions: [this.checker.extension, EditorView.updateListener.of((update) => this.link.onUpdate(update))],
+      extensions: [this.checker.extension, EditorView.updateListener.of((update) => this.link?.onUpdate(update))],
     });
     const parted = el(
       "p",
@@ -48,7 +44,7 @@ export class EditorPanel {
         onclick: () => this.replaceText("The machine's program", () => this.link.showMachines()),
       }),
     );
-    this.link = new MachineLink(this.view, host, draft, {
+    this.link = new MachineLink(this.view, host, {
       onParted: (hasOther) => parted.toggleAttribute("hidden", !hasOther),
       onShown: (hasSavedVariables) => {
         this.keepVariables.checked = hasSavedVariables;

@@ -12,7 +12,7 @@ import { item, itemTool, refill, section } from "./section.ts";
 /** Whatever the machine has saved, ready to load, send or download. */
 export function createOwnTapeList(page: Page): HTMLElement {
   const content = el("div");
-  const onclick = (): void => download("My tape.tzx", writeTape(page.operator.ownTape, "tzx").bytes);
+  const onclick = (): void => download("My tape.tzx", writeTape(page.session.ownTape, "tzx").bytes);
   const update = (): void => {
     const { files } = page.ownTape;
     if (files.length === 0) {
@@ -26,8 +26,8 @@ export function createOwnTapeList(page: Page): HTMLElement {
       button({ label: "Download your tape", icon: "download", small: true, onclick }),
     );
   };
-  page.operator.on("own-tape", update);
-  page.operator.on("change", update);
+  page.session.on("own-tape", update);
+  page.session.on("change", update);
   update();
   return section("Your own tape", content);
 }
@@ -38,7 +38,7 @@ function row(page: Page, own: OwnFile): HTMLElement {
   const wordList = wordListActions(page, own);
   const open = (): void => {
     if (wordList) wordList.play();
-    else if (file?.type === "program") page.start(() => page.operator.runOwn(file));
+    else if (file?.type === "program") page.start(() => page.launcher.runOwn(file));
     else page.player.notify(`${name} is not a program. A program that asks to LOAD it will find it.`);
   };
   const remove = async (): Promise<void> => {

@@ -6,28 +6,29 @@ import { paint } from "../player/picture.ts";
 import { readFile } from "../player/read-file.ts";
 import { labelOf, labelTape } from "../player/tapes.ts";
 import type { Write } from "../storage/database.ts";
-import { type Desk, type NamedSave, newId } from "../storage/records.ts";
+import type { NamedSave, SessionRecord } from "../storage/records.ts";
 import { pickFile } from "../ui/fields.ts";
 import { moment, stem } from "../ui/format.ts";
+import { newId } from "../ui/id.ts";
 import { button, el } from "../ui/index.ts";
 import { item, itemTool, refill, section } from "./section.ts";
 
 const SNAPSHOT_FORMATS = ["szx", "z80", "sna"] as const;
 
 export function mountSavesPanel(container: HTMLElement, page: Page): void {
-  const { operator, player, database } = page;
+  const { session, player, database } = page;
   const name = el("input", { "aria-label": "Name for this save", placeholder: "Name (optional)", maxlength: 60 });
   const onsubmit = (event: Event): void => {
     event.preventDefault();
-    const title = name.value.trim() || operator.showing.title;
+    const title = name.value.trim() || session.showing.title;
     name.value = "";
     player.attempt(() =>
       keep(page, {
         name: title,
         bytes: player.machine.snapshot("jszx"),
         thumbnail: player.display.frame.toDataURL(),
-        showing: operator.showing,
-        tapeName: operator.tape && labelOf(operator.tape).name,
+        showing: session.showing,
+        tapeName: session.tape && labelOf(session.tape).name,
       }),
     );
   };
@@ -40,7 +41,7 @@ export function mountSavesPanel(container: HTMLElement, page: Page): void {
   );
   const importSave = (): void => pickFile((file) => player.attempt(() => importFile(page, file)));
   const snapshots = SNAPSHOT_FORMATS.map((format) => {
-    const write = (): void => download(`${operator.showing.title}.${format}`, player.machine.snapshot(format));
+    const write = (): void => download(`${session.showing.title}.${format}`, player.machine.snapshot(format));
     return button({ label: format.toUpperCase(), icon: "download", small: true, onclick: () => player.attempt(write) });
   });
   container.append(
@@ -70,7 +71,7 @@ export function mountSavesPanel(container: HTMLElement, page: Page): void {
   let listed = "";
   const listDesks = async (): Promise<void> => {
     if (container.hidden) return;
-    const others = (await page.desks.all()).filter(({ id }) => id !== page.desks.id);
+    const others = (await page.sessions.all()).filter(({ id }) => id !== session.workspace.id);
     earlier.hidden = others.length === 0;
     if (listed === others.map(({ id, time }) => id + time).join()) return;
     listed = others.map(({ id, time }) => id + time).join();
@@ -117,7 +118,7 @@ function saveRow(page: Page, save: NamedSave): HTMLElement {
     if (!opened || !("state" in opened)) throw new JszxError(`“${save.name}” is damaged: it holds no machine.`);
     const { tape } = opened.state.deck;
     if (tape && save.tapeName) labelTape(tape, { name: save.tapeName });
-    await page.operator.resume(opened.state, save.showing ?? { title: save.name }, { keepTape: true });
+    await page.launcher.resume(opened.state, save.showing ?? { title: save.name });
   };
   return item(
     { picture: thumbnail(save.thumbnail), name: save.name, detail: moment(save.time), open: () => page.start(resume) },
@@ -126,7 +127,7 @@ function saveRow(page: Page, save: NamedSave): HTMLElement {
   );
 }
 
-function deskRow(page: Page, desk: Desk): HTMLElement {
+function deskRow(page: Page, desk: SessionRecord): HTMLElement {
   const detail = `${moment(desk.time)}${desk.link ? " · from a link" : ""}`;
   return item(
     { picture: thumbnail(desk.thumbnail), name: desk.title, detail, open: () => returnTo(page, desk) },

@@ -33,7 +33,7 @@ async function takeDown(page: Page, tape: Tape): Promise<void> {
   const [only, ...others] = startable(tape);
   if (only !== undefined && others.length === 0) await page.run(tape, only);
   else {
-    page.operator.insert(tape);
+    await page.launcher.insert(tape);
     document.querySelector(".cassette")?.scrollIntoView({ block: "nearest" });
   }
 }

@@ -5,10 +5,10 @@ import { button, el, icon } from "../ui/index.ts";
 import { refill } from "./section.ts";
 
 /** Stays on the page for as long as work is not being kept, with the way to keep it by hand. */
-export function createStorageWarning({ database, operator, player }: Page): HTMLElement {
+export function createStorageWarning({ database, session, player }: Page): HTMLElement {
   const warning = el("div", { class: "storage-warning", role: "alert", hidden: true });
-  const saveMachine = (): void => download(`${operator.showing.title}.jszx`, player.machine.snapshot("jszx"));
-  const saveTape = (): void => download("My tape.tzx", writeTape(operator.ownTape, "tzx").bytes);
+  const saveMachine = (): void => download(`${session.showing.title}.jszx`, player.machine.snapshot("jszx"));
+  const saveTape = (): void => download("My tape.tzx", writeTape(session.ownTape, "tzx").bytes);
   const update = (): void => {
     warning.hidden = database.trouble === undefined;
     if (warning.hidden) return;
@@ -17,11 +17,11 @@ export function createStorageWarning({ database, operator, player }: Page): HTML
       icon("warning"),
       el("p", {}, `${database.trouble}, so your work will be gone when this page closes.`),
       button({ label: "Download the machine", icon: "download", small: true, onclick: saveMachine }),
-      operator.ownTape.blocks.length > 0 &&
+      session.ownTape.blocks.length > 0 &&
         button({ label: "Download what you saved", icon: "download", small: true, onclick: saveTape }),
     );
   };
   database.on("health", update);
-  operator.on("own-tape", update);
+  session.on("own-tape", update);
   return warning;
 }

@@ -9,7 +9,7 @@ export function createStory(page: Page): HTMLElement {
   const story = el("div");
   const name = (text: string): HTMLElement => el("b", { class: "file-name" }, text);
   const update = (): void => {
-    const { tape } = page.operator;
+    const { tape } = page.session;
     const set = listSetOn(tape);
     refill(
       story,
@@ -36,7 +36,7 @@ export function createStory(page: Page): HTMLElement {
         ),
     );
   };
-  page.operator.on("change", update);
+  page.session.on("change", update);
   update();
   return story;
 }

@@ -4,6 +4,8 @@ export interface Tab {
   readonly label: string;
   /** Wants more room than a cassette does. */
   readonly wide?: boolean;
+  /** Has no tab until it is first shown, so that the first screen stays simple. */
+  readonly onDemand?: boolean;
   /** Called when it is first shown. Resolving to false means that it failed, and should be tried again next time. */
   fill(container: HTMLElement): Promise<boolean>;
 }
@@ -21,9 +23,10 @@ export class Tabs<Name extends string> {
     const names = Object.keys(tabs) as Name[];
     const list = el("div", { class: "tabs", role: "tablist", "aria-label": "Beside the screen" });
     this.element.append(list);
-    for (const [index, name] of names.entries()) {
+    for (const name of names) {
       const onkeydown = ({ key }: KeyboardEvent): void => {
-        const next = ARROWS[key] && names.at((index + ARROWS[key]) % names.length);
+        const listed = names.filter((each) => !this.#parts.get(each)!.tab.hidden);
+        const next = ARROWS[key] && listed.at((listed.indexOf(name) + ARROWS[key]) % listed.length);
         if (!next) return;
         this.show(next);
         this.#parts.get(next)?.tab.focus();
@@ -35,6 +38,7 @@ export class Tabs<Name extends string> {
         tabs[name].label,
       );
       const panel = el("div", { class: "panel", role: "tabpanel", id: panelId, "aria-labelledby": tabId });
+      tab.hidden = tabs[name].onDemand === true;
       list.append(tab);
       this.element.append(panel);
       this.#parts.set(name, { tab, panel });
@@ -49,6 +53,7 @@ export class Tabs<Name extends string> {
     }
     this.element.classList.toggle("wide", this.#tabs[name].wide === true);
     const part = this.#parts.get(name)!;
+    part.tab.hidden = false;
     part.filled ??= this.#tabs[name].fill(part.panel);
     if (!(await part.filled)) part.filled = undefined;
   }

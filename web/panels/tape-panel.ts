@@ -16,11 +16,11 @@ export function mountTapePanel(container: HTMLElement, page: Page): void {
 
   // Someone who has brought a tape wants its details first. A newcomer with the LIST tape wants them last.
   const arrange = (): void => (listSetOn(shown) ? opened : findings).after(files, machineMenu);
-  let shown = page.operator.tape;
+  let shown = page.session.tape;
   arrange();
-  page.operator.on("change", () => {
-    if (page.operator.tape === shown) return;
-    shown = page.operator.tape;
+  page.session.on("change", () => {
+    if (page.session.tape === shown) return;
+    shown = page.session.tape;
     arrange();
     container.scrollTop = 0;
   });

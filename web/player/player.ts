@@ -1,21 +1,21 @@
 import { frameRate, type Machine, type Spectrum } from "../../src/index.ts";
-import type { HostEvent, NoticeOptions, ScreenHost } from "../host.ts";
+import { Emitter } from "../../src/internal.ts";
 import type { Settings } from "../storage/settings.ts";
-import { Emitter } from "../ui/emitter.ts";
 import { messageOf } from "../ui/format.ts";
-import type { Notices } from "../ui/notices.ts";
+import type { NoticeOptions, Notices } from "../ui/notices.ts";
 import { Clock } from "./clock.ts";
 import { Display } from "./display.ts";
+import type { HostEvent, ScreenHost } from "./screen-host.ts";
 
-/** Something that might be done about an error with this message. */
-export type Remedy = (message: string) => NoticeOptions["action"];
+/** Something that might be done about an error. */
+export type Remedy = (error: unknown) => NoticeOptions["action"];
 
 const BOOT_FRAMES = 90;
 /** A frame ends with its last instruction, so the next starts at up to this T-state. Past it, a debugger has stopped us. */
 const LONGEST_OVERRUN = 64;
 
 /** Keeps one machine at a time running on the screen. */
-export class Player extends Emitter<HostEvent> implements ScreenHost {
+export class Player extends Emitter<Record<HostEvent, []>> implements ScreenHost {
   readonly settings: Settings;
   readonly notices: Notices;
   readonly display: Display;
@@ -130,7 +130,7 @@ export class Player extends Emitter<HostEvent> implements ScreenHost {
       return true;
     } catch (error) {
       const cancelled = error instanceof DOMException && error.name === "AbortError";
-      if (!cancelled) this.notify(messageOf(error), { kind: "error", action: remedy?.(messageOf(error)) });
+      if (!cancelled) this.notify(messageOf(error), { kind: "error", action: remedy?.(error) });
       return false;
     }
   }

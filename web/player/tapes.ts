@@ -1,6 +1,6 @@
 import { JszxError, type ModelChoice, type Tape, type TapeFile } from "../../src/index.ts";
 import type { ReadRequest } from "../files/jobs.ts";
-import { newId } from "../storage/records.ts";
+import { newId } from "../ui/id.ts";
 
 /** What the page knows of a tape besides its contents. */
 export interface TapeLabel {

@@ -1,64 +1,64 @@
 import { type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
-import { Emitter } from "../ui/emitter.ts";
+import { Emitter } from "../../src/internal.ts";
 import { messageOf } from "../ui/format.ts";
-import { checked, RECORD_VERSION, type Records, STORE_NAMES, type StoreName } from "./records.ts";
+import { migrate, STORE_NAMES, versionOf } from "./migrations.ts";
+import { partId, type Records, type StoreName } from "./records.ts";
 
 const NAME = "jszx";
-const SCHEMA_VERSION = 1;
+/** Version 2 added the stores of parts, drafts and recordings. */
+const SCHEMA_VERSION = 2;
+const SAVED_ON_PURPOSE: readonly StoreName[] = ["takes", "saves"];
+const HELD_BY_OLDER = "An older jszx in another tab is holding this browser's storage";
 
 export type Write = { [Store in StoreName]: { store: Store; record: Records[Store] } }[StoreName];
 
 /** Told of a record that cannot be read, once. The record stays where it is unless `discard` is called. */
 type DamageHandler = (message: string, discard: () => void) => void;
+type Writing = IDBPTransaction<unknown, StoreName[], "readwrite">;
+/** What tabs tell each other: that a store has changed, or that `sweep` has deleted something. */
+type News = StoreName | "swept";
 
 /**
- * IndexedDB, for all tabs at once. It emits a store's name when any tab changes that store, and "health" when
- * `trouble` changes. Nothing here throws when storage is full or refused: reads find nothing, and writes say false.
+ * IndexedDB, for all tabs at once. It emits any tab's `News`, and "health" when `trouble` changes. Nothing here
+ * throws when storage is full or refused: reads find nothing, and writes say false.
  */
-export class Database extends Emitter<StoreName | "health"> {
+export class Database extends Emitter<Record<News | "health", []>> {
   /** Why work is not being kept, if it is not. */
   trouble: string | undefined;
   readonly #onDamage: DamageHandler;
   readonly #tabs: BroadcastChannel = new BroadcastChannel(NAME);
   readonly #reported: Set<string> = new Set();
   #connection: IDBPDatabase | undefined;
+  #connecting: Promise<IDBPDatabase> | undefined;
 
   constructor(onDamage: DamageHandler) {
     super();
     this.#onDamage = onDamage;
-    this.#tabs.onmessage = ({ data }: MessageEvent<StoreName>): void => this.emit(data);
+    this.#tabs.onmessage = ({ data }: MessageEvent<News>): void => this.emit(data);
   }
 
-  async open(): Promise<void> {
-    try {
-      this.#connection = await openDB(NAME, SCHEMA_VERSION, {
-        upgrade: (database) => {
-          for (const store of STORE_NAMES) database.createObjectStore(store, { keyPath: "id" });
-        },
-        blocking: () => this.#connection?.close(),
-      });
-    } catch (error) {
-      this.#setTrouble(causeOf(error));
-    }
-  }
-
+  /** Every record of a store that can be read. */
   async all<Store extends StoreName>(store: Store): Promise<Records[Store][]> {
-    const records = await this.#read((connection) => connection.getAll(store));
-    return (records ?? []).flatMap((record) => this.#checked(store, record) ?? []);
+    return (await this.allIfReadable(store)) ?? [];
+  }
+
+  /** The same, but undefined if the store itself cannot be read just now. */
+  async allIfReadable<Store extends StoreName>(store: Store): Promise<Records[Store][] | undefined> {
+    const records = await this.#use((connection) => connection.getAll(store));
+    return records?.flatMap((record) => this.#migrated(store, record) ?? []);
   }
 
   async get<Store extends StoreName>(store: Store, id: string): Promise<Records[Store] | undefined> {
-    const record = await this.#read((connection) => connection.get(store, id));
-    return record && this.#checked(store, record);
+    const record = await this.#use((connection) => connection.get(store, id));
+    return record && this.#migrated(store, record);
   }
 
   /** Writes all of the records or none. It is committed before it returns, so that it survives the page closing. */
   put(...writes: Write[]): Promise<boolean> {
     // Some browsers ask the user about this, so it waits until they have saved something on purpose.
-    if (writes.some(({ store }) => store === "takes" || store === "saves"))
-      navigator.storage?.persist().catch(() => false);
+    if (writes.some(({ store }) => SAVED_ON_PURPOSE.includes(store))) navigator.storage?.persist().catch(() => false);
     return this.#change([...new Set(writes.map(({ store }) => store))], (transaction) =>
-      writes.map(({ store, record }) => transaction.objectStore(store).put({ ...record, version: RECORD_VERSION })),
+      writes.map(({ store, record }) => transaction.objectStore(store).put({ ...record, version: versionOf(store) })),
     );
   }
 
@@ -66,19 +66,26 @@ export class Database extends Emitter<StoreName | "health"> {
     return this.#change([store], (transaction) => [transaction.objectStore(store).delete(id)]);
   }
 
-  /** Deletes the files that neither a desk nor the shelf refers to. */
+  /** Deletes the files and parts that neither a session nor the shelf refers to. */
   async sweep(): Promise<void> {
-    await this.#read(async (connection) => {
-      const transaction = connection.transaction(["desks", "shelf", "files"], "readwrite");
-      const desks = await transaction.objectStore("desks").getAll();
+    const deleted = await this.#use(async (connection) => {
+      const transaction = connection.transaction(["desks", "shelf", "files", "parts"], "readwrite");
+      const sessions: Partial<Records["desks"]>[] = await transaction.objectStore("desks").getAll();
       const used = new Set([
         ...(await transaction.objectStore("shelf").getAllKeys()),
-        ...desks.map((desk) => desk.tape?.id),
+        ...sessions.flatMap(({ id, tape, parts }) => [
+          tape?.id,
+          ...[parts ?? []].flat().map((key) => partId(id!, key)),
+        ]),
       ]);
-      const files = transaction.objectStore("files");
-      const unused = (await files.getAllKeys()).filter((id) => !used.has(id));
-      await Promise.all([...unused.map((id) => files.delete(id)), transaction.done]);
+      const deletions: Promise<void>[] = [];
+      for (const store of [transaction.objectStore("files"), transaction.objectStore("parts")]) {
+        for (const id of await store.getAllKeys()) if (!used.has(id)) deletions.push(store.delete(id));
+      }
+      await Promise.all([...deletions, transaction.done]);
+      return deletions.length;
     });
+    if (deleted) this.#announce("swept");
   }
 
   reportDamage(store: StoreName, id: string, message: string): void {
@@ -87,18 +94,49 @@ export class Database extends Emitter<StoreName | "health"> {
     this.#onDamage(message, () => this.delete(store, id));
   }
 
-  #checked<Store extends StoreName>(store: Store, record: { id: string }): Records[Store] | undefined {
+  #migrated<Store extends StoreName>(store: Store, record: { id: string }): Records[Store] | undefined {
     try {
-      return checked(store, record);
+      return migrate(store, record);
     } catch (error) {
       this.reportDamage(store, record.id, messageOf(error));
       return undefined;
     }
   }
 
-  async #read<Result>(work: (connection: IDBPDatabase) => Promise<Result>): Promise<Result | undefined> {
+  #connect(): Promise<IDBPDatabase> {
+    this.#connecting ??= openDB(NAME, SCHEMA_VERSION, {
+      upgrade: (database) => {
+        const missing = STORE_NAMES.filter((store) => !database.objectStoreNames.contains(store));
+        for (const store of missing) database.createObjectStore(store, { keyPath: "id" });
+      },
+      blocked: () => this.#setTrouble(HELD_BY_OLDER),
+      blocking: () => this.#connection?.close(),
+    })
+      .then((connection) => {
+        this.#connection = connection;
+        if (this.trouble === HELD_BY_OLDER) this.#setTrouble(undefined);
+        return connection;
+      })
+      .finally(() => {
+        this.#connecting = undefined;
+      });
+    return this.#connecting;
+  }
+
+  /**
+   * With a connection at hand, `work` starts at once, as it must while the page is closing. A browser may close a
+   * connection at any time, and each has its own error for that, so whatever fails is tried once more on a new one.
+   */
+  async #use<Result>(work: (connection: IDBPDatabase) => Promise<Result>): Promise<Result | undefined> {
+    const connection = this.#connection;
     try {
-      return this.#connection && (await work(this.#connection));
+      if (connection) return await work(connection);
+    } catch {
+      connection?.close();
+      if (this.#connection === connection) this.#connection = undefined;
+    }
+    try {
+      return await work(this.#connection ?? (await this.#connect()));
     } catch (error) {
       this.#setTrouble(causeOf(error));
       return undefined;
@@ -106,22 +144,21 @@ export class Database extends Emitter<StoreName | "health"> {
   }
 
   async #change(stores: StoreName[], request: (transaction: Writing) => Promise<unknown>[]): Promise<boolean> {
-    if (!this.#connection) return false;
-    try {
-      const transaction = this.#connection.transaction(stores, "readwrite");
+    const done = await this.#use((connection) => {
+      const transaction = connection.transaction(stores, "readwrite");
       const requests = request(transaction);
       transaction.commit();
-      await Promise.all([transaction.done, ...requests]);
-    } catch (error) {
-      this.#setTrouble(causeOf(error));
-      return false;
-    }
+      return Promise.all([transaction.done, ...requests]);
+    });
+    if (!done) return false;
     this.#setTrouble(undefined);
-    for (const store of stores) {
-      this.#tabs.postMessage(store);
-      this.emit(store);
-    }
+    for (const store of stores) this.#announce(store);
     return true;
+  }
+
+  #announce(news: News): void {
+    this.#tabs.postMessage(news);
+    this.emit(news);
   }
 
   #setTrouble(trouble: string | undefined): void {
@@ -130,8 +167,6 @@ export class Database extends Emitter<StoreName | "health"> {
     this.emit("health");
   }
 }
-
-type Writing = IDBPTransaction<unknown, StoreName[], "readwrite">;
 
 function causeOf(error: unknown): string {
   const name = error instanceof Error ? error.name : "";

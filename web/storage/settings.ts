@@ -1,10 +1,10 @@
-import { Emitter } from "../ui/emitter.ts";
+import { Emitter } from "../../src/internal.ts";
 
 const KEY = "jszx.settings";
 const VERSION = 1;
 
 /** Preferences. They are small and wanted before the first paint, so they live in localStorage, not in the database. */
-export class Settings extends Emitter<"change"> {
+export class Settings extends Emitter<{ change: [] }> {
   readonly #kept: boolean;
   #values: Record<string, unknown>;
 

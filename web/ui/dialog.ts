@@ -19,6 +19,7 @@ export function choose(
   within: Element,
   title: string,
   choices: readonly { name: string; detail?: string }[],
+  signal?: AbortSignal,
 ): Promise<number | undefined> {
   return new Promise((resolve) => {
     const rows = choices.map(({ name, detail }, index) => {
@@ -36,5 +37,6 @@ export function choose(
     });
     const dialog = showDialog(within, title, el("ul", { class: "items" }, ...rows));
     dialog.addEventListener("close", () => resolve(undefined));
+    signal?.addEventListener("abort", () => dialog.close());
   });
 }

@@ -1,4 +1,3 @@
-import type { NoticeOptions } from "../host.ts";
 import { button, el } from "./dom.ts";
 import { icon } from "./icons.ts";
 
@@ -7,6 +6,15 @@ const SHOWN_WITH_ACTION_MS = 15_000;
 const MOST_SHOWN = 3;
 /** Work that ends sooner than this shows no progress bar, which would only flicker. */
 const TASK_DELAY_MS = 250;
+
+export interface NoticeOptions {
+  kind?: "info" | "error";
+  action?: { label: string; run(): void };
+  /** An error that goes only when it is dismissed, and not when something else has worked. */
+  lasting?: boolean;
+  /** Aborted when what it says is no longer so. */
+  until?: AbortSignal;
+}
 
 export interface Task {
   readonly signal: AbortSignal;
@@ -18,7 +26,8 @@ export interface Task {
 export class Notices {
   readonly element: HTMLElement = el("div", { class: "notices", "aria-live": "polite" });
 
-  show(text: string, { kind = "info", action, lasting }: NoticeOptions = {}): void {
+  show(text: string, { kind = "info", action, lasting, until }: NoticeOptions = {}): void {
+    if (until?.aborted) return;
     const shown = [...this.element.querySelectorAll(".notice:not(.task)")];
     for (const [index, old] of shown.entries()) {
       if (index <= shown.length - MOST_SHOWN || old.querySelector("p")?.textContent === text) old.remove();
@@ -37,6 +46,7 @@ export class Notices {
       button({ label: "Dismiss", icon: "close", iconOnly: true, kind: "quiet", small: true, onclick: dismiss }),
     );
     this.element.append(notice);
+    until?.addEventListener("abort", dismiss);
     if (kind === "error") return;
     const expire = (): void => {
       if (notice.matches(":hover, :focus-within")) setTimeout(expire, SHOWN_MS);
@@ -50,9 +60,11 @@ export class Notices {
     for (const notice of this.element.querySelectorAll(".error:not([data-lasting])")) notice.remove();
   }
 
-  /** Shows the progress of long work, with a way to cancel it. */
-  task(text: string): Task {
+  /** Shows the progress of long work, with a way to cancel it. Aborting `outer` cancels it too. */
+  task(text: string, outer?: AbortSignal): Task {
     const controller = new AbortController();
+    if (outer?.aborted) controller.abort();
+    outer?.addEventListener("abort", () => controller.abort());
     const bar = el("progress", { "aria-label": text });
     const cancel = button({ label: "Cancel", small: true, onclick: () => controller.abort() });
     const notice = el("div", { class: "notice task" }, el("p", {}, text, bar), cancel);

@@ -1,7 +1,8 @@
 import { findReport, type Machine, MODELS, type ModelChoice } from "../../src/index.ts";
 import { inBackground } from "../files/background.ts";
+import type { Launcher } from "../session/launcher.ts";
+import type { Session } from "../session/session.ts";
 import type { Action, Caption, Remark } from "./caption.ts";
-import type { Operator } from "./operator.ts";
 import { fileAtBlock, nameOf } from "./tapes.ts";
 
 const UPDATE_MS = 150;
@@ -23,8 +24,9 @@ function romPrompt({ screen }: Machine): Remark | undefined {
 }
 
 /** Decides what the caption says: whatever most needs the user's attention, else what `usual` gives. */
-export class Commentary {
-  readonly #operator: Operator;
+export class StatusLine {
+  readonly #session: Session;
+  readonly #launcher: Launcher;
   readonly #caption: Caption;
   readonly #usual: (note: string) => Remark;
   #note: string = "";
@@ -34,17 +36,18 @@ export class Commentary {
   #queued: boolean = false;
 
   /** `usual` is given the deck's latest note, such as that a file was played under another name. */
-  constructor(operator: Operator, caption: Caption, usual: (note: string) => Remark) {
-    this.#operator = operator;
+  constructor(session: Session, launcher: Launcher, caption: Caption, usual: (note: string) => Remark) {
+    this.#session = session;
+    this.#launcher = launcher;
     this.#caption = caption;
     this.#usual = usual;
-    operator.player.on("draw", () => this.#updateSoon());
-    operator.on("change", () => {
-      // A program can fail without a report, and a model that the user chose has had no trial.
-      if (operator.wantedModel) this.#lookForBetterModel();
+    session.player.on("draw", () => this.#updateSoon());
+    session.on("change", () => {
+      // A program can fail without a report, and a model that the user or a link chose has had no trial.
+      if (session.wantedModel || session.workspace.link) this.#lookForBetterModel();
       this.#update();
     });
-    operator.player.follow((machine) => {
+    session.player.follow((machine) => {
       this.#note = "";
       this.#betterModel = undefined;
       this.#lookedForBetter = false;
@@ -66,7 +69,7 @@ export class Commentary {
 
   #update(): void {
     this.#queued = false;
-    const { machine } = this.#operator.player;
+    const { machine } = this.#session.player;
     this.#caption.progress = machine.deck.playing ? machine.deck.progress : 0;
     this.#caption.show(
       this.#paused() ??
@@ -81,7 +84,7 @@ export class Commentary {
   }
 
   #paused(): Remark | undefined {
-    const { player } = this.#operator;
+    const { player } = this.#session;
     const run = (): void => {
       player.paused = false;
     };
@@ -100,7 +103,7 @@ export class Commentary {
     const file = deck.tape?.files[fileAtBlock(deck.tape, deck.block)];
     const title = file?.name ? `Loading ${nameOf(file)}…` : "Loading…";
     if (deck.speed === "instant") return { title, text: "The tape is being played as fast as it will go." };
-    const run = (): void => this.#operator.player.setSetting("realSpeedLoading", false);
+    const run = (): void => this.#session.player.setSetting("realSpeedLoading", false);
     return { title, text: "This is how long it really took.", actions: [{ label: "Skip the wait", run }] };
   }
 
@@ -113,7 +116,7 @@ export class Commentary {
     if (!deck.ended) return { title, text: giveUp, actions: [{ label: "Play the tape", run: () => deck.play() }] };
     const actions: Action[] = [{ label: "Rewind the tape", run: () => deck.rewind() }];
     if (deck.exactNames) {
-      actions.push({ label: "Allow another name", run: () => this.#operator.player.setSetting("exactNames", false) });
+      actions.push({ label: "Allow another name", run: () => this.#session.player.setSetting("exactNames", false) });
     }
     return { title, text: `This one has ended without the file that it wants. ${giveUp}`, tone: "warning", actions };
   }
@@ -132,12 +135,12 @@ export class Commentary {
 
   #wrongModel({ model, report }: Machine): Remark | undefined {
     const choice = this.#betterModel;
-    const { tape, showing, player } = this.#operator;
+    const { tape, showing, player } = this.#session;
     if (!choice || !tape || showing.program === undefined) return undefined;
     const { name } = MODELS[choice.model];
     const run = (): void => {
-      this.#operator.wantedModel = undefined;
-      player.attempt(() => this.#operator.run(tape, showing.program, { choice }));
+      this.#session.workspace.wantedModel = undefined;
+      player.attempt(() => this.#launcher.run(tape, showing.program, { choice }));
     };
     return {
       title: report?.isError ? `${report.message}.` : `Not for the ${model.name}?`,
@@ -148,7 +151,7 @@ export class Commentary {
   }
 
   async #lookForBetterModel(): Promise<void> {
-    const { tape, showing, player } = this.#operator;
+    const { tape, showing, player } = this.#session;
     const { machine } = player;
     if (this.#lookedForBetter || !tape || showing.program === undefined) return;
     this.#lookedForBetter = true;

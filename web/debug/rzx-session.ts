@@ -12,7 +12,7 @@ export interface Take {
 }
 
 /** Makes recordings of the machine on the screen, and plays them there. */
-export class Studio {
+export class RzxSession {
   recorder: RzxRecorder | undefined;
   replay: Replay | undefined;
   /** The recording that was last made or opened. */
@@ -107,9 +107,9 @@ export async function gifOf(take: Take, onProgress: (fraction: number) => boolea
   return new Uint8Array(await new Blob(pieces).arrayBuffer());
 }
 
-const studios = new WeakMap<Host, Studio>();
+const sessions = new WeakMap<Host, RzxSession>();
 
-export function studioOf(host: Host): Studio {
-  if (!studios.has(host)) studios.set(host, new Studio(host));
-  return studios.get(host)!;
+export function rzxSessionOf(host: Host): RzxSession {
+  if (!sessions.has(host)) sessions.set(host, new RzxSession(host));
+  return sessions.get(host)!;
 }

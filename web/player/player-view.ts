@@ -1,24 +1,25 @@
 import { attachInput } from "../input/index.ts";
+import type { Launcher } from "../session/launcher.ts";
+import type { Session } from "../session/session.ts";
 import { el } from "../ui/index.ts";
 import { Caption, type Remark } from "./caption.ts";
-import { Commentary } from "./commentary.ts";
-import type { Operator } from "./operator.ts";
 import { attachSound } from "./sound.ts";
+import { StatusLine } from "./status-line.ts";
 import { createToolbar, Drawer } from "./toolbar.ts";
 
 /** The black case: screen, caption, controls and keyboard. It is the same on our page and embedded in another. */
-export class Case {
+export class PlayerView {
   readonly element: HTMLElement = el("div", { class: "case" });
   readonly input: ReturnType<typeof attachInput>;
-  readonly #operator: Operator;
+  readonly #session: Session;
   readonly #keyboard: Drawer;
   readonly #detachSound: () => void;
 
-  constructor(operator: Operator, hint: (note: string) => Remark, extras: readonly Drawer[] = []) {
-    const { player } = operator;
+  constructor(session: Session, launcher: Launcher, hint: (note: string) => Remark, extras: readonly Drawer[] = []) {
+    const { player } = session;
     const caption = new Caption();
-    new Commentary(operator, caption, hint);
-    this.#operator = operator;
+    new StatusLine(session, launcher, caption, hint);
+    this.#session = session;
     this.input = attachInput(player);
     this.#detachSound = attachSound(player);
     this.#keyboard = new Drawer("Keyboard", "keyboard", "keys", (container) => this.input.keyboard(container));
@@ -26,7 +27,7 @@ export class Case {
     this.element.append(
       player.display.element,
       caption.element,
-      createToolbar(operator, this.element, drawers.toReversed()),
+      createToolbar(session, launcher, this.element, drawers.toReversed()),
       ...drawers.map((drawer) => drawer.element),
     );
     player.screen.addEventListener("click", (event) => {
@@ -49,12 +50,12 @@ export class Case {
     const byTouch = matchMedia("(pointer: coarse)").matches;
     if (byTouch) this.#keyboard.show(true);
     this.element.scrollIntoView({ block: byTouch ? "start" : "nearest" });
-    this.#operator.player.focus();
+    this.#session.player.focus();
   }
 
   dispose(): void {
     this.input.dispose();
     this.#detachSound();
-    this.#operator.player.dispose();
+    this.#session.player.dispose();
   }
 }

@@ -1,0 +1,164 @@
+import { createTape, type Machine, type ModelId, type Spectrum, type Tape } from "../../src/index.ts";
+import { Emitter } from "../../src/internal.ts";
+import type { Player } from "../player/player.ts";
+import { findLines } from "../player/tapes.ts";
+import { type ProgramChange, ProgramWatcher } from "./program-watcher.ts";
+import { type KeptWork, newWorkspace, type Showing, type Workspace } from "./workspace.ts";
+
+export const AT_THE_PROMPT: Showing = { title: "BASIC" };
+
+/** While the machine runs, its program is looked at no more often than this. */
+const LOOK_MS = 100;
+
+/** A machine that is ready to be shown. */
+export interface Start {
+  readonly spectrum: Spectrum;
+  readonly showing: Showing;
+  readonly paused?: boolean;
+  /** By default the tab stays in the one that it is in. */
+  readonly workspace?: Workspace;
+}
+
+export interface SessionEvents {
+  /** What the machine is running is about to be given up. `next` is the workspace of what takes its place. */
+  leaving: [next: Workspace];
+  /** The tab has gone to another workspace. */
+  workspace: [];
+  /** The machine, its tape or what it is showing has changed. */
+  change: [];
+  /** The BASIC program in memory has changed. */
+  program: [change: ProgramChange];
+  "own-tape": [];
+  /** A piece of kept work has changed. */
+  kept: [key: string];
+}
+
+/**
+ * The one owner of the machine on show. A start builds its machine out of sight, and the session shows it only once
+ * that has worked, so a bad file never disturbs the one that is running. A new start aborts the last.
+ */
+export class Session extends Emitter<SessionEvents> {
+  readonly player: Player;
+  readonly ownRoms: Map<string, Uint8Array> = new Map();
+  readonly #watcher: ProgramWatcher = new ProgramWatcher((change) => this.emit("program", change));
+  readonly #keptWork: Map<string, KeptWork<unknown>> = new Map();
+  #showing: Showing = AT_THE_PROMPT;
+  #workspace: Workspace = newWorkspace();
+  #ownTape: Tape = createTape([]);
+  #starting: AbortController = new AbortController();
+
+  constructor(player: Player) {
+    super();
+    this.player = player;
+    player.settings.on("change", () => this.#setUpDeck(player.machine));
+    player.follow((machine) => [
+      ...this.#watcher.follow(machine),
+      machine.on("saved", () => {
+        this.ownTape = machine.deck.ownTape;
+      }),
+      // Time may be turned back, but what was saved stays saved.
+      machine.on("restore", () => this.#setUpDeck(machine)),
+    ]);
+    let lastLook = 0;
+    player.on("draw", () => {
+      if (!player.paused && performance.now() - lastLook < LOOK_MS) return;
+      lastLook = performance.now();
+      this.#watcher.look();
+    });
+  }
+
+  get showing(): Showing {
+    return this.#showing;
+  }
+
+  get workspace(): Workspace {
+    return this.#workspace;
+  }
+
+  get wantedModel(): ModelId | undefined {
+    return this.#workspace.wantedModel;
+  }
+
+  get tape(): Tape | undefined {
+    return this.player.machine.deck.tape;
+  }
+
+  /** The lines of BASIC that the last "program" event announced. */
+  get program(): Uint8Array | undefined {
+    return this.#watcher.program;
+  }
+
+  /** The index of the tape's program that is in memory, which may have been loaded by the one that was started. */
+  get running(): number | undefined {
+    const lines = this.player.machine.program()?.program;
+    const found = this.tape && lines?.length ? findLines(this.tape, lines) : -1;
+    return found >= 0 ? found : this.#showing.program;
+  }
+
+  get ownTape(): Tape {
+    return this.#ownTape;
+  }
+
+  set ownTape(tape: Tape) {
+    this.#ownTape = tape;
+    this.#setUpDeck(this.player.machine);
+    this.emit("own-tape");
+  }
+
+  /** Begins a start, and aborts the one that is under way. The signal is aborted by the next. */
+  begin(): AbortSignal {
+    this.#starting.abort();
+    this.#starting = new AbortController();
+    return this.#starting.signal;
+  }
+
+  /** Ends the start that `signal` belongs to. Throws its AbortError if another has begun meanwhile. */
+  show({ spectrum, showing, paused, workspace = this.#workspace }: Start, signal: AbortSignal): void {
+    signal.throwIfAborted();
+    this.emit("leaving", workspace);
+    const hasMoved = workspace !== this.#workspace;
+    this.#workspace = workspace;
+    this.#showing = showing;
+    this.#setUpDeck(spectrum.machine);
+    this.player.show(spectrum, paused);
+    if (hasMoved) {
+      for (const [key, work] of this.#keptWork) work.restore(workspace.kept.get(key));
+      this.emit("workspace");
+    }
+    this.emit("change");
+  }
+
+  /** Puts a tape in the deck of the running machine. */
+  insert(tape: Tape): void {
+    this.player.machine.deck.insert(tape);
+    this.#showing = { ...this.#showing, program: undefined };
+    this.emit("change");
+  }
+
+  /** Has a piece of work kept with this tab's machine. Gives the function to call whenever the work changes. */
+  keep<Value>(key: string, work: KeptWork<Value>): () => void {
+    this.#keptWork.set(key, work);
+    work.restore(this.#workspace.kept.get(key) as Value | undefined);
+    return (): void => this.emit("kept", key);
+  }
+
+  /** Brings the workspace's copies of kept work up to date, where they are stale. Gives the keys of those. */
+  collect(isStale: (key: string) => boolean): string[] {
+    const stale = [...this.#keptWork].filter(([key]) => isStale(key));
+    for (const [key, work] of stale) {
+      const value = work.capture();
+      if (value === undefined) this.#workspace.kept.delete(key);
+      else this.#workspace.kept.set(key, value);
+    }
+    return stale.map(([key]) => key);
+  }
+
+  #setUpDeck({ deck }: Machine): void {
+    const speed = this.player.setting("realSpeedLoading", false) ? "real" : "instant";
+    const exactNames = this.player.setting("exactNames", false);
+    // Each of these is an input to the machine, so none is set needlessly.
+    if (deck.speed !== speed) deck.speed = speed;
+    if (deck.exactNames !== exactNames) deck.exactNames = exactNames;
+    if (deck.ownTape !== this.#ownTape) deck.ownTape = this.#ownTape;
+  }
+}
