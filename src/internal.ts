@@ -1,6 +1,6 @@
 /** What only our own hosts need. The package does not export this entry, so a name here may change at any time. */
 
-export { joinBytes } from "./bytes.ts";
+export { joinBytes, sameBytes } from "./bytes.ts";
 export { parseTrainers } from "./debug/index.ts";
 export {
   type AnyFileOptions,
@@ -14,6 +14,6 @@ export {
   readAnyTape,
   type ZipMember,
 } from "./files/index.ts";
-export { checkInput } from "./machine/index.ts";
+export { checkInput, Emitter } from "./machine/index.ts";
 export { decodeText } from "./text.ts";
 export { MOST_WAV_BYTES, pcmBytes, wavHeader } from "./ula/index.ts";

@@ -2,10 +2,11 @@ import { Spectrum, writeTape } from "../src/index.ts";
 import { download } from "./files/download.ts";
 import { followLink } from "./links/link.ts";
 import type { Action, Remark } from "./player/caption.ts";
-import { Case } from "./player/case.ts";
-import { Operator } from "./player/operator.ts";
 import { Player } from "./player/player.ts";
+import { PlayerView } from "./player/player-view.ts";
 import { creditedName, nameOf, startable } from "./player/tapes.ts";
+import { Launcher } from "./session/launcher.ts";
+import { Session } from "./session/session.ts";
 import { Settings } from "./storage/settings.ts";
 import css from "./styles/embed.css?inline";
 import { addStyles, el } from "./ui/index.ts";
@@ -19,29 +20,30 @@ class SpectrumElement extends HTMLElement {
   static readonly observedAttributes: readonly string[] = ["tape", "load", "machine"];
   readonly #root: ShadowRoot = this.attachShadow({ mode: "open" });
   readonly #sight: IntersectionObserver = new IntersectionObserver((entries) => {
-    if (this.#parts) this.#parts.operator.player.onShow = entries.at(-1)!.isIntersecting;
+    if (this.#parts) this.#parts.session.player.onShow = entries.at(-1)!.isIntersecting;
   });
-  #parts: { operator: Operator; machineCase: Case } | undefined;
+  #parts: { session: Session; launcher: Launcher; view: PlayerView } | undefined;
   #loadQueued: boolean = false;
 
   async connectedCallback(): Promise<void> {
     addStyles(this.#root, css);
     const spectrum = await Spectrum.open(undefined, { wait: false });
     if (this.#parts || !this.isConnected) return;
-    const operator = new Operator(new Player(spectrum, new Settings(false), new Notices()));
-    const machineCase = new Case(operator, (note) => this.#hint(operator, note));
-    this.#parts = { operator, machineCase };
+    const session = new Session(new Player(spectrum, new Settings(false), new Notices()));
+    const launcher = new Launcher(session);
+    const view = new PlayerView(session, launcher, (note) => this.#hint(session, launcher, note));
+    this.#parts = { session, launcher, view };
     this.#root.replaceChildren(
       el(
         "div",
         { class: "stage" },
-        machineCase.element,
-        operator.player.notices.element,
+        view.element,
+        session.player.notices.element,
         el("small", { class: "credit" }, `jszx. ${ROM_CREDIT}`),
       ),
     );
-    operator.player.screen.addEventListener("paste", (event) => {
-      machineCase.input.type(event.clipboardData?.getData("text/plain") ?? "");
+    session.player.screen.addEventListener("paste", (event) => {
+      view.input.type(event.clipboardData?.getData("text/plain") ?? "");
     });
     this.#sight.observe(this);
     this.#load();
@@ -52,7 +54,7 @@ class SpectrumElement extends HTMLElement {
     queueMicrotask(() => {
       if (this.isConnected) return;
       this.#sight.disconnect();
-      this.#parts?.machineCase.dispose();
+      this.#parts?.view.dispose();
       this.#parts = undefined;
     });
   }
@@ -65,17 +67,20 @@ class SpectrumElement extends HTMLElement {
 
   #load(): void {
     this.#loadQueued = false;
-    const operator = this.#parts?.operator;
-    operator?.player.attempt(async () => {
-      const task = operator.player.notices.task("Fetching the tape");
-      await operator.openLink(await followLink({ get: (name) => this.getAttribute(name) }, task).finally(task.end));
+    if (!this.#parts) return;
+    const { session, launcher } = this.#parts;
+    session.player.attempt(async () => {
+      const signal = session.begin();
+      const task = session.player.notices.task("Fetching the tape", signal);
+      const link = await followLink({ get: (name) => this.getAttribute(name) }, task).finally(task.end);
+      await launcher.openLink(link, { signal });
     });
   }
 
-  #hint(operator: Operator, note: string): Remark {
-    const { tape, showing, running, ownTape, player } = operator;
+  #hint(session: Session, launcher: Launcher, note: string): Remark {
+    const { tape, showing, running, ownTape, player } = session;
     const start = async (index: number): Promise<void> => {
-      if (await player.attempt(() => operator.run(tape!, index))) this.#parts?.machineCase.present();
+      if (await player.attempt(() => launcher.run(tape!, index))) this.#parts?.view.present();
     };
     // A page that names one program offers the others only after a reset.
     const offered = tape && !(this.hasAttribute("load") && showing.program !== undefined) ? startable(tape) : [];

@@ -1,4 +1,5 @@
 export type { Deck, LoadSpeed, Question, Side } from "./deck/index.ts";
+export { Emitter } from "./emitter.ts";
 export type { MachineEvents } from "./events.ts";
 export { checkInput, type Input, type Program } from "./inputs.ts";
 export { Machine, type MachineOptions } from "./machine.ts";

@@ -3,7 +3,8 @@ import { JszxError } from "../errors.ts";
 import { BANK_SIZE, type Board, type BoardStop, type JoystickInput, powerOnState } from "../ula/index.ts";
 import { upperMemory } from "./basic-memory.ts";
 import { DeckController, type DeckInput } from "./deck/index.ts";
-import { Listeners, type MachineEvents } from "./events.ts";
+import { Emitter } from "./emitter.ts";
+import type { MachineEvents } from "./events.ts";
 import type { Input } from "./inputs.ts";
 import type { RomSet } from "./roms.ts";
 import { programBlocks, Starter } from "./starter.ts";
@@ -27,10 +28,10 @@ export class MachineLoop implements Wiring {
   readonly deck: DeckController;
   readonly typist: Typist;
   readonly starter: Starter;
-  readonly events: Listeners<keyof MachineEvents> = new Listeners();
+  readonly events: Emitter<MachineEvents> = new Emitter();
   report: Report | undefined;
   pauseWanted: boolean = false;
-  readonly #traps: Listeners<number> = new Listeners();
+  readonly #traps: Emitter<Record<number, []>> = new Emitter();
   #joysticks: MachineState["joysticks"] = [[], []];
   #drivers: readonly Driver[] = [];
   #drive: ((until?: number) => BoardStop) | undefined;
@@ -53,7 +54,7 @@ export class MachineLoop implements Wiring {
   }
 
   trap(location: number, handler: () => void): () => void {
-    const remove = this.#traps.add(location, handler);
+    const remove = this.#traps.on(location, handler);
     this.board.addStop(location);
     return (): void => {
       if (remove()) this.board.removeStop(location);
@@ -68,7 +69,7 @@ export class MachineLoop implements Wiring {
   }
 
   emit<Name extends keyof MachineEvents>(name: Name, ...values: MachineEvents[Name]): void {
-    if (!this.#isQuiet) this.events.call(name, ...values);
+    if (!this.#isQuiet) this.events.emit(name, ...values);
   }
 
   intercept(driver: Driver): () => void {
@@ -94,7 +95,7 @@ export class MachineLoop implements Wiring {
       const end = this.#drive ? this.#drive(until) : board.run(until);
       if (end === "frame") this.#frameEnded();
       if (end !== "stop") return end;
-      this.#traps.call(board.locate(board.cpu.pc));
+      this.#traps.emit(board.locate(board.cpu.pc));
       if (this.pauseWanted) return "paused";
     }
   }
@@ -181,7 +182,7 @@ export class MachineLoop implements Wiring {
     this.typist.tick(this.deck.motor.running);
     this.starter.endFrame();
     if (this.board.devices.announcements.length > 0) this.#passOnAnnouncements();
-    if (!this.#isQuiet) this.events.call("frame");
+    if (!this.#isQuiet) this.events.emit("frame");
   }
 
   #passOnAnnouncements(): void {

@@ -141,7 +141,7 @@ export class Machine {
 
   /** Listens for an event. Gives the function that stops listening. */
   on<Name extends keyof MachineEvents>(name: Name, listener: (...values: MachineEvents[Name]) => void): () => void {
-    return this.#loop.events.add(name, listener as () => void);
+    return this.#loop.events.on(name, listener);
   }
 
   /** Gives `listener` each frame's sound, in a buffer that the next frame overwrites. */

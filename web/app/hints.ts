@@ -1,14 +1,21 @@
+import type { Tape } from "../../src/index.ts";
 import type { Remark } from "../player/caption.ts";
-import type { Operator } from "../player/operator.ts";
 import { creditedName, nameOf } from "../player/tapes.ts";
+import type { Session } from "../session/session.ts";
 import { isWordList, listSetOn, partOf, wordListTape } from "./list-tape.ts";
-import type { OwnFile } from "./own-tape.ts";
-import type { Page } from "./page.ts";
+import type { OwnFile, OwnTape } from "./own-tape.ts";
 import { share } from "./share.ts";
 
+/** As much of the page as a hint needs. */
+interface HintSource {
+  readonly session: Session;
+  readonly ownTape: OwnTape;
+  run(tape: Tape, program: number, playAs?: string): unknown;
+}
+
 /** What can be done with a word list on the user's own tape, while the LIST tape is in the deck. */
-export function wordListActions(page: Page, own: OwnFile): { play(): void; send(): void } | undefined {
-  const { tape } = page.operator;
+export function wordListActions(page: HintSource, own: OwnFile): { play(): void; send(): void } | undefined {
+  const { tape } = page.session;
   const set = listSetOn(tape);
   const list = own.tape.files.find(isWordList);
   if (!tape || !set || !list) return undefined;
@@ -18,13 +25,13 @@ export function wordListActions(page: Page, own: OwnFile): { play(): void; send(
   };
 }
 
-export function describeMachine({ player, showing }: Operator): string {
+export function describeMachine({ player, showing }: Session): string {
   return `This is a ${player.machine.model.name}${showing.reason ? `, because ${showing.reason}` : ""}.`;
 }
 
 /** What the caption says when nothing is wrong: what is running, and what a newcomer should do next. */
-export function hintFor(page: Page, note: string): Remark {
-  const { tape, showing } = page.operator;
+export function hintFor(page: HintSource, note: string): Remark {
+  const { tape, showing } = page.session;
   const saved = page.ownTape.justSaved;
   const actions = saved && wordListActions(page, saved);
   const savedName = saved?.tape.files[0] && nameOf(saved.tape.files[0]);
@@ -39,10 +46,10 @@ export function hintFor(page: Page, note: string): Remark {
     };
   }
   if (savedName) return { title: "Saved.", text: `${savedName} is on your own tape, and LOAD will find it there.` };
-  const file = tape?.files[page.operator.running ?? -1];
+  const file = tape?.files[page.session.running ?? -1];
   if (tape && file) {
     const title = `${creditedName(file)}.`;
-    return { title, text: partOf(tape, file)?.advice ?? describeMachine(page.operator), note };
+    return { title, text: partOf(tape, file)?.advice ?? describeMachine(page.session), note };
   }
   if (showing.title !== "BASIC") return { title: `${showing.title}.`, text: "Escape is the BREAK key.", note };
   const choose = tape ? "Choose a program on the cassette" : "Open a tape";

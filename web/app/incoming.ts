@@ -32,7 +32,7 @@ export function acceptDropsAndPastes(page: Page): void {
     event.stopPropagation();
     if (file) page.open(file, file.name);
     else if (isListing(text)) page.open(blobOf(text), "Pasted listing.bas");
-    else page.machineCase.input.type(text);
+    else page.view.input.type(text);
     if (file && others.length > 0)
       page.player.notify(`The deck takes one file at a time, so only ${file.name} is opened.`);
   };

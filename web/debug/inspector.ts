@@ -10,7 +10,7 @@ import {
 import { editorMarks } from "../editor/marks.ts";
 import type { Host } from "../host.ts";
 import { messageOf } from "../ui/format.ts";
-import { historyOf } from "./keeper.ts";
+import { historyOf } from "./history-binding.ts";
 import { onRefresh } from "./view.ts";
 
 /** A step that is not over by then is waiting for something, so the machine is left to run in the open. */
@@ -26,6 +26,7 @@ export class Inspector {
   #machine: Machine;
   #debugger: Debugger;
   #heat: HeatMap | undefined;
+  readonly #keepBreakpoints: () => void;
 
   constructor(host: Host) {
     this.host = host;
@@ -38,6 +39,14 @@ export class Inspector {
       else this.cause = undefined;
     });
     editorMarks.onToggleBreakpoint = (line: number): void => this.toggle({ kind: "line", line });
+    this.#keepBreakpoints = host.keep<{ version: 1; list: Breakpoint[] }>("breakpoints", {
+      capture: () => (this.breakpoints.length > 0 ? { version: 1, list: this.breakpoints } : undefined),
+      restore: (kept) => {
+        for (const breakpoint of this.breakpoints) this.#debugger.remove(breakpoint);
+        for (const breakpoint of kept?.list ?? []) this.#debugger.add(breakpoint);
+        editorMarks.set({ breakpoints: this.brokenLines });
+      },
+    });
     onRefresh(host, () => this.#markEditor());
     this.#markEditor();
   }
@@ -151,6 +160,7 @@ export class Inspector {
   }
 
   #changed(): void {
+    this.#keepBreakpoints();
     editorMarks.set({ breakpoints: this.brokenLines });
     this.host.redraw();
   }

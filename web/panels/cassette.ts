@@ -24,7 +24,7 @@ export function createCassette(page: Page): HTMLElement {
   let position = "";
 
   const write = (): void => {
-    shown = page.operator.tape;
+    shown = page.session.tape;
     position = "";
     cassette.classList.toggle("empty", !shown);
     band.firstElementChild!.textContent = shown?.format.toUpperCase() ?? "";
@@ -43,11 +43,11 @@ export function createCassette(page: Page): HTMLElement {
     counter.textContent = minutes(seconds);
     reels.style.setProperty("--wound", String(seconds && seconds / tapeSeconds(shown!)));
     reels.classList.toggle("playing", playing);
-    const { running } = page.operator;
+    const { running } = page.session;
     for (const row of writing.querySelectorAll("button")) row.ariaCurrent = String(Number(row.value) === running);
   };
 
-  page.operator.on("change", () => {
+  page.session.on("change", () => {
     position = "";
     turn();
   });

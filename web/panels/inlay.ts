@@ -47,7 +47,7 @@ export function createInlay(page: Page): { findings: HTMLElement; files: HTMLEle
     );
   };
   page.player.on("draw", update);
-  page.operator.on("change", update);
+  page.session.on("change", update);
   update();
   return { findings, files };
 }

@@ -9,22 +9,22 @@ const AUTOMATIC = "automatic";
 
 /** Which machine is running and why, and the way to ask for another. */
 export function createMachineMenu(page: Page): HTMLElement {
-  const { operator, player } = page;
+  const { session, launcher, player } = page;
   const choices = [
     [AUTOMATIC, "Chosen from the tape"] as const,
     ...MODEL_IDS.map((id) => [id, MODELS[id].name] as const),
   ];
   const select = menu(choices, AUTOMATIC, async (value) => {
-    operator.wantedModel = value === AUTOMATIC ? undefined : value;
-    await player.attempt(() => operator.restart());
+    await player.attempt(() => launcher.changeModel(value === AUTOMATIC ? undefined : value));
+    update();
   });
   select.ariaLabel = "Machine";
   const reason = el("p", { class: "muted" });
   const update = (): void => {
-    select.value = operator.wantedModel ?? AUTOMATIC;
-    reason.textContent = describeMachine(operator);
+    select.value = session.wantedModel ?? AUTOMATIC;
+    reason.textContent = describeMachine(session);
   };
-  operator.on("change", update);
+  session.on("change", update);
   update();
   return section("Machine", reason, select);
 }

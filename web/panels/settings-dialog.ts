@@ -52,7 +52,7 @@ export function showSettings(page: Page): void {
       option("lateTiming", "Late ULA timing", "As on a warm machine. Applies from the next reset."),
     ),
   );
-  page.machineCase.input.settings(typing);
+  page.view.input.settings(typing);
 }
 
 function ownRom(page: Page, close: () => void): HTMLElement {
@@ -61,7 +61,7 @@ function ownRom(page: Page, close: () => void): HTMLElement {
     close();
     page.start(() => page.useRom(id, file));
   };
-  const inUse = page.operator.ownRoms.has(id);
+  const inUse = page.session.ownRoms.has(id);
   const hint = inUse ? `The ${name} is using yours.` : `Replaces the ${name}’s, and resets it.`;
   return el(
     "div",

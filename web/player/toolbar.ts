@@ -1,7 +1,8 @@
 import { download } from "../files/download.ts";
+import type { Launcher } from "../session/launcher.ts";
+import type { Session } from "../session/session.ts";
 import { menu } from "../ui/fields.ts";
 import { button, el, type IconName, icon } from "../ui/index.ts";
-import type { Operator } from "./operator.ts";
 import { pngOf } from "./picture.ts";
 import type { Player } from "./player.ts";
 
@@ -49,8 +50,13 @@ export class Drawer {
   }
 }
 
-export function createToolbar(operator: Operator, machineCase: HTMLElement, drawers: readonly Drawer[]): HTMLElement {
-  const { player } = operator;
+export function createToolbar(
+  session: Session,
+  launcher: Launcher,
+  machineCase: HTMLElement,
+  drawers: readonly Drawer[],
+): HTMLElement {
+  const { player } = session;
   const pause = tool("Pause", "pause", () => {
     player.paused = !player.paused;
   });
@@ -61,14 +67,14 @@ export function createToolbar(operator: Operator, machineCase: HTMLElement, draw
   speed.ariaLabel = "Speed";
   speed.title = "Speed";
   const screenshot = async (): Promise<void> =>
-    download(`${operator.showing.title}.png`, await pngOf(player.display.frame));
+    download(`${session.showing.title}.png`, await pngOf(player.display.frame));
   const fullScreen = (): Promise<void> =>
     machineCase.matches(":fullscreen") ? document.exitFullscreen() : machineCase.requestFullscreen();
   return el(
     "div",
     { class: "toolbar", role: "group", "aria-label": "Machine controls" },
     pause,
-    tool("Reset", "reset", () => player.attempt(() => operator.reset())),
+    tool("Reset", "reset", () => player.attempt(() => launcher.reset())),
     speed,
     ...drawers.map((drawer) => drawer.button),
     el("span", { class: "gap" }),
