@@ -14,8 +14,8 @@ export default defineConfig({
     outDir: process.env.JSZX_WEB_DIR ?? resolve(import.meta.dirname, "../dist/web"),
     emptyOutDir: true,
     target: "es2022",
-    // The first versions with light-dark(). For older ones it would be rewritten in a way that the black case breaks.
-    cssTarget: ["chrome123", "firefox120", "safari17.5"],
+    // The first versions with light-dark() and :has(). For older ones the first would be rewritten in a way that the black case breaks.
+    cssTarget: ["chrome123", "firefox121", "safari17.5"],
     reportCompressedSize: false,
     // Preloading for import() adds elements to the document, and the worker, which shares these chunks, has none.
     modulePreload: {

@@ -1,13 +1,22 @@
 import type { ScreenHost } from "../host.ts";
+import { DeadKeys } from "./dead-keys.ts";
 import type { Joystick } from "./joystick.ts";
 import { typingMode } from "./preferences.ts";
 import { send } from "./send.ts";
 import { CharacterReader, keyByPosition } from "./translate.ts";
 
+/** Chromium tells a secure page what each key bears. Elsewhere the layout is learnt as keys are pressed. */
+async function learnLayout(deadKeys: DeadKeys): Promise<void> {
+  const { keyboard } = navigator as { keyboard?: { getLayoutMap(): Promise<Map<string, string>> } };
+  const layout = await keyboard?.getLayoutMap?.().catch(() => undefined);
+  for (const [code, character] of layout ?? []) deadKeys.notice({ code, level: 0 }, character);
+}
+
 /** Sends the computer's keyboard to the machine while its screen has the focus, until the signal aborts. */
 export function listenToKeys(host: ScreenHost, joystick: Joystick, signal: AbortSignal): void {
   const { screen } = host;
-  const characters = new CharacterReader(/Mac|iPhone|iPad/.test(navigator.userAgent));
+  const deadKeys = new DeadKeys(navigator.language);
+  const characters = new CharacterReader(/Mac|iPhone|iPad/.test(navigator.userAgent), deadKeys);
   const down = new Set<string>();
   // Some phones' keyboards give no code.
   const idOf = (event: KeyboardEvent): string => event.code || event.key.toLowerCase();
@@ -33,7 +42,15 @@ export function listenToKeys(host: ScreenHost, joystick: Joystick, signal: Abort
     const { key: name, code, shiftKey } = event;
     // While Alt or Ctrl is the fire button, it does not make shortcuts of the other keys.
     const [ctrlKey, altKey] = joystick.isFiring ? [false, false] : [event.ctrlKey, event.altKey];
-    const press = { key: name, code, shiftKey, ctrlKey, altKey, metaKey: false };
+    const press = {
+      key: name,
+      code,
+      shiftKey,
+      ctrlKey,
+      altKey,
+      metaKey: false,
+      altGraph: event.getModifierState("AltGraph"),
+    };
     const key = typingMode(host) === "natural" ? characters.read(press) : keyByPosition(press, down.has("AltRight"));
     if (!key) return;
     event.preventDefault();
@@ -50,6 +67,7 @@ export function listenToKeys(host: ScreenHost, joystick: Joystick, signal: Abort
     if (event.key === "Shift" && !event.shiftKey) for (const id of ["ShiftLeft", "ShiftRight"]) release(id);
   }
 
+  learnLayout(deadKeys);
   screen.addEventListener("keydown", keyDown, { signal });
   screen.addEventListener("keyup", keyUp, { signal });
   screen.addEventListener("focus", () => joystick.claimGamepads(), { signal });

@@ -1,9 +1,14 @@
 import type { FingerKey, Key } from "../../src/index.ts";
+import { DeadKeys, type Place } from "./dead-keys.ts";
 
 /** The parts of a keyboard event that say what was pressed. */
-export type KeyPress = Pick<KeyboardEvent, "key" | "code" | "shiftKey" | "ctrlKey" | "altKey" | "metaKey">;
+export interface KeyPress extends Pick<KeyboardEvent, "key" | "code" | "shiftKey" | "ctrlKey" | "altKey" | "metaKey"> {
+  readonly altGraph?: boolean;
+}
 
-const ARROWS: Readonly<Record<string, Key[]>> = {
+/** The cursor keys, and EDIT. */
+const EDITING: Readonly<Record<string, Key[]>> = {
+  F2: ["CAPS", "1"],
   ArrowLeft: ["CAPS", "5"],
   ArrowDown: ["CAPS", "6"],
   ArrowUp: ["CAPS", "7"],
@@ -11,7 +16,7 @@ const ARROWS: Readonly<Record<string, Key[]>> = {
 };
 
 const BY_POSITION: Readonly<Record<string, Key[]>> = {
-  ...ARROWS,
+  ...EDITING,
   Enter: ["ENTER"],
   NumpadEnter: ["ENTER"],
   Space: ["SPACE"],
@@ -45,53 +50,71 @@ export function keyByPosition(press: KeyPress, altIsShift: boolean): FingerKey |
   return keys && !isShortcut ? { keys, exact: true } : undefined;
 }
 
-/** The mark that a dead key adds to a letter, and the character that it is by itself. */
+/** The Spectrum's nearest character to each mark that a dead key adds to a letter, or gives by itself. */
 const ACCENTS: Readonly<Record<string, string>> = {
+  "\u0300": "`",
   "\u0301": "'",
   "\u0302": "^",
   "\u0303": "~",
   "\u0308": '"',
   "\u0327": "'",
+  "´": "'",
+  "¨": '"',
+  ˆ: "^",
+  "˜": "~",
 };
 
-/** Outside a text field, some systems never say which accent a dead key was. These are the common layouts' places. */
-function guessAccent({ code, shiftKey, altKey }: KeyPress): string {
-  if (code === "Quote") return shiftKey ? '"' : "'";
-  if (code === "KeyN" || (code === "Backquote" && shiftKey) || (code === "BracketRight" && altKey)) return "~";
-  return "^";
+function placeOf({ code, shiftKey, altKey, altGraph }: KeyPress): Place {
+  return { code, level: altKey || altGraph ? 2 : shiftKey ? 1 : 0 };
 }
 
 /** Natural mode: what the key says, on whatever layout. */
 export class CharacterReader {
-  private dead: KeyPress | undefined;
+  private dead: Place | undefined;
 
   /** @param optionTypes on a Mac, Option with a key is a character and not a shortcut */
-  constructor(private readonly optionTypes: boolean) {}
+  constructor(
+    private readonly optionTypes: boolean,
+    private readonly deadKeys: DeadKeys = new DeadKeys(),
+  ) {}
 
   read(press: KeyPress): FingerKey | undefined {
     const { key, ctrlKey, altKey, metaKey } = press;
-    if (key === "Dead") this.dead = press;
-    const isCharacter = [...key].length === 1;
+    if (key === "Dead") return this.readDeadKey(placeOf(press));
+    // After a dead key, Firefox on Windows gives both characters at once.
+    const isCharacter = [...key].length === 1 || (this.dead !== undefined && /^\W.$/u.test(key));
     // Windows reports AltGr as Ctrl with Alt.
     const isThirdLevel = isCharacter && !/[a-z\d ]/i.test(key) && altKey && (ctrlKey || this.optionTypes);
     if (metaKey || ((ctrlKey || altKey) && !isThirdLevel)) return undefined;
-    if (!isCharacter && !CONTROLS[key] && !ARROWS[key]) return undefined;
+    if (!isCharacter && !CONTROLS[key] && !EDITING[key]) return undefined;
     const { dead } = this;
     this.dead = undefined;
-    if (!isCharacter) return ARROWS[key] ? { keys: ARROWS[key] } : { text: CONTROLS[key]! };
-    return { text: dead ? this.afterDeadKey(dead, key) : this.latin(press) };
+    if (dead && (isCharacter || key === "Enter")) return { text: this.afterDeadKey(dead, CONTROLS[key] ?? key) };
+    if (dead && key === "Backspace") return undefined;
+    if (!isCharacter) return EDITING[key] ? { keys: EDITING[key] } : { text: CONTROLS[key]! };
+    this.deadKeys.notice(placeOf(press), key);
+    return { text: this.latin(press) };
   }
 
   forget(): void {
     this.dead = undefined;
   }
 
+  /** A dead key that is pressed twice gives its accent. Two quotes stay two, for LOAD "". */
+  private readDeadKey(place: Place): FingerKey | undefined {
+    const earlier = this.dead && this.deadKeys.accentAt(this.dead);
+    const isTwice = earlier !== undefined && earlier === this.deadKeys.accentAt(place);
+    this.dead = isTwice ? undefined : place;
+    return earlier ? { text: isTwice && earlier === '"' ? '""' : earlier } : undefined;
+  }
+
   /** The Spectrum has no accents, so `"` then `a` on a US-International keyboard is two characters, not ä. */
-  private afterDeadKey(dead: KeyPress, key: string): string {
+  private afterDeadKey(dead: Place, key: string): string {
     const [letter = "", mark = ""] = key.normalize("NFD");
-    if (ACCENTS[mark]) return ACCENTS[mark] + letter;
-    if (mark || Object.values(ACCENTS).includes(key)) return key;
-    return guessAccent(dead) + key.trim();
+    if (/\p{M}/u.test(mark)) return ACCENTS[mark] ? ACCENTS[mark] + letter : key;
+    const plain = Array.from(key, (character) => ACCENTS[character] ?? character).join("");
+    if (mark || Object.values(ACCENTS).includes(plain)) return plain;
+    return (this.deadKeys.accentAt(dead) ?? "") + key.replace(" ", "");
   }
 
   /** A Cyrillic or Greek keyboard also bears the Latin letters, in their US places. */
