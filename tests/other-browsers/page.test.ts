@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { By, Key, until } from "selenium-webdriver";
+import { By, Key, until, type WebDriver } from "selenium-webdriver";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { SITE } from "../browser/site.ts";
-import { hostFolder } from "../browser/static-host.ts";
+import { hostFolder, type StaticHost } from "../browser/static-host.ts";
 import { lacks } from "../needs.ts";
 import { BROWSERS, openBrowser } from "./drivers.ts";
 
@@ -31,9 +31,9 @@ const overlaps = (one, other) =>
 
 for (const browser of BROWSERS) {
   describe.skipIf(lacks(...browser.programs, "xdotool", "setxkbmap"))(`in ${browser.name}`, () => {
-    let host;
-    let session;
-    let driver;
+    let host: StaticHost;
+    let session: Awaited<ReturnType<typeof openBrowser>>;
+    let driver: WebDriver;
 
     beforeAll(async () => {
       host = await hostFolder(SITE, 0);
