@@ -1,4 +1,4 @@
-import type { ModelId } from "../ula/index.ts";
+import { MODELS, type ModelId, type RomId } from "../ula/index.ts";
 
 /** An address in one particular ROM. The other ROMs of the same machine hold unrelated code there. */
 export interface RomPlace {
@@ -49,6 +49,8 @@ export interface RomFacts {
   readonly statement: readonly RomPlace[];
   /** A report has just been printed, and ERR_NR, PPC and SUBPPC still say which. */
   readonly report: readonly RomPlace[];
+  /** Where a Beta disk interface would page TR-DOS in. Without one, the CPU runs into the character set. */
+  readonly trDos: readonly RomPlace[];
 }
 
 const at = (rom: number, address: number): RomPlace => ({ rom, address });
@@ -79,6 +81,7 @@ function basic48(rom: number): RomFacts {
     commandRun: [at(rom, 0x1b8a)],
     statement: [at(rom, 0x1b2f)],
     report: [at(rom, 0x1365)],
+    trDos: [0x3d00, 0x3d03, 0x3d13, 0x3d2f, 0x3d30].map((address) => at(rom, address)),
   };
 }
 
@@ -110,8 +113,7 @@ function plus2a(): RomFacts {
   return { ...facts, tape: { ...facts.tape, headerCalls } };
 }
 
-const FACTS: Readonly<Record<ModelId, RomFacts>> = {
-  "16": basic48(0),
+const FACTS: Readonly<Record<RomId, RomFacts>> = {
   "48": basic48(0),
   tc2048: basic48(0),
   "128": basic128(1, {
@@ -138,6 +140,7 @@ const FACTS: Readonly<Record<ModelId, RomFacts>> = {
     commandRun: [at(0, 0x1ad8)],
     statement: [at(0, 0x1a4b)],
     report: [at(0, 0x0f35)],
+    trDos: [],
   },
 };
 
@@ -145,5 +148,5 @@ const FACTS: Readonly<Record<ModelId, RomFacts>> = {
 export const CHARACTER_SET = 0x3d00;
 
 export function romFacts(model: ModelId): RomFacts {
-  return FACTS[model];
+  return FACTS[MODELS[model].rom];
 }

@@ -1,11 +1,10 @@
 import { fromBase64 } from "../bytes.ts";
-import type { ModelId } from "../ula/index.ts";
+import { MODELS, type ModelId, type RomId } from "../ula/index.ts";
 
 type Image = Promise<{ default: string }>;
 
 // One module for each image, so that a page fetches only the ROMs of the machine that it runs.
-const IMAGES: Readonly<Record<ModelId, () => Image[]>> = {
-  "16": () => [import("./images/48.ts")],
+const IMAGES: Readonly<Record<RomId, () => Image[]>> = {
   "48": () => [import("./images/48.ts")],
   "128": () => [import("./images/128-0.ts"), import("./images/128-1.ts")],
   plus2: () => [import("./images/plus2-0.ts"), import("./images/plus2-1.ts")],
@@ -21,5 +20,5 @@ const IMAGES: Readonly<Record<ModelId, () => Image[]>> = {
 
 /** The original ROMs of a model, in paging order. */
 export async function loadRoms(model: ModelId): Promise<Uint8Array[]> {
-  return (await Promise.all(IMAGES[model]())).map((image) => fromBase64(image.default));
+  return (await Promise.all(IMAGES[MODELS[model].rom]())).map((image) => fromBase64(image.default));
 }

@@ -12,6 +12,6 @@ export interface MachineEvents extends DeckEvents {
   report: [report: Report];
   /** The state has been replaced, by `restore` or by a reset. */
   restore: [];
-  /** A device has something new to show, as the printer has when it has printed. */
+  /** An add-on has been attached or detached, or a device has something new to show, as the printer has. */
   device: [device: DeviceId];
 }

@@ -2,7 +2,7 @@ export type { Deck, LoadSpeed, Question, Side } from "./deck/index.ts";
 export { Emitter } from "./emitter.ts";
 export type { MachineEvents } from "./events.ts";
 export { checkInput, type Input, type Program } from "./inputs.ts";
-export { Machine, type MachineOptions } from "./machine.ts";
+export { loadPrintout, Machine, type MachineOptions } from "./machine.ts";
 export type { Driver, RunEnd } from "./machine-loop.ts";
 export { migrateState } from "./migrations.ts";
 export type { Screen } from "./screen.ts";

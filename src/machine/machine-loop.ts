@@ -18,6 +18,8 @@ export type RunEnd = "frame" | "limit" | "paused" | "watch";
 /** Stands between the machine and its board: it is asked to run, and runs the board as it sees fit. */
 export type Driver = (run: (until?: number) => BoardStop, until?: number) => BoardStop;
 
+const NEEDS_TR_DOS = "The program needs TR-DOS, the Beta disk system, which jszx does not have. Try its tape version.";
+
 /** The parts of a machine, and the loop that serves them. `Machine` is its public face. */
 export class MachineLoop implements Wiring {
   readonly board: Board;
@@ -47,6 +49,7 @@ export class MachineLoop implements Wiring {
     this.typist = new Typist({ board, roms: this.roms, trap: (location, handler) => this.trap(location, handler) });
     this.starter = new Starter(this, this.deck, this.typist);
     this.trapAll(this.facts.report, () => this.#reported());
+    this.trapAll(this.facts.trDos, () => this.emit("note", NEEDS_TR_DOS));
     this.trapAll(this.facts.commandRun, () => {
       this.report = undefined;
       this.starter.commandRuns();
@@ -111,6 +114,7 @@ export class MachineLoop implements Wiring {
         break;
       case "attach":
         board.devices.choose(input.device, input.attached === "auto" ? undefined : input.attached);
+        this.#passOnAnnouncements();
         break;
       case "device":
         board.devices.input(input.device, input.input);

@@ -2,12 +2,17 @@ import type { Report, RomFacts } from "../basic-rom/index.ts";
 import { JszxError } from "../errors.ts";
 import { type SnapshotFormat, writeSnapshot } from "../snapshot/index.ts";
 import {
+  ADD_ON_IDS,
   type AddOnId,
   Board,
   type JoystickInput,
   type Key,
   type Model,
   type ModelId,
+  type MouseButtons,
+  type MouseInput,
+  type Printer,
+  type Printout,
   powerOnState,
   SoundRenderer,
 } from "../ula/index.ts";
@@ -18,6 +23,7 @@ import type { MachineEvents } from "./events.ts";
 import { checkInput, type Input, type Program } from "./inputs.ts";
 import { type Driver, MachineLoop, type RunEnd } from "./machine-loop.ts";
 import { migrateState } from "./migrations.ts";
+import type { PaperPicture } from "./printout/index.ts";
 import { type RomSet, romSet } from "./roms.ts";
 import { Screen } from "./screen.ts";
 import { chooseFile } from "./starter.ts";
@@ -35,6 +41,8 @@ export interface MachineOptions {
   /** False runs the interpreter alone; "eager" translates code the first time that it runs. */
   translate?: boolean | "eager";
 }
+
+export const loadPrintout = (): Promise<typeof import("./printout/index.ts")> => import("./printout/index.ts");
 
 /** Every ROM that we know of is waiting for a key well before this. */
 const LONGEST_BOOT = 250;
@@ -91,6 +99,16 @@ export class Machine {
   get hurry(): boolean {
     const { starter, deck, typist } = this.#loop;
     return starter.isTyping || deck.hurried || typist.hurried;
+  }
+
+  /** The add-ons that are attached now. */
+  get addOns(): AddOnId[] {
+    return ADD_ON_IDS.filter((id) => this.board.devices.get(id));
+  }
+
+  /** What has been printed. It outlasts a reset, and is part of the machine's state. */
+  get printout(): Printout {
+    return this.board.devices.get<Printer>("printer")?.printout ?? { dots: new Uint8Array(), sent: new Uint8Array() };
   }
 
   /** Runs to the end of the frame, or to a T-state within it. */
@@ -191,6 +209,26 @@ export class Machine {
   /** Plugs an add-on in, or keeps it out. With "auto", as at first, it is plugged in when a program asks for it. */
   attach(device: AddOnId, attached: boolean | "auto" = true): void {
     this.apply({ kind: "attach", device, attached });
+  }
+
+  /** Moves the Kempston mouse, in pixels to the right and downwards, and holds these buttons until the next call. */
+  moveMouse(dx: number, dy: number, buttons: MouseButtons = {}): void {
+    this.apply({ kind: "device", device: "mouse", input: { ...buttons, dx, dy } satisfies MouseInput });
+  }
+
+  /** The printout as text. Dots that are none of the ROM's characters are "▒". */
+  async printedText(printout: Printout = this.printout): Promise<string> {
+    return (await loadPrintout()).printoutText(printout);
+  }
+
+  /** The printout as a picture, 256 dots wide. */
+  async printedPicture(printout: Printout = this.printout): Promise<PaperPicture> {
+    return (await loadPrintout()).printoutPicture(printout);
+  }
+
+  /** Empties `printout`. */
+  tearOffPaper(): void {
+    this.apply({ kind: "device", device: "printer", input: "tear-off" });
   }
 
   poke(address: number, value: number | Uint8Array): void {

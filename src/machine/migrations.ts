@@ -6,7 +6,7 @@ type Additions = Readonly<Record<string, object | string | number | boolean | ((
 /** A field that may be undefined needs no row. Every version has its fixtures in tests/machine/fixtures. */
 const ADDED_IN: Readonly<Record<number, Additions>> = {
   2: {
-    "board.devices": (old: MachineState) => (old.kempston ? { kempston: {} } : {}),
+    "board.devices": (old: MachineState) => (old.kempston ? { kempston: true } : {}),
     addOns: {},
   },
 };

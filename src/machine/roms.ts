@@ -56,6 +56,7 @@ export async function romSet(model: ModelId, own?: readonly Uint8Array[]): Promi
       commandRun: kept(facts.commandRun),
       statement: kept(facts.statement),
       report: kept(facts.report),
+      trDos: kept(facts.trDos),
     },
     hasTapeRoutines: isSame(facts.tape.rom, facts.tape.start, facts.tape.end),
   };

@@ -1,9 +1,13 @@
 export { Board, type BoardOptions, type BoardStop, type PictureOptions, type PortHook } from "./board.ts";
 export { loadCore } from "./cores.ts";
 export type { AddOnChoices } from "./devices/devices.ts";
+export type { MouseButtons, MouseInput } from "./devices/mouse.ts";
+export { PAPER_LINES_KEPT, PAPER_ROW_BYTES, type Printer, type Printout } from "./devices/printer.ts";
 export { loadDevices } from "./devices/table.ts";
+export type { UlaPlusState } from "./devices/ulaplus.ts";
 export type { FrameEvents } from "./frame-events.ts";
 export { type JoystickInput, KEY_ROWS, type Key } from "./keys.ts";
+export { PALETTE_SIZE } from "./layout.ts";
 export {
   ADD_ON_IDS,
   type AddOnId,
@@ -15,6 +19,7 @@ export {
   MODELS,
   type Model,
   type ModelId,
+  type RomId,
 } from "./models.ts";
 export { firstMismatch } from "./plain-data.ts";
 export { MIC_BIT } from "./port-bits.ts";

@@ -2,7 +2,15 @@
 import { BUS_MEMORY, LOCATIONS } from "../z80/index.ts";
 
 /** Port latches are locations, so that a write to one goes in the journal as a write to the screen does. */
-export const LATCH = { fe: LOCATIONS - 32, p7ffd: LOCATIONS - 31, ff: LOCATIONS - 30, ay: LOCATIONS - 16 } as const;
+export const LATCH = {
+  palette: LOCATIONS - 128,
+  paletteMode: LOCATIONS - 64,
+  fe: LOCATIONS - 32,
+  p7ffd: LOCATIONS - 31,
+  ff: LOCATIONS - 30,
+  ay: LOCATIONS - 16,
+} as const;
+export const PALETTE_SIZE = 64;
 
 export const ULA_CELL = {
   /** Bit 6 of port FE as the tape leaves it, and the address of the time at which it next flips. */

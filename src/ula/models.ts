@@ -1,7 +1,9 @@
-export type ModelId = "16" | "48" | "128" | "plus2" | "plus2a" | "tc2048" | "ts2068";
+export type ModelId = "16" | "48" | "128" | "plus2" | "plus2a" | "tc2048" | "ts2068" | "tc2068" | "pentagon";
+/** A set of ROMs, named after the first model that had it. */
+export type RomId = "48" | "128" | "plus2" | "plus2a" | "tc2048" | "ts2068";
 
 /** What can be plugged into any model. */
-export const ADD_ON_IDS = ["kempston"] as const;
+export const ADD_ON_IDS = ["kempston", "mouse", "printer", "ulaplus"] as const;
 export type AddOnId = (typeof ADD_ON_IDS)[number];
 /** Each has a row in devices/table.ts. */
 export type DeviceId =
@@ -12,21 +14,24 @@ export type DeviceId =
   | "paging-on-read"
   | "plus2a-latch"
   | "timex-ports"
+  | "serial-port"
+  | "parallel-port"
   | "timex-joystick";
 
 /** One kind of machine. Times are in T-states from the start of /INT. */
 export interface Model {
   readonly id: ModelId;
   readonly name: string;
-  /** Which chip serves port FE and makes the picture: Ferranti's ULA, Amstrad's gate array or Timex's SCLD. */
-  readonly chip: "ula" | "gate-array" | "scld";
+  /** What serves port FE and makes the picture: Ferranti's ULA, Amstrad's gate array, Timex's SCLD or plain logic. */
+  readonly chip: "ula" | "gate-array" | "scld" | "discrete";
   readonly paging: "none" | "128" | "plus2a" | "timex";
+  readonly rom: RomId;
   /** Which family its ROMs belong to. Each of the 128K's has 48 BASIC as well. */
   readonly basic: "48" | "128" | "plus3" | "ts2068";
   /** What it has built in, besides ports FE and 7FFD. */
   readonly devices: readonly DeviceId[];
   /** Which cycles are made to wait: any with a contended address on the bus, or only true reads and writes. */
-  readonly contention: "any-cycle" | "memory-cycles";
+  readonly contention: "any-cycle" | "memory-cycles" | "none";
   /** What a port reads when nothing answers. */
   readonly floatingBus: "ula" | "gate-array" | "none";
   /** The size of each ROM, in paging order. */
@@ -51,6 +56,7 @@ const spectrum48: Model = {
   name: "ZX Spectrum 48K",
   chip: "ula",
   paging: "none",
+  rom: "48",
   basic: "48",
   devices: [],
   contention: "any-cycle",
@@ -74,8 +80,9 @@ const spectrum128: Model = {
   id: "128",
   name: "ZX Spectrum 128K",
   paging: "128",
+  rom: "128",
   basic: "128",
-  devices: ["sinclair-ay", "paging-on-read"],
+  devices: ["sinclair-ay", "paging-on-read", "serial-port"],
   romSizes: [16_384, 16_384],
   ramBanks: [0, 1, 2, 3, 4, 5, 6, 7],
   contendedBanks: [1, 3, 5, 7],
@@ -94,25 +101,39 @@ const tc2048: Model = {
   name: "Timex TC2048",
   chip: "scld",
   paging: "timex",
+  rom: "tc2048",
   devices: ["timex-ports", "timex-joystick"],
   floatingBus: "none",
   firstPixel: 14_321,
   firstContended: 14_320,
 };
 
+const tc2068: Model = {
+  ...tc2048,
+  id: "tc2068",
+  name: "Timex TC2068",
+  rom: "ts2068",
+  basic: "ts2068",
+  devices: ["timex-ports", "timex-ay"],
+  romSizes: [16_384, 8192],
+  sound: "timex-ay",
+  hasDock: true,
+};
+
 export const MODELS: Readonly<Record<ModelId, Model>> = {
   "16": { ...spectrum48, id: "16", name: "ZX Spectrum 16K", ramBanks: [5] },
   "48": spectrum48,
   "128": spectrum128,
-  plus2: { ...spectrum128, id: "plus2", name: "ZX Spectrum +2" },
+  plus2: { ...spectrum128, id: "plus2", name: "ZX Spectrum +2", rom: "plus2" },
   plus2a: {
     ...spectrum128,
     id: "plus2a",
     name: "ZX Spectrum +2A",
     chip: "gate-array",
     paging: "plus2a",
+    rom: "plus2a",
     basic: "plus3",
-    devices: ["amstrad-ay", "plus2a-latch"],
+    devices: ["amstrad-ay", "plus2a-latch", "serial-port", "parallel-port"],
     contention: "memory-cycles",
     floatingBus: "gate-array",
     romSizes: [16_384, 16_384, 16_384, 16_384],
@@ -123,23 +144,44 @@ export const MODELS: Readonly<Record<ModelId, Model>> = {
   },
   tc2048,
   ts2068: {
-    ...tc2048,
+    ...tc2068,
     id: "ts2068",
     name: "Timex Sinclair 2068",
-    basic: "ts2068",
-    devices: ["timex-ports", "timex-ay"],
-    romSizes: [16_384, 8192],
     clockHz: 3_528_000,
     lines: 262,
     firstPixel: 9169,
     firstContended: 9168,
-    sound: "timex-ay",
-    hasDock: true,
+  },
+  tc2068,
+  pentagon: {
+    ...spectrum128,
+    id: "pentagon",
+    name: "Pentagon 128",
+    chip: "discrete",
+    devices: ["sinclair-ay", "serial-port"],
+    contention: "none",
+    floatingBus: "none",
+    contendedBanks: [],
+    clockHz: 3_500_000,
+    lineTStates: 224,
+    lines: 320,
+    firstPixel: 17_988,
+    delays: [0, 0, 0, 0, 0, 0, 0, 0],
   },
 };
 
 /** Every model, in the order that a menu would list them. */
-export const MODEL_IDS: readonly ModelId[] = ["16", "48", "128", "plus2", "plus2a", "tc2048", "ts2068"];
+export const MODEL_IDS: readonly ModelId[] = [
+  "16",
+  "48",
+  "128",
+  "plus2",
+  "plus2a",
+  "tc2048",
+  "ts2068",
+  "tc2068",
+  "pentagon",
+];
 
 /** The highest address that has RAM. */
 export function lastAddress(model: Model): number {

@@ -33,7 +33,10 @@ export interface BoardState {
   ports: { fe: number; p7ffd: number; p1ffd: number; f4: number; ff: number };
   ay: { selected: number; registers: Uint8Array };
   cartridge: CartridgeChunk[];
-  /** The other devices' states. An add-on is attached if it has one. Without this field, those attached are reset. */
+  /**
+   * The other devices' states, with `true` for one that has just been switched on. An add-on is attached if it is
+   * here. Without this field, the add-ons stay as they are and every device is reset.
+   */
   devices?: Partial<Record<DeviceId, unknown>>;
 }
 
@@ -64,7 +67,7 @@ export function checkState(state: BoardState, model: Model, unfitField: string |
   if (!(state.tstate >= 0 && state.tstate < frameTStates(model) + LONGEST_OVERRUN)) {
     refuse(`T-state ${state.tstate} is outside its frame`);
   }
-  if (state.cartridge.length > 0 && !model.hasDock) refuse("it has a cartridge, and only the TS2068 has a dock");
+  if (state.cartridge.length > 0 && !model.hasDock) refuse("it has a cartridge, and only a 2068 has a dock");
   if (state.cartridge.some(({ chunk, bytes }) => (chunk & 7) !== chunk || bytes.length !== CHUNK_SIZE)) {
     refuse("its cartridge is damaged");
   }

@@ -21,6 +21,8 @@ export const HARDWARE = {
     checksum: 3113754624,
   },
   tc2048: { ...SCLD, first: 14320, checksum: 2307895296 },
+  tc2068: { ...SCLD, first: 14320, checksum: 2307895296 },
+  pentagon: { ...ULA_128K, line: 224, frame: 71680, delays: "00000000", banks: [], checksum: 0 },
   ts2068: { ...SCLD, frame: 58688, first: 9168, checksum: 1975529472 },
 };
 

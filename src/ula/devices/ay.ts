@@ -2,6 +2,7 @@ import { LATCH } from "../layout.ts";
 import type { BoardState } from "../state.ts";
 import type { Device, DeviceContext, DeviceType } from "./device.ts";
 import { lowByte, type PortHandler, type PortPattern } from "./port-map.ts";
+import type { SerialPort } from "./serial-port.ts";
 
 const MASKS = [0xff, 0x0f, 0xff, 0x0f, 0xff, 0x0f, 0x1f, 0xff, 0x1f, 0x1f, 0x1f, 0xff, 0xff, 0x0f, 0xff, 0xff];
 const MIXER = 7;
@@ -61,6 +62,7 @@ class Ay implements Device<AyState> {
   private write(byte: number, tstate: number): void {
     const { selected } = this;
     if (selected < MASKS.length) this.context.latch(LATCH.ay + selected, byte & MASKS[selected]!, tstate);
+    if (selected === PORT_A) this.context.reach<SerialPort>("serial-port")?.drive(byte, tstate);
   }
 
   private read(pins: number): number {

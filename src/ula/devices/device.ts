@@ -29,7 +29,7 @@ export interface DeviceContext {
   /** `fire` is told the T-state at which it was due. */
   timer(fire: (due: number) => void): Timer;
   /** Another device. An add-on is attached for the asking, unless the user has refused it. */
-  reach<Kind extends Device>(id: DeviceId): Kind | undefined;
+  reach<Kind>(id: DeviceId): Kind | undefined;
   /** Tells the hosts, when the frame ends, that it has something new to show. With a note, it tells the user. */
   announce(note?: string): void;
 }

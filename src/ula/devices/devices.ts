@@ -42,7 +42,7 @@ export class Devices {
     for (const id of hardware.model.devices) this.attach(id);
   }
 
-  get<Kind extends Device>(id: DeviceId): Kind | undefined {
+  get<Kind = Device>(id: DeviceId): Kind | undefined {
     return this.attached.get(id)?.device as Kind | undefined;
   }
 
@@ -57,7 +57,7 @@ export class Devices {
   }
 
   /** A device, attached first if it is an add-on that the user has not refused. */
-  reach<Kind extends Device>(id: DeviceId): Kind | undefined {
+  reach<Kind = Device>(id: DeviceId): Kind | undefined {
     const addOn = ADD_ON_IDS.find((each) => each === id);
     if (addOn) this.setAttached(addOn, this.chosen[addOn] ?? true);
     return this.get(id);
@@ -79,7 +79,7 @@ export class Devices {
   /** The path of the first field that is unfit to be restored. */
   firstMismatch({ devices = {} }: BoardState): string | undefined {
     for (const id of [...this.hardware.model.devices, ...ADD_ON_IDS]) {
-      if (devices[id] === undefined) continue;
+      if (devices[id] === undefined || devices[id] === true) continue;
       const sample = this.attached.get(id)?.sample ?? this.create(id, []).capture();
       const mismatch = firstMismatch(sample, devices[id], `devices.${id}`);
       if (mismatch) return mismatch;
@@ -90,15 +90,15 @@ export class Devices {
   /** A state that says nothing of devices leaves the add-ons attached. A device that it has no state for is reset. */
   restore(state: BoardState, choices: AddOnChoices): void {
     const { devices } = state;
-    this.announcements.length = 0;
     this.chosen = choices;
     for (const id of ADD_ON_IDS)
       this.setAttached(id, choices[id] ?? (devices ? devices[id] : this.get(id)) !== undefined);
     for (const [id, { device, sample }] of this.attached) {
-      const own = deviceType(id).slot?.read(state) ?? (devices && (devices[id] ?? sample));
+      const own = deviceType(id).slot?.read(state) ?? (devices && (devices[id] ?? true));
       if (own === undefined) device.reset();
-      else device.restore(own);
+      else device.restore(own === true ? sample : own);
     }
+    this.announcements.length = 0;
   }
 
   input(id: DeviceId, input: unknown): void {
@@ -114,11 +114,13 @@ export class Devices {
       ...this.hardware,
       timer: (fire) => timers[timers.push(this.scheduler.timer(fire)) - 1]!,
       reach: (other) => this.reach(other),
-      announce: (note) => {
-        const isKnown = this.announcements.some((each) => each.device === id && each.note === note);
-        if (!isKnown) this.announcements.push({ device: id, note });
-      },
+      announce: (note) => this.announce(id, note),
     });
+  }
+
+  private announce(device: DeviceId, note?: string): void {
+    const isKnown = this.announcements.some((each) => each.device === device && each.note === note);
+    if (!isKnown) this.announcements.push({ device, note });
   }
 
   private attach(id: DeviceId): void {
@@ -135,8 +137,11 @@ export class Devices {
   }
 
   private setAttached(id: AddOnId, isAttached: boolean): void {
-    if (!isAttached) this.attached.get(id)?.detach();
-    else if (!this.attached.has(id)) this.attach(id);
+    if (isAttached !== this.attached.has(id)) {
+      if (isAttached) this.attach(id);
+      else this.attached.get(id)!.detach();
+      this.announce(id);
+    }
     const isWatched = this.autoAttach && !isAttached && this.chosen[id] === undefined;
     if (isWatched === this.watches.has(id)) return;
     this.watches.get(id)?.();

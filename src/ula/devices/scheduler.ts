@@ -29,7 +29,7 @@ export class Scheduler {
         return entry.due;
       },
       set due(due: number | undefined) {
-        set(due);
+        set(Number.isFinite(due) ? due : undefined);
       },
     };
   }

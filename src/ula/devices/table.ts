@@ -3,8 +3,13 @@ import type { DeviceId, Model } from "../models.ts";
 import { amstradAy, sinclairAy, timexAy } from "./ay.ts";
 import type { DeviceType } from "./device.ts";
 import { kempston, timexJoystick } from "./kempston.ts";
+import { mouse } from "./mouse.ts";
 import { pagingOnRead, plus2aLatch } from "./paging.ts";
+import { parallelPort } from "./parallel-port.ts";
+import { printer } from "./printer.ts";
+import { serialPort } from "./serial-port.ts";
 import { timexPorts } from "./timex-ports.ts";
+import { ulaPlus } from "./ulaplus.ts";
 
 /** A large device that few models have is a function that imports it, so that no other model fetches its code. */
 const DEVICES: Record<DeviceId, DeviceType | (() => Promise<DeviceType>)> = {
@@ -15,7 +20,12 @@ const DEVICES: Record<DeviceId, DeviceType | (() => Promise<DeviceType>)> = {
   "plus2a-latch": plus2aLatch,
   "timex-ports": timexPorts,
   "timex-joystick": timexJoystick,
+  "serial-port": serialPort,
+  "parallel-port": parallelPort,
   kempston,
+  mouse,
+  printer,
+  ulaplus: ulaPlus,
 };
 
 /** Fetches what a `Board` of this model will need. */

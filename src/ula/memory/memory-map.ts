@@ -42,7 +42,7 @@ export function memoryMap(model: Model): MemoryMap {
     pageSize: isFlat ? ADDRESS_SPACE : isTimex ? CHUNK_SIZE : BANK_SIZE,
     roms,
     banks,
-    contendedStart: banks[model.contendedBanks[0]!]!,
+    contendedStart: banks[model.contendedBanks[0]!] ?? 0,
     contendedSize: model.contendedBanks.length * BANK_SIZE,
     nothing,
     dock,
