@@ -13,7 +13,7 @@ export function damaged(kind: SnapshotKind, cause: string): JszxError {
   return new JszxError(`This ${NOUNS[kind]} is damaged: ${cause}. Try another copy of it.`);
 }
 
-/** `hardware` has its article: "a Pentagon". */
+/** `hardware` has its article: "a Scorpion". */
 export function notEmulated(hardware: string): JszxError {
   return new JszxError(`This snapshot is of ${hardware}, which jszx does not emulate. Try the program's tape instead.`);
 }

@@ -37,11 +37,12 @@ export function dropAbsentChips({ state, notes }: Snapshot): void {
 function obstacle(state: BoardState, target: ModelId): string | undefined {
   const [from, to] = [MODELS[state.model], MODELS[target]];
   if (to.ramBanks.length < from.ramBanks.length) return "too little memory";
+  if (from.rom === to.rom) return undefined;
   if (state.ports.p1ffd & ALL_RAM || state.ports.f4 !== 0 || state.ports.ff !== 0) return "different ports";
-  // Every model but the TS2068 has 48 BASIC at the same addresses. Each 128K editor is its own.
+  // Every model but the 2068s has 48 BASIC at the same addresses. Each 128K editor is its own.
   const { p7ffd, p1ffd } = state.ports;
-  const inEditor = has128K(state) && !(p7ffd & BASIC_ROM && (from.id !== "plus2a" || p1ffd & HIGH_ROM));
-  if (inEditor || from.id === "ts2068" || to.id === "ts2068") return "a different ROM";
+  const inEditor = has128K(state) && !(p7ffd & BASIC_ROM && (from.paging !== "plus2a" || p1ffd & HIGH_ROM));
+  if (inEditor || from.basic === "ts2068" || to.basic === "ts2068") return "a different ROM";
   return undefined;
 }
 
@@ -58,8 +59,9 @@ export function moveToModel(state: BoardState, target: ModelId): BoardState {
   const { ram, ports } = powerOnState(target);
   const moved = { ...state, model: target, ram: { ...ram, ...state.ram }, ports };
   moved.tstate = state.tstate % frameTStates(MODELS[target]);
+  if (MODELS[state.model].rom === MODELS[target].rom) return { ...moved, ports: state.ports };
   moved.ports.fe = state.ports.fe;
   if (has128K(moved)) moved.ports.p7ffd = has128K(state) ? state.ports.p7ffd : BASIC_ROM | PAGING_LOCKED;
-  if (target === "plus2a") moved.ports.p1ffd = HIGH_ROM;
+  if (MODELS[target].paging === "plus2a") moved.ports.p1ffd = HIGH_ROM;
   return moved;
 }

@@ -1,6 +1,6 @@
 import { JszxError } from "../errors.ts";
-import { BANK_SIZE, MODELS, powerOnState } from "../ula/index.ts";
-import { textAt } from "./bytes.ts";
+import { BANK_SIZE, MODELS, PALETTE_SIZE, powerOnState } from "../ula/index.ts";
+import { copy, textAt } from "./bytes.ts";
 import { damaged } from "./errors.ts";
 import type { ReadOptions, Snapshot } from "./types.ts";
 
@@ -9,6 +9,7 @@ const STANDARD_SIZE: number = 6912;
 /** Timex screens are both display files. A hi-res one ends with the value of port FF. */
 const HI_COLOUR_SIZE: number = 2 * BITMAP_SIZE;
 const HI_RES_SIZE: number = HI_COLOUR_SIZE + 1;
+const SIZES: readonly number[] = [STANDARD_SIZE, HI_COLOUR_SIZE, HI_RES_SIZE];
 const SECOND_DISPLAY_FILE: number = 0x2000;
 const TIMEX_MODE = { hiColour: 0x02, hiRes: 0x06, ink: 0x38 } as const;
 
@@ -24,13 +25,18 @@ function pictureOf(bytes: Uint8Array): Uint8Array {
   return textAt(bytes, 0, PLUS3DOS.length) === PLUS3DOS ? bytes.subarray(PLUS3DOS_HEADER_SIZE) : bytes;
 }
 
+/** A ULAplus screen has its palette after the picture. */
+function hasPalette(bytes: Uint8Array): boolean {
+  return SIZES.includes(pictureOf(bytes).length - PALETTE_SIZE);
+}
+
 export function hasScreenSize(bytes: Uint8Array): boolean {
-  return [STANDARD_SIZE, HI_COLOUR_SIZE, HI_RES_SIZE].includes(pictureOf(bytes).length);
+  return SIZES.includes(pictureOf(bytes).length) || hasPalette(bytes);
 }
 
 /** The picture, on a machine that is halted so that nothing draws over it. */
 export function readScr(bytes: Uint8Array, options: ReadOptions): Snapshot {
-  const picture = pictureOf(bytes);
+  const picture = pictureOf(bytes).subarray(0, hasPalette(bytes) ? -PALETTE_SIZE : undefined);
   if (!hasScreenSize(bytes) && picture.length !== BITMAP_SIZE) {
     throw damaged("scr", `it has ${picture.length} bytes, and a whole one has ${STANDARD_SIZE}`);
   }
@@ -51,5 +57,10 @@ export function readScr(bytes: Uint8Array, options: ReadOptions): Snapshot {
   ram[PARKED.halt % BANK_SIZE] = HALT;
   Object.assign(state.cpu, { pc: PARKED.halt + 1, sp: PARKED.stack, halted: true });
   state.ports.fe = WHITE;
+  if (hasPalette(bytes)) {
+    state.devices = {
+      ulaplus: { selected: 0, mode: 1, palette: copy(bytes, bytes.length - PALETTE_SIZE, PALETTE_SIZE) },
+    };
+  }
   return { kind: "scr", state, notes: [] };
 }

@@ -48,7 +48,7 @@ function unpagedBanks(state: BoardState): number[] {
 function guessModel(state: BoardState): { model: ModelId; p1ffd: number } {
   const mark = EDITOR_MARKS.find(({ address, value }) => getWord(state.ram[5]!, address % BANK_SIZE) === value);
   const model = mark?.model ?? "128";
-  return { model, p1ffd: model === "plus2a" ? peekRam(state, BANK678)! & HIGH_ROM : 0 };
+  return { model, p1ffd: MODELS[model].paging === "plus2a" ? peekRam(state, BANK678)! & HIGH_ROM : 0 };
 }
 
 function popPc(state: BoardState, rom: Uint8Array | undefined): void {
@@ -60,7 +60,7 @@ function popPc(state: BoardState, rom: Uint8Array | undefined): void {
 }
 
 function readExtraBanks(bytes: Uint8Array, state: BoardState): void {
-  if (bytes[AT.trDos] === 1) throw notEmulated("a machine that is running TR-DOS, such as a Pentagon");
+  if (bytes[AT.trDos] === 1) throw notEmulated("a machine that is running TR-DOS");
   const banks = unpagedBanks(state);
   if (bytes.length < sizeWithExtraBanks(banks.length)) throw damaged("sna", "one of its RAM banks is missing");
   for (const [n, bank] of banks.entries()) state.ram[bank] = copy(bytes, sizeWithExtraBanks(n), BANK_SIZE);
@@ -92,12 +92,13 @@ export function readSna(bytes: Uint8Array, options: ReadOptions): Snapshot {
 
 function checkFits(state: BoardState): void {
   const { model, ports } = state;
-  if (model === "ts2068") throw cannotHold("sna", "a TS2068");
+  const { basic, paging } = MODELS[model];
+  if (basic === "ts2068") throw cannotHold("sna", "a TS2068 or TC2068");
   if (ports.f4 !== 0 || ports.ff !== 0) throw cannotHold("sna", "a Timex that is using its paging or video modes");
-  if (model !== "plus2a") return;
+  if (paging !== "plus2a") return;
   // With no editor in RAM the file reopens as a 128K, where only 48 BASIC is in the same place.
   const guess = guessModel(state);
-  const romKept = guess.model === model ? guess.p1ffd : ports.p7ffd & BASIC_ROM ? HIGH_ROM : undefined;
+  const romKept = MODELS[guess.model].paging === paging ? guess.p1ffd : ports.p7ffd & BASIC_ROM ? HIGH_ROM : undefined;
   if (ports.p1ffd & ALL_RAM || (ports.p1ffd & HIGH_ROM) !== romKept) throw cannotHold("sna", "this +2A's paging");
 }
 

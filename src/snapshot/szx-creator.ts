@@ -2,10 +2,12 @@
  * What SZX has no field for. It goes in the data that the CRTR chunk leaves to the program that wrote the file,
  * as chunks of our own: Fuse complains of an unknown chunk at the top level.
  */
+
 import { joinBytes, wordBytes } from "../bytes.ts";
 import { JszxError } from "../errors.ts";
 import type { BoardState } from "../ula/index.ts";
 import { ascii, copy, getLong, getWord, long, textAt } from "./bytes.ts";
+import { writeExactDevices } from "./devices/szx-devices.ts";
 import { type Chunk, findBody, readChunks, writeCartridgePage, writeChunk } from "./szx-chunks.ts";
 import type { Snapshot } from "./types.ts";
 
@@ -23,6 +25,7 @@ export function writeCreator(state: BoardState, attachment: Uint8Array | undefin
   const own = [
     writeChunk("JSZX", [VERSION, cpu.q, Number(cpu.afterLoadAir)], long(frame), wordBytes(frame / 2 ** 32)),
     ...state.cartridge.filter(({ bank }) => bank === "home").map(writeCartridgePage),
+    ...writeExactDevices(state),
     ...(attachment ? [writeChunk("DATA", attachment)] : []),
   ];
   return writeChunk("CRTR", ascii(NAME), wordBytes(VERSION), wordBytes(0), joinBytes(own));

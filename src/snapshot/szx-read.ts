@@ -1,6 +1,7 @@
 import { JszxError } from "../errors.ts";
 import { BANK_SIZE, type BoardState, frameTStates, MODELS, powerOnState } from "../ula/index.ts";
 import { copy, getLong, getWord, textAt } from "./bytes.ts";
+import { readDevices } from "./devices/szx-devices.ts";
 import { damaged, notEmulated } from "./errors.ts";
 import { acceptPlus3, modelFor } from "./hardware.ts";
 import { BORDER, peekRam } from "./memory.ts";
@@ -122,6 +123,7 @@ export function readSzx(bytes: Uint8Array): Snapshot {
     own.length === 0 && swapsAccumulator(creator),
   );
   readPorts(chunks, state);
+  readDevices(chunks, own, state);
   if (hardware === "plus3") acceptPlus3(snapshot, findBody(chunks, "DSK\0", 0) !== undefined);
   readMemory([...chunks, ...own], state);
   stepPastHalt(state, own.length > 0);

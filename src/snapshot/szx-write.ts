@@ -1,6 +1,7 @@
 import { joinBytes } from "../bytes.ts";
 import { type BoardState, MODELS } from "../ula/index.ts";
 import { ascii, long, setWord } from "./bytes.ts";
+import { writeDeviceChunks } from "./devices/szx-devices.ts";
 import { BORDER, bankOrEmpty, banksToSave } from "./memory.ts";
 import { writePairs } from "./registers.ts";
 import { writeCartridgePage, writeChunk, writePage } from "./szx-chunks.ts";
@@ -41,6 +42,7 @@ export function writeSzx(state: BoardState, attachment: Uint8Array | undefined):
     sound === "beeper" ? [] : writeChunk(AY_TAG, [0, ay.selected], ay.registers),
     paging === "timex" ? writeChunk("SCLD", [ports.f4, ports.ff]) : [],
     ...state.cartridge.filter(({ bank }) => bank !== "home").map(writeCartridgePage),
+    ...writeDeviceChunks(state),
     // RAM goes last: it must all be there, so a file that is cut off anywhere is seen to be.
     ...banksToSave(state).map((bank) => writePage("RAMP", bank, bankOrEmpty(state, bank))),
   ]);

@@ -1,5 +1,6 @@
 import { BANK_SIZE, type BoardState, MODELS, powerOnState } from "../ula/index.ts";
 import { copy, getWord } from "./bytes.ts";
+import { readZ80Joystick } from "./devices/kempston.ts";
 import { damaged, notEmulated } from "./errors.ts";
 import { acceptPlus3, type Hardware, modelFor } from "./hardware.ts";
 import { BASIC_ROM, BORDER, HIGH_ROM, pagedBanks } from "./memory.ts";
@@ -30,13 +31,13 @@ const HARDWARE: Readonly<Record<number, Hardware>> = {
   6: "128",
   7: "plus3",
   8: "plus3",
-  9: { lacking: "a Pentagon" },
+  9: "pentagon",
   10: { lacking: "a Scorpion" },
   11: { lacking: "a Didaktik Kompakt" },
   12: "plus2",
   13: "plus2a",
   14: "tc2048",
-  15: { lacking: "a Timex TC2068" },
+  15: "tc2068",
   128: "ts2068",
 };
 const VARIANTS: Readonly<Record<string, Hardware>> = { "48": "16", "128": "plus2", plus3: "plus2a" };
@@ -87,6 +88,7 @@ function readRegisters(bytes: Uint8Array, state: BoardState): void {
   cpu.iff2 = bytes[AT.iff2] !== 0;
   cpu.im = bytes[AT.im]! & 3;
   state.issue2 = (bytes[AT.im]! & ISSUE_2) !== 0;
+  readZ80Joystick(bytes[AT.im]!, state);
   state.ports.fe = (flagsOf(bytes) >> 1) & BORDER;
 }
 

@@ -1,6 +1,7 @@
 import { joinBytes, wordBytes } from "../bytes.ts";
 import { BANK_SIZE, type BoardState, MODELS, type ModelId } from "../ula/index.ts";
 import { setWord } from "./bytes.ts";
+import { z80Joystick } from "./devices/kempston.ts";
 import { cannotHold } from "./errors.ts";
 import { BORDER, bankOrEmpty, banksToSave, pagedBanks } from "./memory.ts";
 import { resumeAddress, swapAccumulatorsAndFlags, writePairs } from "./registers.ts";
@@ -28,6 +29,8 @@ const HARDWARE: Readonly<Record<ModelId, number>> = {
   plus2a: 13,
   tc2048: 14,
   ts2068: 128,
+  tc2068: 15,
+  pentagon: 9,
 };
 const HARDWARE_128K_IN_VERSION_2: number = 3;
 
@@ -41,7 +44,7 @@ function basicHeader(state: BoardState, size: number, pc: number): Uint8Array {
   header[AT.flags] = (cpu.r >> 7) | ((state.ports.fe & BORDER) << 1) | (pc === 0 ? 0 : PACKED);
   header[AT.iff1] = Number(cpu.iff1);
   header[AT.iff2] = Number(cpu.iff2);
-  header[AT.im] = cpu.im | (state.issue2 ? ISSUE_2 : 0);
+  header[AT.im] = cpu.im | (state.issue2 ? ISSUE_2 : 0) | z80Joystick(state);
   return header;
 }
 
@@ -83,7 +86,7 @@ function writeVersion1(state: BoardState): Uint8Array {
 export function writeZ80(state: BoardState, version: 1 | 2 | 3): Uint8Array {
   if (state.cartridge.length > 0) throw cannotHold("z80", "a cartridge");
   if (version === 1) return writeVersion1(state);
-  const has1ffd = state.model === "plus2a";
+  const has1ffd = MODELS[state.model].paging === "plus2a";
   if (version === 2 && has1ffd) throw cannotHold("z80", "a +2A in its version 2");
   const extraSize = version === 2 ? EXTRA_SIZE.v2 : has1ffd ? EXTRA_SIZE.v3With1ffd : EXTRA_SIZE.v3;
   return joinBytes([longHeader(state, extraSize), ...banksToSave(state).map((bank) => page(state, bank, version))]);

@@ -124,13 +124,16 @@ export class Spectrum {
     await this.#run(() => left <= 0, "", Number.POSITIVE_INFINITY).finally(stop);
   }
 
-  /** Runs until BASIC gives a report, or the screen has been still for five seconds with no tape playing. */
+  /** Runs until BASIC gives a report, or the screen has been still for five seconds with no tape or printer going. */
   settle(): Promise<void> {
     const { machine } = this;
     const { board } = machine;
     const frames = STILL_SECONDS * frameRate(this.machine.model);
     let shown = machine.screen.bytes();
     let since = board.frame;
+    const stop = machine.on("device", () => {
+      since = board.frame;
+    });
     return this.waitFor(() => {
       const now = board.displayFile();
       let at = 0;
@@ -138,7 +141,7 @@ export class Spectrum {
       if (at < now.length) shown = now.slice();
       if (at < now.length || machine.deck.playing || !machine.typist.idle) since = board.frame;
       return machine.report !== undefined || board.frame - since >= frames;
-    }, "a report or a still screen");
+    }, "a report or a still screen").finally(stop);
   }
 
   #note(text: string): void {

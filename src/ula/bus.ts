@@ -115,6 +115,7 @@ export class SpectrumBus implements Bus {
 
   private isContended(location: Value): Value {
     const { contendedStart, contendedSize } = this.map;
+    if (contendedSize === 0) return constant(0);
     if (contendedStart === 0) return location.isBelow(contendedSize);
     return location.and(-contendedSize).equals(contendedStart);
   }

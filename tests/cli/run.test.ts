@@ -143,7 +143,7 @@ describe("bad input gets one line and status 2", () => {
     [["run", "--tpye", "a"], /--tpye.*--type.*jszx run --help/],
     [["run", "--frames", "1.5"], /--frames.*whole number/],
     [["run", "--timeout", "0"], /--timeout.*seconds/],
-    [["run", "--machine", "pentagon"], /pentagon.*ts2068/],
+    [["run", "--machine", "scorpion"], /scorpion.*ts2068/],
     [["run", "--press", "F1"], /no key named "F1"/],
     [["run", "--type", "€"], /no character "€"/],
     [["run", "--rom", "biome.json"], /ROM/],

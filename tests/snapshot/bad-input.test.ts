@@ -14,8 +14,7 @@ const cartridge = Uint8Array.from([0, 2, 0, 0, 0, 0, 0, 0, 0, ...new Uint8Array(
 
 describe("what we lack is named", () => {
   it.each([
-    ["a Pentagon", patched("128", "z80", { 34: 9 })],
-    ["a Pentagon", patched("128", "szx", { 6: 7 })],
+    ["a Pentagon 512", patched("128", "szx", { 6: 13 })],
     ["a Scorpion", patched("128", "z80", { 34: 10 })],
     ["a Scorpion", patched("128", "szx", { 6: 10 })],
     ["a +3 with a disk in use", patched("plus2a", "z80", { 34: 7, 86: 8 })],

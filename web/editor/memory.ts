@@ -21,7 +21,7 @@ export async function listLines(machine: Machine, program: Uint8Array): Promise<
   const file = programFile({ program, variables: NO_VARIABLES }, onTape?.header?.name, onTape?.autostart);
   // Only the TS2068 rounds numbers in a way of its own.
   const { text } = await listFile(file, {
-    machine: machine.model.id === "ts2068" ? "ts2068" : undefined,
+    machine: machine.model.basic === "ts2068" ? "ts2068" : undefined,
     slots: false,
   });
   return onTape ? text : text.slice(text.indexOf("\n") + 1);

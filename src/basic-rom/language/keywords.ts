@@ -1,4 +1,4 @@
-import type { ModelId } from "../../ula/index.ts";
+import { MODELS, type ModelId } from "../../ula/index.ts";
 
 /** Which keywords a BASIC has: the 48K's, and two more on the 128K or six more on the TS2068. */
 export type Dialect = "48" | "128" | "ts2068";
@@ -63,8 +63,8 @@ function byCode(dialect: Dialect): ReadonlyMap<number, Keyword> {
 const BY_CODE = { "48": byCode("48"), "128": byCode("128"), ts2068: byCode("ts2068") } as const;
 
 export function dialectOf(model: ModelId): Dialect {
-  if (model === "ts2068") return "ts2068";
-  return model === "128" || model === "plus2" || model === "plus2a" ? "128" : "48";
+  const { basic } = MODELS[model];
+  return basic === "plus3" ? "128" : basic;
 }
 
 export function keywords(dialect: Dialect = "48"): readonly Keyword[] {

@@ -44,7 +44,7 @@ export async function list(path: string, { name, machine }: ListFlags): Promise<
   if (!file) throw new JszxError(`${path} has no BASIC program in its memory.`);
 
   // Only the TS2068 rounds numbers in a way of its own.
-  const savedOn = !tape && spectrum.machine.model.id === "ts2068" ? "ts2068" : undefined;
+  const savedOn = !tape && spectrum.machine.model.basic === "ts2068" ? "ts2068" : undefined;
   const { text, damage } = await listFile(file, { machine: machine ?? savedOn });
   process.stdout.write(text);
   if (damage || onTape?.health === "damaged") {

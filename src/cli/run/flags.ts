@@ -98,6 +98,24 @@ export function featureRows(): FeatureRow[] {
       ],
     },
     {
+      load: () => import("../features/add-ons.ts"),
+      always: true,
+      options: [
+        flag("machine", "--joystick <kind>", "the interface; default: chosen from the file").choices([
+          "kempston",
+          "none",
+        ]),
+        flag("machine", "--mouse <kind>", "default: chosen from the file").choices(["kempston", "none"]),
+        flag("machine", "--ulaplus <state>", "the 64-colour palette; default: chosen from the file").choices([
+          "on",
+          "off",
+        ]),
+        flag("output", "--printer <file>", "the printer's paper: PNG or TXT, by extension; may repeat").argParser(
+          repeated,
+        ),
+      ],
+    },
+    {
       load: () => import("../features/sound.ts"),
       options: [flag("output", "--wav <file>", "the sound of the run")],
     },

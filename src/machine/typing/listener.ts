@@ -39,7 +39,7 @@ function isInKeywordLookup(board: Board): boolean {
 export function isInOwnCode(board: Board): boolean {
   const { pc } = board.cpu;
   if (board.pagedRom(pc) !== undefined) return false;
-  if (board.model.id === "ts2068") return pc < 0x6200 || pc >= 0x6840;
+  if (board.model.basic === "ts2068") return pc < 0x6200 || pc >= 0x6840;
   return board.model.ramBanks.length <= 3 || !(pc >> 8 === 0x5b || isInKeywordLookup(board));
 }
 

@@ -53,7 +53,7 @@ export class CommandLine {
 
   constructor(board: Board) {
     // A 128K is only in this editor when it is being a 48K.
-    this.dialect = board.model.id === "ts2068" ? dialectOf(board.model.id) : "48";
+    this.dialect = board.model.basic === "ts2068" ? dialectOf(board.model.id) : "48";
     const [program, variables, start, end, cursor] = [
       SYSVAR.PROG,
       SYSVAR.VARS,

@@ -209,7 +209,8 @@ export class Typist {
     state.stroke = { ...newStroke(keys, reader), expectsSilence: state.unseen === "silent" };
     // At the K cursor, the TS2068's DELETE key is a keyword. It deletes only once it has begun to repeat.
     const isK = listener === "command" && !(board.peek(SYSVAR.FLAGS) & FLAGS.lMode);
-    if (step === "erase" && isK && board.model.id === "ts2068") state.stroke.eraseBefore = board.peekWord(SYSVAR.K_CUR);
+    if (step === "erase" && isK && board.model.basic === "ts2068")
+      state.stroke.eraseBefore = board.peekWord(SYSVAR.K_CUR);
   }
 
   private conclude(outcome: Outcome): void {
