@@ -24,6 +24,7 @@ import { type BoardState, checkState, powerOnState } from "./state.ts";
 import { Beam } from "./video/beam.ts";
 import type { Picture } from "./video/canvas.ts";
 import { DISPLAY_FILE_SIZE } from "./video/display-file.ts";
+import { Snow } from "./video/snow.ts";
 
 export interface BoardOptions {
   /** Whether hot code is translated; with "eager", all code is, before it first runs. The default is true. */
@@ -66,6 +67,7 @@ export class Board {
   private readonly inputs: Inputs;
   private readonly ports: PortMap;
   private readonly scheduler: Scheduler;
+  private readonly snow: Snow;
   private readonly last: LastFrame;
   private readonly frameLength: number;
   private beam: Beam | undefined;
@@ -92,6 +94,7 @@ export class Board {
     const latch = this.z80.journal.write.bind(this.z80.journal);
     const hardware = { model: this.model, memory, inputs, latches: memory.bytes, latch };
     this.devices = new Devices(hardware, this.ports, this.scheduler, autoAttach);
+    this.snow = new Snow(this.model, this.z80, memory);
     this.last = new LastFrame(this.z80.journal);
     this.restore(powerOnState(model));
   }
@@ -292,7 +295,7 @@ export class Board {
   picture({ flash = true, now = false }: PictureOptions = {}): Picture {
     this.beam ??= new Beam(this.model, this.z80, this.memory);
     const isSwapped = flash && this.frame > 0 && ((this.frame - 1) & FLASH_FRAMES) !== 0;
-    return this.beam.draw(now ? undefined : this.firstPixel, isSwapped);
+    return this.beam.draw(now ? undefined : this.firstPixel, isSwapped, now ? undefined : this.snow.previous);
   }
 
   /** The last byte written to each port. */
@@ -343,7 +346,7 @@ export class Board {
     return this.model.firstPixel + (this.lateTiming ? 1 : 0);
   }
 
-  /** Runs to `limit`, or to a timer that a device sets on the way. */
+  /** Runs towards `limit`, and no further than the next timer. */
   private runToTimer(limit: number): RunEnd {
     const { z80, scheduler } = this;
     while (z80.tstate < Math.min(limit, this.model.interruptLength + (this.lateTiming ? 1 : 0))) {
@@ -354,6 +357,8 @@ export class Board {
       if (end !== "limit" || z80.tstate >= scheduler.next) return end;
     }
     const end = Math.min(limit, scheduler.next);
+    const snowy = this.snow.run(end, this.firstPixel);
+    if (snowy) return snowy;
     return this.lateTiming ? runLateFrame(z80, end, this.frameLength) : z80.run(end);
   }
 
@@ -375,6 +380,7 @@ export class Board {
     last.ulaReads = core.get(ULA_CELL.reads);
     last.ulaWrites = core.get(ULA_CELL.writes);
     last.tape = inputs.signal;
+    this.snow.endFrame();
     core.set(ULA_CELL.reads, 0);
     core.set(ULA_CELL.writes, 0);
     if (inputs.signal) inputs.setSignal(undefined);

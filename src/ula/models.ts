@@ -34,6 +34,8 @@ export interface Model {
   readonly contention: "any-cycle" | "memory-cycles" | "none";
   /** What a port reads when nothing answers. */
   readonly floatingBus: "ula" | "gate-array" | "none";
+  /** Whether the picture is upset while I points into contended RAM. */
+  readonly hasSnow: boolean;
   /** The size of each ROM, in paging order. */
   readonly romSizes: readonly number[];
   /** The 16K banks that are fitted. A machine with 48K has 5, 2 and 0, at 4000, 8000 and C000. */
@@ -61,6 +63,7 @@ const spectrum48: Model = {
   devices: [],
   contention: "any-cycle",
   floatingBus: "ula",
+  hasSnow: true,
   romSizes: [16_384],
   ramBanks: [5, 2, 0],
   contendedBanks: [5],
@@ -104,6 +107,7 @@ const tc2048: Model = {
   rom: "tc2048",
   devices: ["timex-ports", "timex-joystick"],
   floatingBus: "none",
+  hasSnow: false,
   firstPixel: 14_321,
   firstContended: 14_320,
 };
@@ -136,6 +140,7 @@ export const MODELS: Readonly<Record<ModelId, Model>> = {
     devices: ["amstrad-ay", "plus2a-latch", "serial-port", "parallel-port"],
     contention: "memory-cycles",
     floatingBus: "gate-array",
+    hasSnow: false,
     romSizes: [16_384, 16_384, 16_384, 16_384],
     contendedBanks: [4, 5, 6, 7],
     interruptLength: 32,
@@ -161,6 +166,7 @@ export const MODELS: Readonly<Record<ModelId, Model>> = {
     devices: ["sinclair-ay", "serial-port"],
     contention: "none",
     floatingBus: "none",
+    hasSnow: false,
     contendedBanks: [],
     clockHz: 3_500_000,
     lineTStates: 224,
