@@ -14,7 +14,7 @@ export {
   readAnyTape,
   type ZipMember,
 } from "./files/index.ts";
-export { checkInput, checkInput, Emitter, loadPrintout } from "./machine/index.ts";
+export { checkInput, Emitter, loadPrintout } from "./machine/index.ts";
 export { decodeText } from "./text.ts";
 export type { AddOnId, MouseButtons, Printout } from "./ula/index.ts";
 export { MOST_WAV_BYTES, pcmBytes, wavHeader } from "./ula/index.ts";

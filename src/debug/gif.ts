@@ -1,7 +1,7 @@
 // @ts-expect-error It has no types.
 import * as gifenc from "gifenc";
 import type { Machine } from "../machine/index.ts";
-import { frameTStates, type Picture } from "../ula/index.ts";
+import { frameTStates } from "../ula/index.ts";
 
 interface Encoder {
   readonly stream: { bytes(): Uint8Array; reset(): void };
@@ -10,7 +10,9 @@ interface Encoder {
 }
 
 /** Node sees the package as CommonJS, and a bundler as a module. */
-const createEncoder: () => Encoder = gifenc.GIFEncoder ?? gifenc.default.GIFEncoder;
+const library = gifenc.GIFEncoder ? gifenc : gifenc.default;
+const createEncoder: () => Encoder = library.GIFEncoder;
+const nearestColorIndex: (palette: number[][], colour: number[]) => number = library.nearestColorIndex;
 
 const WIDTH = 320;
 const HEIGHT = 240;
@@ -18,16 +20,33 @@ const HEIGHT = 240;
 const FRAMES_PER_PICTURE = 2;
 const LONGEST_DELAY_MS = 600_000;
 const SHORTEST_DELAY_MS = 20;
-const LEVEL = { normal: 0xd7, bright: 0xff } as const;
-/** Bright black is black, so its number is free to mean "as in the picture before". */
-const UNCHANGED = 8;
-const PALETTE: readonly number[][] = Array.from({ length: 16 }, (_, colour) =>
-  [2, 4, 1].map((bit) => (colour & bit ? (colour & 8 ? LEVEL.bright : LEVEL.normal) : 0)),
-);
+/** The colour that means "as in the picture before". A picture's own are numbered from 1. */
+const UNCHANGED = 0;
+const MOST_COLOURS = 256;
 
-function colourAt(pixels: Uint8ClampedArray, at: number): number {
-  const [red, green, blue] = [pixels[at]!, pixels[at + 1]!, pixels[at + 2]!];
-  return (blue >> 7) | ((red >> 7) << 1) | ((green >> 7) << 2) | ((red | green | blue) === LEVEL.bright ? 8 : 0);
+const rgbOf = (pixel: number): number[] => [pixel & 0xff, (pixel >> 8) & 0xff, (pixel >> 16) & 0xff];
+
+/**
+ * The pixels that differ from those before, as numbers in a palette of their own. ULAplus can put more colours in one
+ * frame than a GIF can, and the last few then take the nearest.
+ */
+function numberColours(pixels: Uint32Array, before?: Uint32Array): { indexes: Uint8Array; palette: number[][] } {
+  const palette = [[0, 0, 0]];
+  const numbers = new Map<number, number>();
+  const indexes = new Uint8Array(pixels.length).fill(UNCHANGED);
+  for (let at = 0; at < pixels.length; at++) {
+    const pixel = pixels[at]!;
+    if (pixel === before?.[at]) continue;
+    if (!numbers.has(pixel)) {
+      const isFull = palette.length === MOST_COLOURS;
+      numbers.set(
+        pixel,
+        isFull ? 1 + nearestColorIndex(palette.slice(1), rgbOf(pixel)) : palette.push(rgbOf(pixel)) - 1,
+      );
+    }
+    indexes[at] = numbers.get(pixel)!;
+  }
+  return { indexes, palette };
 }
 
 /** Makes an animated GIF of a machine as it runs, and hands it to `write` piece by piece. */
@@ -40,8 +59,8 @@ export class GifRecorder {
   readonly #detach: () => void;
   #source: Uint32Array | undefined;
   /** The picture that is on show, which is written when it is known for how long; and the one before it. */
-  #held: Uint8Array | undefined;
-  #written: Uint8Array | undefined;
+  #held: Uint32Array | undefined;
+  #written: Uint32Array | undefined;
   #frames: number = 0;
   #writtenMs: number = 0;
 
@@ -78,16 +97,16 @@ export class GifRecorder {
     if (same === words.length && this.#heldMs < LONGEST_DELAY_MS) return;
     this.#flush();
     this.#source = words.slice();
-    this.#held = this.#colours(picture);
+    this.#held = this.#scaled(this.#source, picture.width);
   }
 
-  #colours({ width, pixels }: Picture): Uint8Array {
+  #scaled(pixels: Uint32Array, width: number): Uint32Array {
     const scale = this.#scale;
     const stretch = (WIDTH * scale) / width;
-    const colours = new Uint8Array(WIDTH * HEIGHT * scale * scale);
+    const colours = new Uint32Array(WIDTH * HEIGHT * scale * scale);
     for (let y = 0, at = 0; y < HEIGHT * scale; y++) {
       const row = Math.floor(y / scale) * width;
-      for (let x = 0; x < WIDTH * scale; x++) colours[at++] = colourAt(pixels, 4 * (row + Math.floor(x / stretch)));
+      for (let x = 0; x < WIDTH * scale; x++) colours[at++] = pixels[row + Math.floor(x / stretch)]!;
     }
     return colours;
   }
@@ -97,13 +116,15 @@ export class GifRecorder {
     if (!held) return;
     // GIF counts in hundredths of a second. What is rounded off is carried over to the next picture.
     const delay = Math.max(SHORTEST_DELAY_MS, 10 * Math.round(this.#heldMs / 10));
-    const changes = before ? held.map((colour, at) => (colour === before[at] ? UNCHANGED : colour)) : held;
-    this.#encoder.writeFrame(changes, WIDTH * this.#scale, HEIGHT * this.#scale, {
+    const { indexes, palette } = numberColours(held, before);
+    this.#encoder.writeFrame(indexes, WIDTH * this.#scale, HEIGHT * this.#scale, {
       delay,
-      colorDepth: 4,
+      palette,
+      colorDepth: Math.max(2, Math.ceil(Math.log2(palette.length))),
       // Leave each picture in place under the next.
       dispose: 1,
-      ...(before ? { transparent: true, transparentIndex: UNCHANGED } : { palette: PALETTE }),
+      transparent: before !== undefined,
+      transparentIndex: UNCHANGED,
     });
     this.#writtenMs += delay;
     this.#written = held;

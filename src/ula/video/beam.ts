@@ -14,6 +14,8 @@ import {
   PAPER_LINES,
   SECOND_FILE,
 } from "./display-file.ts";
+import { FIRST_PAPER, hiResPaper, PALETTE_MODE, PalettePainter } from "./palette.ts";
+import { type SnowCells, strayLocation } from "./snow.ts";
 
 const LEFT = (COLUMNS - PAPER_COLUMNS) / 2;
 const RIGHT = LEFT + PAPER_COLUMNS;
@@ -23,9 +25,10 @@ const PAGING_LAG = 2;
 /** Of a location in a display file, the bits that say which line of bitmap or row of attributes it is in. */
 const LINE_BITS = SECOND_FILE - PAPER_COLUMNS;
 const ROW_TSTATES = COLUMNS * CELL_TSTATES;
-const { fe: FIRST_LATCH, p7ffd: PAGING_LATCH, ff: TIMEX_LATCH } = LATCH;
+const { palette: FIRST_LATCH, p7ffd: PAGING_LATCH, ff: TIMEX_LATCH } = LATCH;
 /** For each latch from the first, the bits that affect the picture. */
 const VISIBLE_BITS = new Uint8Array(LOCATIONS - FIRST_LATCH);
+VISIBLE_BITS.fill(0xff, 0, LATCH.paletteMode - FIRST_LATCH + 1);
 VISIBLE_BITS[LATCH.fe - FIRST_LATCH] = BORDER_BITS;
 VISIBLE_BITS[PAGING_LATCH - FIRST_LATCH] = SHADOW_SCREEN;
 VISIBLE_BITS[TIMEX_LATCH - FIRST_LATCH] = 0xff;
@@ -37,7 +40,9 @@ VISIBLE_BITS[TIMEX_LATCH - FIRST_LATCH] = 0xff;
 export class Beam {
   private readonly canvas: Canvas = new Canvas();
   private readonly seen: Uint8Array = this.canvas.seen;
+  private readonly painter: PalettePainter = new PalettePainter(this.canvas);
   private colours: number = 0;
+  private snow: SnowCells | undefined;
 
   constructor(
     private readonly model: Model,
@@ -46,12 +51,13 @@ export class Beam {
   ) {}
 
   /** With no `firstPixel`, it draws the screen as it stands instead. */
-  draw(firstPixel: number | undefined, isFlashSwapped: boolean): Picture {
+  draw(firstPixel: number | undefined, isFlashSwapped: boolean, snow?: SnowCells): Picture {
+    this.snow = snow;
     const { seen } = this;
     const { bytes } = this.z80.memory;
     const { current, previous: writes } = this.z80.journal;
     for (const file of this.memory.displayFiles) seen.set(bytes.subarray(file, file + DISPLAY_FILE_SIZE), file);
-    seen.set(bytes.subarray(LATCH.fe, LATCH.ay), LATCH.fe);
+    seen.set(bytes.subarray(FIRST_LATCH, LATCH.ay), FIRST_LATCH);
     const modes = firstPixel === undefined ? 0 : this.undo(current, writes);
     const entries = firstPixel === undefined ? 0 : writes.length;
     this.colours = colourTable(isFlashSwapped);
@@ -108,28 +114,54 @@ export class Beam {
   /** Draws part of a row, and gives the column that it reached. */
   private sweep(row: number, from: number, to: number): number {
     const { seen } = this;
-    const { kernels } = this.canvas;
     const mode = seen[TIMEX_LATCH]!;
-    const hiResInk = BRIGHT | ((mode >> 3) & 7);
-    const border = colourPair(0, mode & TIMEX.hiRes ? hiResInk ^ 7 : seen[LATCH.fe]! & BORDER_BITS);
     const line = row - TOP;
     const start = row * COLUMNS;
     const first = Math.max(from, LEFT);
     const end = Math.min(to, RIGHT);
     if (line < 0 || line >= PAPER_LINES || first >= end) {
-      kernels.border(start + from, start + to, border);
+      this.border(start + from, start + to);
       return to;
     }
-    if (from < first) kernels.border(start + from, start + first, border);
-    if (end < to) kernels.border(start + end, start + to, border);
+    if (from < first) this.border(start + from, start + first);
+    if (end < to) this.border(start + end, start + to);
     const file = this.memory.shownFile(seen);
     const bitmap = file + bitmapOffset(line) + first - LEFT;
     const secondFile = this.memory.map.banks[5]! + SECOND_FILE;
     const other =
       (mode & TIMEX.hiColour ? secondFile + bitmapOffset(line) : file + attributeOffset(line)) + first - LEFT;
-    if (mode & TIMEX.hiRes)
-      kernels.hiRes(start + first, start + end, colourPair(hiResInk, hiResInk ^ 7), bitmap, other);
-    else kernels.paper(start + first, start + end, this.colours, bitmap, other);
+    if (!this.snow) this.paper(start + first, start + end, bitmap, other);
+    else {
+      for (let along = 0; along < end - first; along++) {
+        const snow = this.snow[line * PAPER_COLUMNS + first - LEFT + along]!;
+        const at = (location: number): number => (snow ? strayLocation(location + along, snow) : location + along);
+        this.paper(start + first + along, start + first + along + 1, at(bitmap), at(other));
+      }
+    }
     return to;
+  }
+
+  private border(first: number, end: number): void {
+    const { seen } = this;
+    const mode = seen[TIMEX_LATCH]!;
+    const hiResInk = (mode >> 3) & 7;
+    const colour = seen[LATCH.fe]! & BORDER_BITS;
+    if (seen[LATCH.paletteMode]! & PALETTE_MODE.on) {
+      this.painter.border(first, end, mode & TIMEX.hiRes ? hiResPaper(hiResInk) : FIRST_PAPER | colour);
+    } else this.canvas.kernels.border(first, end, colourPair(0, mode & TIMEX.hiRes ? BRIGHT | (hiResInk ^ 7) : colour));
+  }
+
+  /** `other` is where the attributes are, or in hi-res the second bitmap. */
+  private paper(first: number, end: number, bitmap: number, other: number): void {
+    const { seen } = this;
+    const { kernels } = this.canvas;
+    const mode = seen[TIMEX_LATCH]!;
+    const ink = (mode >> 3) & 7;
+    if (seen[LATCH.paletteMode]! & PALETTE_MODE.on) {
+      if (mode & TIMEX.hiRes) this.painter.hiRes(first, end, ink, bitmap, other);
+      else this.painter.paper(first, end, bitmap, other);
+    } else if (mode & TIMEX.hiRes)
+      kernels.hiRes(first, end, colourPair(BRIGHT | ink, BRIGHT | (ink ^ 7)), bitmap, other);
+    else kernels.paper(first, end, this.colours, bitmap, other);
   }
 }

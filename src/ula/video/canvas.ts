@@ -85,6 +85,20 @@ export class Canvas {
     this.words.fill(-1, DRAWN >> 2, (DRAWN >> 2) + CELLS);
   }
 
+  /** Draws a cell of 8 or 16 dots in any two pixel values. The kernels will take it to be unlike any look of theirs. */
+  paint(cell: number, dots: number, count: number, ink: number, paper: number): void {
+    const { words } = this;
+    const width = this.pixels.length / 4 / CELLS;
+    const first = (PIXELS >> 2) + cell * width;
+    const stretch = width > count ? 1 : 0;
+    words[(DRAWN >> 2) + cell] = -1;
+    for (let x = 0; x < width; x++) {
+      const pixel = (dots >> (count - 1 - (x >> stretch))) & 1 ? ink : paper;
+      if (words[first + x] !== pixel) words[CHANGED >> 2] = 1;
+      words[first + x] = pixel;
+    }
+  }
+
   end(): Picture {
     const { pixels } = this;
     return { width: pixels.length / 4 / ROWS, height: ROWS, pixels, changed: this.words[CHANGED >> 2] !== 0 };
