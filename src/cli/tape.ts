@@ -4,6 +4,8 @@ import type { CheckFlags } from "./tape/check.ts";
 import type { InputFlags } from "./tape/input.ts";
 import { examples } from "./terminal.ts";
 
+const ANY_TAPE: string = "a tape (TAP, TZX, PZX, CSW), a recording (WAV, FLAC, MP3, Ogg, AIFF) or a ZIP";
+
 function withRecordingOptions(command: Command): Command {
   return command
     .option("--repair", "in a recording, apply the repairs that are offered; each is labelled")
@@ -11,7 +13,9 @@ function withRecordingOptions(command: Command): Command {
 }
 
 function withInputOptions(command: Command): Command {
-  return withRecordingOptions(command).option("--entry <name>", "which tape in a ZIP; default: the first");
+  return withRecordingOptions(command)
+    .option("--take <file...>", "further recordings of the same side; each file comes out once, from its best reading")
+    .option("--entry <name>", "which tape in a ZIP; default: the first");
 }
 
 export function register(program: Command): void {
@@ -26,7 +30,7 @@ export function register(program: Command): void {
   withInputOptions(tape.command("list"))
     .summary("show a tape's files, its blocks and what is wrong with it")
     .description("Shows a tape's files and blocks, and what is wrong with it. The exit status is 1 if it is damaged.")
-    .argument("<file>", "a TAP, TZX, PZX, CSW, WAV or ZIP file")
+    .argument("<file>", ANY_TAPE)
     .option("--json", "print JSON")
     .addHelpText("after", examples("jszx tape list game.tzx", "jszx tape list club.zip --entry side-b.tap --json"))
     .action(async (file: string, flags: InputFlags & { json?: boolean }): Promise<void> => {
@@ -38,7 +42,7 @@ export function register(program: Command): void {
     .description(
       "Writes a tape in another format, and says what that loses. A damaged tape is still written, with exit status 1.",
     )
-    .argument("<in>", "a TAP, TZX, PZX, CSW, WAV or ZIP file")
+    .argument("<in>", ANY_TAPE)
     .argument("<out>", "a name that ends in .tap, .tzx, .pzx or .wav")
     .addHelpText(
       "after",

@@ -6,6 +6,8 @@ const MB: number = 2 ** 20;
 export const MAX_IMAGE_BYTES: number = 64 * MB;
 /** A block can take one byte of the file and a hundred of memory. Real tapes have a few thousand at most. */
 export const MAX_BLOCKS: number = 500_000;
+export const MAX_RECORDING_HOURS: number = 12;
+/** Of one that we write. */
 export const MAX_WAV_BYTES: number = 2048 * MB;
 export const MAX_ZIP_BYTES: number = 2048 * MB;
 export const MAX_ZIP_ENTRIES: number = 10_000;

@@ -1,4 +1,6 @@
+import { blocksWithNotes } from "./editing/splice.ts";
 import { TapeError } from "./error.ts";
+import { notedFindings, notesToRecord } from "./finding-notes.ts";
 import { Losses } from "./formats/losses.ts";
 import { writePzx } from "./formats/pzx-write.ts";
 import { writeTap } from "./formats/tap-write.ts";
@@ -19,6 +21,11 @@ const WRITERS = { tap: writeTap, tzx: writeTzx, pzx: writePzx, wav: writeWav } a
 export function writeTape(tape: Tape, format: WritableFormat): WrittenTape {
   if (!Object.hasOwn(WRITERS, format)) throw new TapeError("A tape can be written as TAP, TZX, PZX or WAV.");
   const losses: Losses = new Losses();
-  const bytes: Uint8Array = WRITERS[format](tape, losses);
+  const keepsNotes: boolean = format === "tzx" || format === "pzx";
+  if (!keepsNotes) {
+    const noted: number[] = [...notesToRecord(tape).keys(), ...notedFindings(tape).map(({ block }) => block!)];
+    for (const block of noted) losses.add("the record of a repair or of damage", block);
+  }
+  const bytes: Uint8Array = WRITERS[format](keepsNotes ? { ...tape, blocks: blocksWithNotes(tape) } : tape, losses);
   return { bytes, losses: losses.sentences(format) };
 }

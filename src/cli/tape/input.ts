@@ -1,18 +1,8 @@
 import * as fs from "node:fs";
-import {
-  type ArchiveEntry,
-  type ByteSource,
-  identify,
-  JszxError,
-  listArchive,
-  openTape,
-  type ReadOptions,
-  type Tape,
-  TapeError,
-  type TapeFormat,
-} from "../../index.ts";
-import { fileError, readInput } from "../files.ts";
-import { findPath, osPath } from "../paths.ts";
+import { type ByteSource, identify, JszxError, type Tape, TapeError, type TapeFormat } from "../../index.ts";
+import { type AnyFileOptions, readAnyTape } from "../../internal.ts";
+import { fileError, protectInput, readInput } from "../files.ts";
+import { expandPaths, findPath, osPath } from "../paths.ts";
 import { note } from "../terminal.ts";
 import { Progress } from "./progress.ts";
 
@@ -20,11 +10,11 @@ export interface InputFlags {
   readonly entry?: string;
   readonly repair?: boolean;
   readonly invert?: boolean;
+  readonly take?: readonly string[];
 }
 
 /** As much as `identify` needs: a TAP's longest first block. */
 const SNIFF_BYTES: number = 0x10002;
-const MOST_NAMED: number = 8;
 
 /** Lends a file as a source, so that a long recording or a large ZIP is never in memory whole. */
 export async function withSource<T>(path: string, use: (source: ByteSource) => Promise<T>): Promise<T> {
@@ -53,39 +43,38 @@ export async function sniff(source: ByteSource, name?: string): Promise<TapeForm
   return identify(await source.read(0, Math.min(source.size, SNIFF_BYTES)), name);
 }
 
-function pathsOf(entries: readonly ArchiveEntry[]): string {
-  const named: string[] = entries.slice(0, MOST_NAMED).map((entry) => entry.path);
-  return named.join(", ") + (entries.length > MOST_NAMED ? ` and ${entries.length - MOST_NAMED} more` : "");
+async function withSources<T>(paths: readonly string[], use: (sources: ByteSource[]) => Promise<T>): Promise<T> {
+  const [first, ...rest] = paths;
+  if (first === undefined) return use([]);
+  return withSource(first, (source) => withSources(rest, (others) => use([source, ...others])));
 }
 
-async function openFromZip(zip: ByteSource, wanted: string | undefined, options: ReadOptions): Promise<Tape> {
-  const tapes: ArchiveEntry[] = (await listArchive(zip)).filter((entry) => entry.format);
-  if (tapes.length === 0) return openTape(zip, options);
-  const isWanted = ({ path }: ArchiveEntry): boolean => `/${path}`.toLowerCase().endsWith(`/${wanted?.toLowerCase()}`);
-  const entry: ArchiveEntry | undefined =
-    wanted === undefined ? tapes[0] : (tapes.find(({ path }) => path === wanted) ?? tapes.find(isWanted));
-  if (!entry) throw new TapeError(`There is no tape named ${wanted}. The ZIP holds ${pathsOf(tapes)}.`);
-  if (wanted === undefined && tapes.length > 1) {
-    note(`This is ${entry.path}. With --entry you can choose ${pathsOf(tapes.slice(1))}.`);
-  }
-  return entry.open(options);
-}
-
-/** Opens the tape that a command was given. */
-export async function openInput(path: string, { entry, repair, invert }: InputFlags): Promise<Tape> {
+/** Reads a command's input in some way, with its further takes, and shows the progress of a recording. */
+export async function readWithTakes<T extends { readonly notes: readonly string[] }>(
+  path: string,
+  { entry, repair, invert, take = [] }: InputFlags,
+  read: (source: ByteSource, options: AnyFileOptions) => Promise<T>,
+): Promise<T> {
   const progress: Progress = new Progress();
   const onProgress = (fraction: number): void =>
     progress.show(`Decoding the recording: ${Math.floor(100 * fraction)}%`);
-  const options: ReadOptions = { name: path, repair, invert, onProgress };
+  const paths: string[] = [path, ...(await expandPaths(take))];
+  paths.forEach(protectInput);
   try {
-    return await withSource(path, async (source) => {
-      if ((await sniff(source)) === "zip") return openFromZip(source, entry, options);
-      if (entry !== undefined) throw new TapeError("This is no ZIP, so --entry has nothing to choose from.");
-      return openTape(source, options);
-    });
-  } catch (error) {
-    throw error instanceof TapeError ? new JszxError(`${path}: ${error.message}`) : error;
-  } finally {
+    const options: AnyFileOptions = { fileName: path, entry, repair, invert, onProgress, anyComputer: true };
+    const contents: T = await withSources(paths, ([source, ...takes]) => read(source!, { ...options, takes }));
     progress.clear();
+    for (const text of contents.notes) note(text);
+    return contents;
+  } catch (error) {
+    progress.clear();
+    throw error instanceof TapeError
+      ? new JszxError(`${paths.join(", ")}: ${error.message}`, { code: error.code })
+      : error;
   }
+}
+
+/** Opens the tape that a command was given. */
+export async function openInput(path: string, flags: InputFlags): Promise<Tape> {
+  return (await readWithTakes(path, flags, readAnyTape)).tape;
 }

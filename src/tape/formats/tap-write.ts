@@ -1,6 +1,7 @@
 import { type Block, isInformation } from "../blocks.ts";
 import { ByteWriter } from "../bytes.ts";
 import { bodyTStates, leadTStates, tapeSeconds } from "../duration.ts";
+import { isFindingNote } from "../finding-notes.ts";
 import { MAX_IMAGE_BYTES, tooLargeAs } from "../limits.ts";
 import { recordsAlong } from "../records.ts";
 import { STANDARD_PAUSE_MS } from "../rom-format.ts";
@@ -33,7 +34,7 @@ function lossOf(block: Block): string | undefined {
     case "stop":
       return "a stop";
     default:
-      return isInformation(block) ? "text and information" : undefined;
+      return isInformation(block) && !isFindingNote(block) ? "text and information" : undefined;
   }
 }
 
@@ -62,7 +63,8 @@ export function writeTap(tape: Tape, losses: Losses): Uint8Array {
     const record: TapeRecord = tape.records[index]!;
     const gap: number = gapBetween(tape, record, next);
     // A recording's gaps are as long as somebody took to press a key, so only a short one means anything.
-    const differs: boolean = tape.format === "wav" ? gap < GAP_SECONDS / 2 : Math.abs(gap - GAP_SECONDS) > 0.002;
+    const differs: boolean =
+      tape.blocks[record.block]!.seconds !== undefined ? gap < GAP_SECONDS / 2 : Math.abs(gap - GAP_SECONDS) > 0.002;
     if (differs) losses.add("the length of a pause", record.block);
   });
   return out.finish();

@@ -2,6 +2,7 @@ import { type Block, isInformation, isSound, TAPE_CLOCK_HZ } from "../blocks.ts"
 import { ByteWriter } from "../bytes.ts";
 import { blockTStates } from "../duration.ts";
 import { TapeError } from "../error.ts";
+import { isFindingNote } from "../finding-notes.ts";
 import { MAX_WAV_BYTES } from "../limits.ts";
 import { TAPE_END, TapePlayer } from "../player.ts";
 import type { Tape } from "../tape.ts";
@@ -33,7 +34,7 @@ function soundsOf(tape: Tape, losses: Losses): Block[] {
   const sounds: Block[] = playOrder(tape.blocks, losses).flatMap((index): Block[] => {
     const block: Block = tape.blocks[index]!;
     if (block.kind === "stop") losses.add("a stop, which becomes five seconds of silence", index);
-    if (isInformation(block)) losses.add("text and information", index);
+    if (isInformation(block) && !isFindingNote(block)) losses.add("text and information", index);
     return block.kind === "stop" ? [STOP_GAP] : block.kind === "level" || isSound(block) ? [block] : [];
   });
   return [MARGIN, ...sounds, MARGIN];

@@ -1,7 +1,15 @@
 import { HEADER_FLAG } from "../rom-format.ts";
 import { regularity } from "./demodulate/bursts.ts";
 import type { Heard, Lane } from "./demodulate/lane.ts";
-import { announcedBy, isRomBlock, type Reading, SECOND, type Span, soundBytes } from "./demodulate/passage.ts";
+import {
+  announcedBy,
+  bitsRead,
+  isRomBlock,
+  type Reading,
+  SECOND,
+  type Span,
+  soundBytes,
+} from "./demodulate/passage.ts";
 import { repairDoubtfulBit } from "./repair/doubtful-bit.ts";
 
 export interface Chosen extends Heard {
@@ -93,7 +101,7 @@ function strayBits({ runs, clocked }: Reading, sound: Uint8Array): number {
 function romScore(reading: Reading, sound: Uint8Array | undefined, bonus: number): number {
   const { runs, clocked } = reading;
   const risk = reading.risk + (sound && strayBits(reading, sound) > 0 ? SETTLED_RISK : 0);
-  const read = bonus ? (sound?.length ?? runs[0]!.count >> 3) * 8 : runs.reduce((sum, run) => sum + run.count, 0);
+  const read = bonus ? (sound?.length ?? runs[0]!.count >> 3) * 8 : bitsRead(reading);
   const bits = clocked && !bonus ? CLOCKED_SHARE * read : read;
   return bits + bonus - EACH_BREAK * (runs.length - 1) - Math.min(EACH_LIKELY_ERROR * risk, bits / 4);
 }

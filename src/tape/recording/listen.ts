@@ -1,7 +1,7 @@
 import { TapeError } from "../error.ts";
 import { grouped } from "../text.ts";
-import { decodeSamples, rangeOf, resolution } from "./audio/samples.ts";
-import type { Reads, WavFormat } from "./audio/wav-format.ts";
+import { MOST_FRAMES, mixOf, type SampleSource } from "./audio/sample-source.ts";
+import type { Work } from "./audio/work.ts";
 import { type Chosen, choose } from "./choose.ts";
 import { ClockedListener } from "./demodulate/clocked-listener.ts";
 import type { Heard, Lane } from "./demodulate/lane.ts";
@@ -33,9 +33,6 @@ const STEREO_PASSES: readonly Pass[] = [
   { channels: ["difference"], ways: [WIDE, ...HARDER] },
 ];
 
-const CHUNK_BYTES = 2 ** 20;
-/** Small enough that a page stays lively between chunks, and that the window stays in the processor's cache. */
-const CHUNK_FRAMES = 2 ** 16;
 /** The pause between two blocks. If nothing was heard in one as short as this, no block can be hiding there. */
 const PLAIN_PAUSE = 2.5 * SECOND;
 /** About three quarters of an hour of a signal that spells no bytes. */
@@ -53,22 +50,20 @@ export class Listening {
   private dropped: number[] = [];
   private heard: Heard[] = [];
   private pulses: number = 0;
-  private readonly chunk: Float32Array;
+  private readonly mix: Float32Array = new Float32Array(MOST_FRAMES);
 
   constructor(
-    private readonly format: WavFormat,
-    private readonly options: RecordingOptions,
-  ) {
-    this.chunk = new Float32Array(Math.min(CHUNK_FRAMES, Math.floor(CHUNK_BYTES / rangeOf(format, 0, 1).length)));
-  }
+    private readonly sound: SampleSource,
+    private readonly options: Pick<RecordingOptions, "invert" | "onProgress">,
+  ) {}
 
-  *run(): Reads<readonly Heard[]> {
-    const { format } = this;
-    const length = (format.frames / format.sampleRate) * SECOND;
+  *run(): Work<readonly Chosen[]> {
+    const { sound } = this;
+    const length = (sound.frames / sound.rate) * SECOND;
     let spans: Span[] = [{ start: 0, end: length }];
     let chosen: Chosen[] = [];
     let left = 1;
-    for (const pass of format.channels > 1 ? STEREO_PASSES : MONO_PASSES) {
+    for (const pass of sound.channels > 1 ? STEREO_PASSES : MONO_PASSES) {
       const total = spans.reduce((sum, span) => sum + span.end - span.start, 0);
       const lanes = pass.channels.map((channel) =>
         pass.ways.map((way): Lane => ({ channel, trust: way === "clocked" ? 1 : way.trust })),
@@ -96,28 +91,22 @@ export class Listening {
     return chosen;
   }
 
-  private *listenTo(
-    span: Span,
-    pass: Pass,
-    lanes: readonly Lane[][],
-    progress: (tstates: number) => void,
-  ): Reads<void> {
-    const { format, chunk } = this;
-    const frameAt = (time: number): number => Math.min(format.frames, Math.round((time / SECOND) * format.sampleRate));
+  private *listenTo(span: Span, pass: Pass, lanes: readonly Lane[][], progress: (tstates: number) => void): Work<void> {
+    const { sound } = this;
+    const frameAt = (time: number): number => Math.min(sound.frames, Math.round((time / SECOND) * sound.rate));
     const [first, end] = [frameAt(span.start), frameAt(span.end)];
     const channels = pass.channels.map((channel, index) => {
-      const window = new SampleWindow(format.sampleRate, first, chunk.length);
+      const window = new SampleWindow(sound.rate, first, MOST_FRAMES);
       return { channel, window, listeners: pass.ways.map((way, i) => this.listener(window, way, lanes[index]![i]!)) };
     });
-    for (let frame = first; frame < end; frame += chunk.length) {
-      const samples = chunk.subarray(0, end - frame);
-      const bytes = yield rangeOf(format, frame, samples.length);
+    for (let frame = first; frame < end; frame += MOST_FRAMES) {
+      const count = Math.min(MOST_FRAMES, end - frame);
+      const samples = yield* sound.read(frame, count);
       for (const { channel, window, listeners } of channels) {
-        decodeSamples(format, bytes, channel, samples);
-        window.append(samples);
+        window.append(mixOf(samples, channel, this.mix));
         for (const listener of listeners) listener.listen();
       }
-      progress(((frame + samples.length - first) / format.sampleRate) * SECOND);
+      progress(((frame + count - first) / sound.rate) * SECOND);
     }
     for (const { window, listeners } of channels) {
       window.close();
@@ -131,7 +120,8 @@ export class Listening {
   private listener(window: SampleWindow, way: Way, lane: Lane): Listener {
     const emit = (passage: Passage): void => this.keep(lane, passage);
     if (way === "clocked") return new ClockedListener(window, emit);
-    return new Slicer(window, way, resolution(this.format), this.options.invert ? 0 : 1, emit);
+    const resolution = 2 ** (1 - Math.min(24, this.sound.bits));
+    return new Slicer(window, way, resolution, this.options.invert ? 0 : 1, emit);
   }
 
   private keep(lane: Lane, passage: Passage): void {
@@ -143,7 +133,9 @@ export class Listening {
       this.pulses += passage.lengths.length;
     }
     if (this.heard.length >= MAX_PASSAGES) {
-      throw new TapeError(`The recording has more than the limit of ${grouped(MAX_PASSAGES)} blocks.`);
+      throw new TapeError(`The recording has more than the limit of ${grouped(MAX_PASSAGES)} blocks.`, {
+        code: "limit",
+      });
     }
     this.heard.push({ lane, passage, start: passage.start, end: passage.end });
   }

@@ -1,98 +1,133 @@
 import { TapeError } from "../error.ts";
-import type { ByteSource } from "../source.ts";
+import { type ByteSource, sourceOf } from "../source.ts";
 import type { Finding, ParsedTape } from "../tape.ts";
 import { clock } from "../text.ts";
-import { type Reads, readFormat, type WavFormat } from "./audio/wav-format.ts";
+import { openAudio } from "./audio/open-audio.ts";
+import type { SampleSource } from "./audio/sample-source.ts";
 import { readWaveform } from "./audio/waveform.ts";
-import type { Heard } from "./demodulate/lane.ts";
-import { type Reading, SECOND } from "./demodulate/passage.ts";
-import { blockFindings, recordingFindings } from "./findings.ts";
+import { run, runNow, type Work } from "./audio/work.ts";
+import type { TakenBlock } from "./demodulate/lane.ts";
+import { SECOND } from "./demodulate/passage.ts";
+import { audioFindings, blockFindings, pulsesFindings, takeFindings } from "./findings.ts";
+import { type HeardTake, joinTakes } from "./join-takes.ts";
 import { Listening } from "./listen.ts";
-import { assessBlocks } from "./repair/block-health.ts";
-import type { BlockReport, RecordingFault, RecordingOptions, RecordingReport } from "./report.ts";
-import { toBlocks } from "./to-blocks.ts";
+import { assessBlocks, type BlockHealth } from "./repair/block-health.ts";
+import { matchTakes } from "./repair/match-takes.ts";
+import type { AudioFormat, BlockReport, RecordingFault, RecordingOptions, RecordingReport } from "./report.ts";
 
 /** What was made of a cassette recording. */
-export interface Recording extends ParsedTape, RecordingReport {}
+export interface Recording extends ParsedTape, RecordingReport {
+  readonly format: AudioFormat;
+}
 
-const WAVEFORMS_PER_BLOCK = 4;
-const MOST_WAVEFORMS = 400;
-/** How long to work before letting a page paint, or a key cancel. */
-const TIME_SLICE_MS = 20;
+interface Take extends HeardTake {
+  readonly format: AudioFormat;
+  readonly sound: SampleSource;
+  readonly blocks: readonly TakenBlock[];
+  readonly findings: readonly Finding[];
+}
 
-function* rescue(size: number, options: RecordingOptions): Reads<Recording> {
-  const format = yield* readFormat(size);
-  const seconds = format.frames / format.sampleRate;
-  const listening = new Listening(format, options);
+const MAX_TAKES: number = 8;
+const WAVEFORMS_PER_BLOCK: number = 4;
+const MOST_WAVEFORMS: number = 400;
+/** The share of a take's progress that goes to finding the frames of a compressed file. */
+const OPENING_SHARE: number = 0.05;
+
+function* listenToTake(file: ByteSource, take: number, count: number, options: RecordingOptions): Work<Take> {
+  const progress = (fraction: number): void => options.onProgress?.((take + fraction) / count);
+  const { format, sound } = yield* openAudio(file, options.decoder, (fraction) => progress(OPENING_SHARE * fraction));
+  const onProgress = (fraction: number): void => progress(OPENING_SHARE + (1 - OPENING_SHARE) * fraction);
+  const listening: Listening = new Listening(sound, { invert: options.invert, onProgress });
   const heard = yield* listening.run();
+  const seconds: number = sound.frames / sound.rate;
   if (heard.length === 0) {
-    throw new TapeError(`No tape signal can be heard in this recording, which lasts ${clock(seconds)}.`);
+    const flaw: string = audioFindings(format, sound, undefined)[0]?.message ?? "";
+    const message: string = `No tape signal can be heard in this recording, which lasts ${clock(seconds)}. ${flaw}`;
+    throw new TapeError(message.trimEnd(), { code: "no-signal" });
   }
-
-  const assessed = assessBlocks(heard.filter((item): item is Heard<Reading> => item.passage.kind === "reading"));
-  const reports: BlockReport[] = [];
-  const findings: Finding[] = [];
-  const contents = (reading: Reading, block: number) => {
-    const assessment = assessed.get(reading)!;
-    const { start, end, health, channel, speed, faults, repair } = assessment;
-    reports.push({ block, start, end, health, channel, speed, faults, ...(repair && { repair }) });
-    findings.push(...blockFindings(assessment, block, options.repair === true));
-    return repair && options.repair ? { data: repair.bytes, usedBits: 8 } : assessment.contents;
-  };
-  const passages = heard.map(({ passage }) => passage);
-  const blocks = toBlocks(passages, { end: seconds * SECOND, recorded: true, contents });
-  const illustrated = yield* withWaveforms(format, reports);
-  options.onProgress?.(1);
   return {
-    blocks,
-    findings: [...findings, ...recordingFindings(format, blocks, listening.overflow)],
-    reports: illustrated,
-    sampleRate: format.sampleRate,
-    channels: format.channels,
-    bitsPerSample: 8 * format.bytesPerSample,
-    seconds,
+    format,
+    sound,
+    passages: heard.map(({ passage }) => passage),
+    end: seconds * SECOND,
+    blocks: heard.flatMap(({ passage, lane, settled }) =>
+      passage.kind === "reading" ? [{ take, lane, settled, reading: passage }] : [],
+    ),
+    findings: audioFindings(format, sound, listening.overflow),
   };
 }
 
-function* withWaveforms(format: WavFormat, reports: readonly BlockReport[]): Reads<BlockReport[]> {
-  const illustrated: BlockReport[] = [];
-  let drawn = 0;
-  for (const report of reports) {
+function* rescue(first: ByteSource, options: RecordingOptions): Work<Recording> {
+  const files: ByteSource[] = [first, ...(options.takes ?? []).map(sourceOf)];
+  if (files.length > MAX_TAKES)
+    throw new TapeError(`There are more than the limit of ${MAX_TAKES} takes.`, { code: "limit" });
+  const hasTakes: boolean = files.length > 1;
+  const about = (take: number, message: string): string => (hasTakes ? `Take ${take + 1}: ${message}` : message);
+  const takes: Take[] = [];
+  for (const [take, file] of files.entries()) {
+    try {
+      takes.push(yield* listenToTake(file, take, files.length, options));
+    } catch (error) {
+      throw error instanceof TapeError ? new TapeError(about(take, error.message), { code: error.code }) : error;
+    }
+  }
+
+  const repairing: boolean = options.repair === true;
+  const side: BlockHealth[][] = assessBlocks(matchTakes(takes.map(({ blocks }) => blocks)));
+  const { blocks, indexes } = joinTakes(takes, side, repairing);
+  const reports: BlockReport[] = yield* reportsOf(takes, side, indexes);
+  const findings: Finding[] = [
+    ...side.flatMap((readings, place) => blockFindings(readings[0]!, indexes[place]!, { repairing, hasTakes })),
+    ...(hasTakes ? takeFindings(side, takes.length) : []),
+    ...takes.flatMap((each, take) =>
+      each.findings.map((finding) => ({ ...finding, message: about(take, finding.message) })),
+    ),
+    ...pulsesFindings(blocks),
+  ];
+  options.onProgress?.(1);
+  const { format, sound } = takes[0]!;
+  const { rate, channels, bits, frames } = sound;
+  return { format, blocks, findings, reports, sampleRate: rate, channels, bitsPerSample: bits, seconds: frames / rate };
+}
+
+function* reportsOf(
+  takes: readonly Take[],
+  side: readonly BlockHealth[][],
+  indexes: readonly number[],
+): Work<BlockReport[]> {
+  const reports: BlockReport[] = [];
+  let drawn: number = 0;
+  for (const [place, readings] of side.entries()) {
+    const { take, start, end, health, channel, speed, repair } = readings[0]!;
     const faults: RecordingFault[] = [];
-    for (const fault of report.faults) {
-      const isDrawn = faults.length < WAVEFORMS_PER_BLOCK && drawn++ < MOST_WAVEFORMS;
-      faults.push(isDrawn ? { ...fault, waveform: yield* readWaveform(format, report.channel, fault) } : fault);
+    for (const fault of readings[0]!.faults) {
+      const isDrawn: boolean = faults.length < WAVEFORMS_PER_BLOCK && drawn++ < MOST_WAVEFORMS;
+      faults.push(isDrawn ? { ...fault, waveform: yield* readWaveform(takes[take]!.sound, channel, fault) } : fault);
     }
-    illustrated.push({ ...report, faults });
+    reports.push({
+      block: indexes[place]!,
+      take,
+      start,
+      end,
+      health,
+      channel,
+      speed,
+      faults,
+      ...(repair && { repair }),
+    });
   }
-  return illustrated;
+  return reports;
 }
 
-function checkCancelled({ signal }: RecordingOptions): void {
-  if (signal?.aborted) throw signal.reason ?? new TapeError("Reading the recording was cancelled.");
+/** Decodes a recording a piece at a time. It reads the file in a few passes, each from front to back. */
+export function readRecording(file: ByteSource, options: RecordingOptions = {}): Promise<Recording> {
+  return run(rescue(file, options), options.signal);
 }
 
-/** Decodes a WAV file a piece at a time. It reads the file in a few passes, each from front to back. */
-export async function readRecording(source: ByteSource, options: RecordingOptions = {}): Promise<Recording> {
-  const work = rescue(source.size, options);
-  let rested = Date.now();
-  for (let step = work.next(); ; ) {
-    if (step.done) return step.value;
-    if (Date.now() - rested > TIME_SLICE_MS) {
-      await new Promise<void>((resolve) => setTimeout(resolve, 0));
-      rested = Date.now();
-    }
-    checkCancelled(options);
-    step = work.next(await source.read(step.value.offset, step.value.length));
-  }
-}
-
-/** Decodes a WAV file that is already in memory. */
+/** Decodes a WAV or AIFF file that is already in memory. */
 export function readRecordingSync(bytes: Uint8Array, options: RecordingOptions = {}): Recording {
-  const work = rescue(bytes.length, options);
-  for (let step = work.next(); ; ) {
-    if (step.done) return step.value;
-    checkCancelled(options);
-    step = work.next(bytes.subarray(step.value.offset, step.value.offset + step.value.length));
+  if (options.takes?.some((take) => !(take instanceof Uint8Array))) {
+    throw new TapeError("Takes that are not in memory have to be opened with openTape.", { code: "needs-open" });
   }
+  return runNow(rescue(sourceOf(bytes), { ...options, decoder: undefined }), options.signal);
 }

@@ -1,3 +1,21 @@
+import type { TapeInput } from "../source.ts";
+
+export type AudioFormat = "wav" | "aiff" | "flac" | "mp3" | "ogg";
+
+/** What a decoder needs to know of a compressed file's sound. */
+export interface AudioStream {
+  readonly codec: "flac" | "mp3" | "vorbis" | "opus";
+  readonly rate: number;
+  readonly channels: number;
+  readonly bits: number;
+  /** The packets that come before the sound: FLAC's STREAMINFO, Vorbis's three, Opus's first. */
+  readonly headers: readonly Uint8Array[];
+}
+
+/** Gives each channel's samples for some whole frames. A call usually carries on from the one before. */
+export type PacketDecoder = (packets: Uint8Array[]) => Promise<Float32Array[]>;
+export type AudioDecoder = (stream: AudioStream) => Promise<PacketDecoder>;
+
 export interface RecordingOptions {
   /** Called with a share of the work, from 0 to 1, that never falls. */
   onProgress?(fraction: number): void;
@@ -7,9 +25,13 @@ export interface RecordingOptions {
   readonly invert?: boolean;
   /** Applies the repairs that are otherwise only offered. Each gets a finding that says so. */
   readonly repair?: boolean;
+  /** Recordings of further playings of the same side. Each block comes out once, from its best reading. */
+  readonly takes?: readonly TapeInput[];
+  /** For FLAC, MP3 and Ogg. jszx's own `openTape` has one; the tape parser alone has none. */
+  readonly decoder?: AudioDecoder;
 }
 
-/** A cassette recording, and how each of its blocks was heard. */
+/** A cassette recording, or the first of several takes, and how each block was heard. */
 export interface RecordingReport {
   readonly sampleRate: number;
   readonly channels: number;
@@ -21,10 +43,12 @@ export interface RecordingReport {
 
 export type RecordingChannel = "left" | "right" | "sum" | "difference";
 
-/** How one block was heard. Times are in seconds from the start of the recording. */
+/** How one block was heard. Times are in seconds from the start of its take. */
 export interface BlockReport {
   /** An index into the tape's blocks. */
   readonly block: number;
+  /** Which recording it came from: 0 is the first, and 1 the first of `takes`. */
+  readonly take: number;
   readonly start: number;
   readonly end: number;
   /** As it was heard, before any repair. "unchecked": another loader's block, without the ROM's checksum. */
@@ -59,7 +83,7 @@ export interface Waveform {
 
 /** Bytes that we worked out and did not simply hear. Wherever they are used, they must be labelled as a repair. */
 export interface RecordingRepair {
-  readonly method: "two-copies" | "doubtful-bit";
+  readonly method: "two-copies" | "doubtful-bit" | "lost-sync";
   /** The whole block, with flag and checksum. */
   readonly bytes: Uint8Array;
   /** A clause that says how, such as "piecing it together with the copy at 3:10.0". */

@@ -142,10 +142,14 @@ describe("a WAV is refused, with the reason,", () => {
     expect(() => readTape(recording)).toThrow(TapeError);
   });
 
-  test("past 2 GB, before any sample is read", async () => {
-    const start = wav([samples]);
-    const read = (offset, length) => (offset === 0 ? start.subarray(0, length) : expect.unreachable());
-    await expect(openTape({ size: 2 ** 31 + 1, read })).rejects.toThrow(/limit for a WAV is 2 GB/);
+  test("past twelve hours, before any sample is read", async () => {
+    const start = wav([samples], { size: 0 });
+    const read = (offset, length) => (offset < 44 ? start.subarray(offset, offset + length) : expect.unreachable());
+    const endless = {
+      size: 12.1 * 3600 * 88_200,
+      read: (offset, length) => (offset === 44 ? start.subarray(44, 52) : read(offset, length)),
+    };
+    await expect(openTape(endless)).rejects.toThrow(/limit of 12 hours/);
   });
 
   test("or read, however it is mutated", () => {

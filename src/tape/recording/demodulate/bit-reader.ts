@@ -1,5 +1,5 @@
 import { BitWriter } from "./bits.ts";
-import { type Doubt, GAP, near, noteDoubt, ROM, type Run, SECOND, speedOf } from "./passage.ts";
+import { bitsRead, type Doubt, GAP, near, noteDoubt, ROM, type Run, SECOND, speedOf } from "./passage.ts";
 import type { Edges, Tone } from "./tone.ts";
 
 /** The lengths of both pulses of a bit together. Their sum is the same however lopsided the halves are. */
@@ -82,7 +82,7 @@ export class BitReader {
   }
 
   get count(): number {
-    return this.runs.reduce((sum, run) => sum + run.count, 0);
+    return bitsRead(this);
   }
 
   /** The average length of each pulse of a 0 or a 1. */
@@ -117,15 +117,18 @@ export class BitReader {
       }
       bits.push(bit);
     }
-    let end = edges[i]!;
     // In hiss, the last pulse of all ends whenever it happens to, and a few stray bits may follow it.
+    const isFromStart = this.runs.length === 0;
     const closing = i - 2 * (bits.count & 7) - 2;
-    if (bits.count >= 8 && !this.isPlain(closing) && !this.isPlain(closing + 2)) {
+    if (isFromStart && bits.count >= 8 && !this.isPlain(closing) && !this.isPlain(closing + 2)) {
       const bit = this.firstHalf(closing);
       if (bit !== undefined) bits.set((bits.count & ~7) - 1, bit);
     }
+    // After a dropout, the count of bits cannot tell which is the last, so only their shape can.
+    for (let strays = 0; !isFromStart && strays < 8 && !this.isPlain(i - 2); strays++, i -= 2) bits.pop();
+    let end = edges[i]!;
     const endsInSilence = !this.strict || (edges[i + 2] ?? Infinity) - edges[i + 1]! > GAP;
-    const last = endsInSilence && (bits.count & 7) === 7 ? this.firstHalf(i) : undefined;
+    const last = endsInSilence && (!isFromStart || (bits.count & 7) === 7) ? this.firstHalf(i) : undefined;
     if (last !== undefined) {
       bits.push(last);
       end = Math.min(end + expected[last], edges[i + 2] ?? Infinity);

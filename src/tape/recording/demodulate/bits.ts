@@ -18,6 +18,10 @@ export class BitWriter {
     this.bytes[index]! |= bit << (7 - (this.count++ & 7));
   }
 
+  pop(): void {
+    this.set(--this.count, 0);
+  }
+
   set(index: number, bit: number): void {
     const mask = 0x80 >> (index & 7);
     this.bytes[index >> 3] = (this.bytes[index >> 3]! & ~mask) | (bit ? mask : 0);

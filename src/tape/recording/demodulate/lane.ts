@@ -1,5 +1,5 @@
 import type { RecordingChannel } from "../report.ts";
-import type { Passage, Span } from "./passage.ts";
+import type { Passage, Reading, Span } from "./passage.ts";
 
 /** One channel, listened to in one way. */
 export interface Lane {
@@ -7,7 +7,16 @@ export interface Lane {
   readonly trust: number;
 }
 
-export interface Heard<Kind extends Passage = Passage> extends Span {
+export interface Heard extends Span {
   readonly lane: Lane;
-  readonly passage: Kind;
+  readonly passage: Passage;
+}
+
+/** One block, as it was read in one take of a side. */
+export interface TakenBlock {
+  readonly take: number;
+  readonly lane: Lane;
+  readonly reading: Reading;
+  /** Whether its checksum is right and none of its bits is in doubt. */
+  readonly settled: boolean;
 }

@@ -63,6 +63,10 @@ export function noteDoubt(doubts: Doubt[], doubt: Doubt): void {
   if (doubts.length > MAX_DOUBTS) doubts.pop();
 }
 
+export function bitsRead({ runs }: Pick<Reading, "runs">): number {
+  return runs.reduce((sum, run) => sum + run.count, 0);
+}
+
 export function near(value: number, target: number, tolerance: number): boolean {
   return Math.abs(value - target) <= tolerance * target;
 }

@@ -15,6 +15,8 @@ export interface Stretch {
   readonly agreed: Uint8Array;
   readonly ours: Uint8Array;
   readonly theirs: Uint8Array;
+  /** When each of our bits begins, and when the last ends, in lengths of a 0. */
+  readonly ourTicks: Float64Array;
 }
 
 /** A way of looking for where two copies come together again. All are in ticks, but for `leastMatch` in bits. */
@@ -92,7 +94,12 @@ class Alignment {
       const rejoined = stretches.length < MOST_STRETCHES ? this.rejoin(endA, endB) : undefined;
       const agreed = a.bits.subarray(i, endA);
       [i, j] = rejoined ?? [a.bits.length, b.bits.length];
-      stretches.push({ agreed, ours: a.bits.subarray(endA, i), theirs: b.bits.subarray(endB, j) });
+      stretches.push({
+        agreed,
+        ours: a.bits.subarray(endA, i),
+        theirs: b.bits.subarray(endB, j),
+        ourTicks: a.ticks.subarray(endA, i + 1),
+      });
     }
     return stretches;
   }

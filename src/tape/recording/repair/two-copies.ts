@@ -1,5 +1,5 @@
 import { BitWriter } from "../demodulate/bits.ts";
-import { checkedBytes, type Reading } from "../demodulate/passage.ts";
+import { bitsRead, checkedBytes, type Reading, type Run } from "../demodulate/passage.ts";
 import { align, BREAK, type Stretch } from "./align.ts";
 
 /** Two readings that agree on less than this part of the shorter are not copies of one block. */
@@ -11,13 +11,44 @@ const MOST_CHOICES = 6;
 
 const isWhole = (version: Uint8Array): boolean => !version.includes(BREAK);
 
-/** The block, if two copies that are damaged in different places give exactly one with the right checksum. */
-export function repairFromCopy(damaged: Reading, other: Reading, announced?: number): Uint8Array | undefined {
+/** Two readings lined up, if they are copies of one block. */
+function asCopies(damaged: Reading, other: Reading): Stretch[] | undefined {
   const stretches = align(damaged, other);
   const agreed = stretches.reduce((sum, stretch) => sum + stretch.agreed.length, 0);
-  const lengths = [damaged, other].map(({ runs }) => runs.reduce((sum, run) => sum + run.count, 0));
+  const lengths = [damaged, other].map(bitsRead);
   if (agreed < LEAST_AGREEMENT * Math.min(...lengths)) return undefined;
-  if (agreed < Math.min(NAME_BITS, LEAST_AGREEMENT * Math.max(...lengths))) return undefined;
+  return agreed < Math.min(NAME_BITS, LEAST_AGREEMENT * Math.max(...lengths)) ? undefined : stretches;
+}
+
+/** A damaged reading with those of its breaks filled that another copy has whole. A third copy may fill the rest. */
+export function fillBreaks(damaged: Reading, other: Reading): Reading {
+  const stretches = asCopies(damaged, other);
+  if (!stretches) return damaged;
+  const tick = 2 * damaged.timing.zero;
+  const runs: Run[] = [];
+  let bits = new BitWriter();
+  let start = damaged.runs[0]!.start;
+  let end = start;
+  const push = (bit: number): void => {
+    bits.push(bit);
+    end += (1 + bit) * tick;
+  };
+  for (const { agreed, ours, theirs, ourTicks } of stretches) {
+    agreed.forEach(push);
+    (!isWhole(ours) && isWhole(theirs) && theirs.length > 0 ? theirs : ours).forEach((bit, i) => {
+      if (bit !== BREAK) return push(bit);
+      runs.push({ start, end, ...bits.take() });
+      bits = new BitWriter();
+      start = end += (ourTicks[i + 1]! - ourTicks[i]!) * tick;
+    });
+  }
+  return { ...damaged, runs: [...runs, { start, end, ...bits.take() }], doubts: [] };
+}
+
+/** The block, if two copies that are damaged in different places give exactly one with the right checksum. */
+export function repairFromCopy(damaged: Reading, other: Reading, announced?: number): Uint8Array | undefined {
+  const stretches = asCopies(damaged, other);
+  if (!stretches) return undefined;
   if (stretches.some(({ ours, theirs }) => !isWhole(ours) && !isWhole(theirs))) return undefined;
 
   const choices = stretches.filter(
