@@ -1,5 +1,6 @@
 /** The public API. A name that is here stays in every later release; what only our hosts need is in internal.ts. */
 
+export { listArchive, openTape } from "./audio/index.ts";
 export {
   type BasicFile,
   type Build,
@@ -88,8 +89,6 @@ export {
   describeFile,
   type Finding,
   identify,
-  listArchive,
-  openTape,
   printableName,
   type ReadOptions,
   type RecordingFault,

@@ -43,16 +43,12 @@ function suspectLine(file: TapeFile): string | undefined {
   return `its lines stop making sense ${where}, and LOAD stops with R Tape loading error`;
 }
 
-/** In a recording, everything before the first fault was heard clearly. */
-function bytesBeforeFault(tape: Tape, block: number | undefined): number | undefined {
-  const fault = tape.recording?.reports.find((report) => report.block === block)?.faults[0];
-  return fault?.kind === "dropout" || fault?.kind === "cut-off" ? fault.byte - 1 : undefined;
-}
-
 function betterConsequence(tape: Tape, finding: Finding): string | undefined {
   const file: TapeFile | undefined = tape.files[finding.file ?? -1];
   if (!file || tape.records[file.dataRecord ?? -1]?.block !== finding.block) return undefined;
-  const heard: number | undefined = bytesBeforeFault(tape, finding.block);
+  // Everything before the first dropout was heard clearly. The flag is not a part of the file.
+  const heard: number | undefined = finding.code === "dropout" ? (finding.unheard?.[0]?.[0] ?? 0) - 1 : undefined;
+  if (heard !== undefined && heard <= 0) return undefined;
   if (heard !== undefined || finding.code === "cut-off" || finding.code === "length") {
     return whatIsLeft(file, Math.min(heard ?? file.length, file.data.length));
   }

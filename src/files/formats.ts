@@ -1,6 +1,7 @@
+import { openTape } from "../audio/index.ts";
 import { isStateFile, readStateFile } from "../machine/index.ts";
 import type { SnapshotKind } from "../snapshot/index.ts";
-import { FOREIGN_FORMATS, identify, openTape, readTape, type TapeFormat } from "../tape/index.ts";
+import { FOREIGN_FORMATS, identify, readTape, type TapeFormat } from "../tape/index.ts";
 import type { Format, Sample } from "./format.ts";
 import { OTHER_MACHINES, OTHER_MACHINES_BY_NAME } from "./other-machines.ts";
 import { begins, isNamed, wholeFile } from "./source.ts";
@@ -122,6 +123,10 @@ export const FORMATS: readonly Format[] = [
   tape("pzx", "a PZX tape"),
   tape("csw", "a CSW tape"),
   { ...tape("wav", "a WAV recording"), isSlow: true },
+  { ...tape("flac", "a FLAC recording"), isSlow: true },
+  { ...tape("mp3", "an MP3 recording"), isSlow: true },
+  { ...tape("ogg", "an Ogg recording"), isSlow: true, extensions: ["ogg", "oga", "opus"] },
+  { ...tape("aiff", "an AIFF recording"), isSlow: true, extensions: ["aiff", "aif", "aifc"] },
   state,
   { ...unparsed("replay", "rzx", "an RZX recording", LARGEST_REPLAY), sniff: begins("RZX!") },
   // A ROM can begin with anything and a POK file is text, so these two go by their names.

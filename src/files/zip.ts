@@ -1,4 +1,5 @@
-import { type ArchiveEntry, listArchive, TapeError, type TapeInput } from "../tape/index.ts";
+import { listArchive } from "../audio/index.ts";
+import { type ArchiveEntry, TapeError, type TapeInput } from "../tape/index.ts";
 import type { Contents, FileOptions, Format } from "./format.ts";
 import { forSpectrum, identifyFile, refusal } from "./identify.ts";
 

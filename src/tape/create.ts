@@ -1,5 +1,6 @@
 import type { Block } from "./blocks.ts";
 import { type BareFile, findFiles } from "./files.ts";
+import { notedFindings } from "./finding-notes.ts";
 import { blockFindings, fileFindings } from "./findings.ts";
 import { otherComputerFindings } from "./other-computers.ts";
 import { findRecords, recordsAlong } from "./records.ts";
@@ -12,8 +13,10 @@ export function assemble(format: TapeFormat, parsed: ParsedTape): Tape {
   const records: TapeRecord[] = findRecords(blocks);
   const { reached, unreached } = routeOf(blocks);
   const files: BareFile[] = findFiles(records, recordsAlong(records, [...reached, ...unreached]));
+  const noted: Finding[] = notedFindings({ blocks, records, files });
+  const known: Finding[] = [...parsed.findings, ...noted];
   const fileOfBlock: Map<number | undefined, number> = new Map();
-  if (parsed.findings.length > 0) {
+  if (known.length > 0) {
     files.forEach(({ headerRecord = -1, dataRecord = -1 }, file) => {
       for (const record of [records[headerRecord], records[dataRecord]])
         if (record) fileOfBlock.set(record.block, file);
@@ -21,15 +24,15 @@ export function assemble(format: TapeFormat, parsed: ParsedTape): Tape {
   }
   // A reader that has found a block's damage knows more of its cause than the bytes can tell.
   const explained: Set<number | undefined> = new Set(
-    format === "wav" ? parsed.findings.filter(({ severity }) => severity === "error").map(({ block }) => block) : [],
+    [...parsed.findings.filter(({ toRecord }) => toRecord), ...noted]
+      .filter(({ severity }) => severity === "error")
+      .map(({ block }) => block),
   );
   const findings: Finding[] = [
     ...otherComputerFindings(blocks, records, files),
     ...fileFindings(blocks, records, files).filter(({ block }) => !explained.has(block)),
     ...blockFindings(blocks, records),
-    ...parsed.findings.map((each) =>
-      fileOfBlock.has(each.block) ? { ...each, file: fileOfBlock.get(each.block) } : each,
-    ),
+    ...known.map((each) => (fileOfBlock.has(each.block) ? { ...each, file: fileOfBlock.get(each.block) } : each)),
   ].sort((a, b) => (a.offset ?? a.seconds ?? 0) - (b.offset ?? b.seconds ?? 0));
   const health: Health[] = files.map(() => "good");
   for (const { file, severity } of findings) {

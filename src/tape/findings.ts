@@ -13,7 +13,7 @@ const MEMORY_SIZE: number = 0x10000;
 const LOADING_ERROR: string = "LOAD stops with R Tape loading error";
 
 /** "data of HANGMAN". */
-function roleOf(file: BareFile, record: number): string {
+export function roleOf(file: BareFile, record: number): string {
   if (!file.header) return "headerless data";
   return `${record === file.headerRecord ? "header" : "data"} of ${file.name || "a file with no name"}`;
 }

@@ -39,7 +39,7 @@ type Row = readonly [id: string, name: string, sniff: ForeignFormat["sniff"], ad
 
 const NOT_A_TAPE: string = ", not a tape";
 const UNPACK: string = ": unpack it first";
-const CONVERT: string = ": convert it to WAV first";
+const CONVERT: string = ": convert it to FLAC or WAV first";
 
 const PROGRAMS: readonly Row[] = [
   ["ace-tape", "a Jupiter Ace tape", isAceTape],
@@ -53,11 +53,6 @@ const PROGRAMS: readonly Row[] = [
   ["rzx", "an RZX recording", begins("RZX!"), NOT_A_TAPE],
   ["dsk", "a disk image", begins("MV - CPC", "EXTENDED CPC DSK"), NOT_A_TAPE],
   ["scl", "a TR-DOS disk image", isScl, NOT_A_TAPE],
-  ["mp3", "an MP3 recording", begins("ID3"), CONVERT],
-  ["rf64", "an RF64 recording", begins("RF64"), ": convert it to a WAV of up to 2 GB first"],
-  ["flac", "a FLAC recording", begins("fLaC"), CONVERT],
-  ["ogg", "an Ogg recording", begins("OggS"), CONVERT],
-  ["aiff", "an AIFF recording", (head) => hasText(head, 0, "FORM") && hasText(head, 8, "AIF"), CONVERT],
   ["mp4", "an MP4 recording", (head) => head[0] === 0 && hasText(head, 4, "ftyp"), CONVERT],
   ["gzip", "a gzip file", begins("\x1f\x8b\x08"), UNPACK],
   ["7z", "a 7-Zip archive", begins("7z\xbc\xaf"), UNPACK],

@@ -4,6 +4,7 @@ import { CSW_SIGNATURE } from "./formats/csw.ts";
 import { PZX_SIGNATURE } from "./formats/pzx-read.ts";
 import { nextHeader, startsLikeTap, walksLikeTap } from "./formats/tap.ts";
 import { TZX_SIGNATURE } from "./formats/tzx-layout.ts";
+import { identifyAudio } from "./recording/index.ts";
 import type { TapeFormat } from "./tape.ts";
 
 /** Enough of a file's start for `identify`: it holds a TAP's longest first block. */
@@ -23,7 +24,8 @@ export function identify(bytes: Uint8Array, name: string = ""): TapeFormat | "zi
   if (hasText(bytes, 0, TZX_SIGNATURE)) return "tzx";
   if (hasText(bytes, 0, PZX_SIGNATURE)) return "pzx";
   if (hasText(bytes, 0, CSW_SIGNATURE)) return "csw";
-  if (hasText(bytes, 0, "RIFF") && hasText(bytes, 8, "WAVE")) return "wav";
+  const audio: TapeFormat | undefined = identifyAudio(bytes);
+  if (audio) return audio;
   if (ZIP_SIGNATURES.some((signature) => hasText(bytes, 0, signature))) return "zip";
   if (foreignFormat(bytes)) return undefined;
   if (walksLikeTap(bytes)) return "tap";

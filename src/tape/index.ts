@@ -4,6 +4,7 @@ export { createTape } from "./create.ts";
 export { describeBlock, describeFile } from "./describe.ts";
 export { tapeSeconds } from "./duration.ts";
 export { TapeError } from "./error.ts";
+export { findingNotes } from "./finding-notes.ts";
 export { cannotOpen, FOREIGN_FORMATS } from "./foreign.ts";
 export { identify } from "./identify.ts";
 export { type ArchiveEntry, listArchive, openTape } from "./open.ts";
@@ -11,6 +12,8 @@ export { type PlayerOptions, TAPE_END, TAPE_SELECT, TAPE_STOP, TapePlayer } from
 export type { TapePosition } from "./position.ts";
 export { type ReadOptions, readTape } from "./read.ts";
 export {
+  type AudioDecoder,
+  type AudioStream,
   type BlockReport,
   decodePulses,
   type RecordingFault,

@@ -2,7 +2,7 @@ import { TapeError } from "./error.ts";
 import { identify, SNIFF_BYTES } from "./identify.ts";
 import { checkImageSize, MAX_IMAGE_BYTES } from "./limits.ts";
 import { notATape, type ReadOptions, readTape, recordedTape } from "./read.ts";
-import { readRecording } from "./recording/index.ts";
+import { isAudioFormat, readRecording } from "./recording/index.ts";
 import { type ByteSource, readAt, sourceOf, type TapeInput } from "./source.ts";
 import type { Finding, Tape, TapeFormat } from "./tape.ts";
 import { counted, printable } from "./text.ts";
@@ -38,7 +38,7 @@ function archiveEntry({ path, entry, format, problem, source }: ZippedFile): Arc
   };
   const matches = (contents: Uint8Array): boolean => contents.length === entry.size && crc32(contents) === entry.crc;
   const open = async (options: ReadOptions = {}): Promise<Tape> => {
-    if (format === "wav") return openTape(await source(), options);
+    if (isAudioFormat(format)) return openTape(await source(), options);
     const contents: Uint8Array = await bytes();
     const isWhole: boolean = matches(contents);
     if (!isWhole && !identify(contents, path))
@@ -74,7 +74,7 @@ export async function openTape(file: TapeInput, options: ReadOptions = {}): Prom
   const start: Uint8Array = await readAt(source, 0, SNIFF_BYTES);
   const format: TapeFormat | "zip" | undefined = identify(start, options.name);
   if (format === "zip") return openFirstTape(source, options);
-  if (format === "wav") return recordedTape(await readRecording(source, options));
+  if (isAudioFormat(format)) return recordedTape(await readRecording(source, options));
   if (!format && source.size > MAX_IMAGE_BYTES) throw notATape(start, source.size);
   checkImageSize(source.size);
   return readTape(source.size > start.length ? await readAt(source, 0, source.size) : start, options);

@@ -7,7 +7,7 @@ import { readTap } from "./formats/tap.ts";
 import { readTzx } from "./formats/tzx-read.ts";
 import { identify } from "./identify.ts";
 import { checkImageSize, MAX_IMAGE_BYTES } from "./limits.ts";
-import { type Recording, type RecordingOptions, readRecordingSync } from "./recording/index.ts";
+import { isAudioFormat, type Recording, type RecordingOptions, readRecordingSync } from "./recording/index.ts";
 import type { ParsedTape, Tape, TapeFormat } from "./tape.ts";
 
 export interface ReadOptions extends RecordingOptions {
@@ -22,21 +22,23 @@ export function notATape(start: Uint8Array, size: number = start.length): TapeEr
   if (foreign) return cannotOpen(foreign);
   if (size === 0) return new TapeError("The file is empty.", { code: "empty" });
   const limit: string = size > MAX_IMAGE_BYTES ? ", and is past the limit of 64 MB for a tape image" : "";
-  return new TapeError(`This is not a tape${limit}: TAP, TZX, PZX, CSW, WAV and ZIP can be read.`, {
+  return new TapeError(`This is not a tape${limit}: TAP, TZX, PZX, CSW, recordings and ZIP can be read.`, {
     code: "unknown-format",
   });
 }
 
-export function recordedTape({ blocks, findings, ...rest }: Recording): Tape {
-  return { ...assemble("wav", { blocks, findings }), recording: rest };
+export function recordedTape({ format, blocks, findings, ...rest }: Recording): Tape {
+  return { ...assemble(format, { blocks, findings }), recording: rest };
 }
 
-/** Reads a TAP, TZX, PZX, CSW or WAV file. Damage becomes findings; only a file with nothing to keep throws. */
+/** Reads a TAP, TZX, PZX, CSW, WAV or AIFF file. Damage becomes findings; only a file with nothing to keep throws. */
 export function readTape(bytes: Uint8Array, options: ReadOptions = {}): Tape {
   const format: TapeFormat | "zip" | undefined = identify(bytes, options.name);
   if (!format) throw notATape(bytes);
   if (format === "zip") throw new TapeError("This is a ZIP archive: open it with openTape.");
-  if (format === "wav") return recordedTape(readRecordingSync(bytes, options));
+  if (isAudioFormat(format)) return recordedTape(readRecordingSync(bytes, options));
+  if (options.takes?.length)
+    throw new TapeError("This is no recording, so it cannot have further takes.", { code: "not-audio" });
   checkImageSize(bytes.length);
   // Blocks are views of these bytes, and a subclass such as Node's Buffer would pass its own ways on to them.
   const parsed: ParsedTape = IMAGE_READERS[format](new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));

@@ -1,7 +1,7 @@
 import type { Block, Origin, Timing } from "./blocks.ts";
-import type { RecordingReport } from "./recording/report.ts";
+import type { AudioFormat, RecordingReport } from "./recording/report.ts";
 
-export type TapeFormat = "tap" | "tzx" | "pzx" | "csw" | "wav";
+export type TapeFormat = "tap" | "tzx" | "pzx" | "csw" | AudioFormat;
 
 /** A tape, whatever file it came from. It is plain data, and is never changed. */
 export interface Tape {
@@ -12,7 +12,7 @@ export interface Tape {
   readonly records: readonly TapeRecord[];
   readonly files: readonly TapeFile[];
   readonly findings: readonly Finding[];
-  /** For a WAV: how each block was heard, with the waveform around each fault. */
+  /** For a recording: how each block was heard, with the waveform around each fault. */
   readonly recording?: RecordingReport;
 }
 
@@ -80,6 +80,8 @@ export interface TapeFile {
   readonly health: Health;
 }
 
+export type ByteRange = readonly [from: number, to: number];
+
 /** Something that the tape's owner should know. */
 export interface Finding extends Origin {
   /** "error": something will not load. "warning": it may not. "note": nothing is lost. "repair": we changed bytes. */
@@ -94,6 +96,10 @@ export interface Finding extends Origin {
   readonly message: string;
   /** The part of the message that gives the consequence, for a caller that knows the contents and can say more. */
   readonly consequence?: string;
+  /** The bytes of the block that were lost or are in doubt, where the flag is byte 0. */
+  readonly unheard?: readonly ByteRange[];
+  /** If the bytes cannot show this: what a TZX or PZX of the tape is to record of the block, as "is a repair…". */
+  readonly toRecord?: string;
 }
 
 /** What a reader makes of a file, before records and files are looked for. */
