@@ -33,14 +33,15 @@ export function joinTakes(
     };
     const opening: Sequel = { blocks: [] };
     let sequel: Sequel = opening;
-    toBlocks(passages, { end, recorded: true, contents }).forEach((block, index) => {
+    for (const [index, block] of toBlocks(passages, { end, recorded: true, contents }).entries()) {
       const reading: Reading | undefined = readingAt.get(index);
-      if (!reading) return void sequel.blocks.push(block);
-      sequel.next = reading;
-      sequel = { blocks: [] };
-      sequels.set(reading, sequel);
-      dataOf.set(reading, block);
-    });
+      if (reading) {
+        sequel.next = reading;
+        sequel = { blocks: [] };
+        sequels.set(reading, sequel);
+        dataOf.set(reading, block);
+      } else sequel.blocks.push(block);
+    }
     return opening;
   });
 

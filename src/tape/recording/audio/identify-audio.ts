@@ -21,7 +21,7 @@ export function identifyAudio(head: Uint8Array): AudioFormat | undefined {
   if (has(0, "FORM") && has(8, "AIFF", "AIFC")) return "aiff";
   if (has(0, "OggS")) return "ogg";
   // Some programs put an MP3's kind of tag in front of a FLAC.
-  const isTagged: boolean = has(0, "ID3") && !(head[3]! > 4);
+  const isTagged: boolean = has(0, "ID3");
   if (has(isTagged ? id3Length(head, 0) : 0, "fLaC")) return "flac";
   return isTagged || hasMpegFrames(head, 0, 4) ? "mp3" : undefined;
 }

@@ -35,12 +35,14 @@ export function fillBreaks(damaged: Reading, other: Reading): Reading {
   };
   for (const { agreed, ours, theirs, ourTicks } of stretches) {
     agreed.forEach(push);
-    (!isWhole(ours) && isWhole(theirs) && theirs.length > 0 ? theirs : ours).forEach((bit, i) => {
-      if (bit !== BREAK) return push(bit);
-      runs.push({ start, end, ...bits.take() });
-      bits = new BitWriter();
-      start = end += (ourTicks[i + 1]! - ourTicks[i]!) * tick;
-    });
+    const version = !isWhole(ours) && isWhole(theirs) && theirs.length > 0 ? theirs : ours;
+    for (const [i, bit] of version.entries()) {
+      if (bit === BREAK) {
+        runs.push({ start, end, ...bits.take() });
+        bits = new BitWriter();
+        start = end += (ourTicks[i + 1]! - ourTicks[i]!) * tick;
+      } else push(bit);
+    }
   }
   return { ...damaged, runs: [...runs, { start, end, ...bits.take() }], doubts: [] };
 }
