@@ -1,19 +1,25 @@
 import {
-  CODE,
   type Dialect,
   decodeNumber,
   decodeText,
   dialectUsed,
   LINE_HEADER_SIZE,
-  type Piece,
   type ProgramLine,
   readLines,
-  scanLine,
   TOKEN,
 } from "../basic-rom/index.ts";
-import type { TapeFile } from "../tape/index.ts";
+import type { FileType, TapeFile } from "../tape/index.ts";
 import type { ModelChoice } from "./choice.ts";
-import { type Hardware, hardwareAt, PAGING_PORT } from "./ports.ts";
+import { type Extension, extensionOf } from "./extensions.ts";
+import { type Hardware, hardwareAt, PAGING_PORT, type Use } from "./ports.ts";
+import { argumentsOf, hasKeyword, literalAt, type Statement, statementsOf, stringAt } from "./statements.ts";
+
+/** A LOAD or MERGE in a program. */
+export interface Request {
+  readonly type: FileType;
+  /** Undefined if it is worked out, as when the user is asked for it. */
+  readonly name: string | undefined;
+}
 
 /** What a program's text gives away. */
 export interface BasicClues {
@@ -22,40 +28,31 @@ export interface BasicClues {
   readonly hardware: Hardware[];
   /** It runs machine code, or writes to a port that it works out, so only running it shows what it needs. */
   opaque: boolean;
-  loadsFiles: boolean;
-  loadsProgram: boolean;
+  /** Its lines make sense. Data that was saved under a program's header has none that do. */
+  readonly isBasic: boolean;
+  readonly requests: Request[];
+  /** The commands that begin its statements. */
+  readonly commands: Set<number>;
+  /** It keeps BANK_M up to date, without which 128 BASIC undoes its paging. */
+  setsBankCopy: boolean;
+  readonly uses: Set<Use>;
+  extension?: Extension;
+  /** What may be machine code: REM lines, lines that are not text, and the numbers in DATA statements. */
+  readonly code: ArrayLike<number>[];
+  /** The addresses that USR is given. */
+  readonly calls: number[];
 }
 
 const PROG_48K: number = 23_755;
-const PROG_TS2068: number = 26_710;
-/** BANK_M, the 128K's copy of its paging port. */
-const BANK_M: number = 23_388;
-/** Larken's disk system for the TS2068 takes over the next statement after a call to this address. */
-const LARKEN_ENTRY: number = 100;
+export const PROG_TS2068: number = 26_710;
+/** The 128K's copy of its paging port. */
+export const BANK_M: number = 23_388;
+const KEMPSTON_PORT: number = 31;
 const NAMES_TS2068: RegExp = /^(?!.*spectrum).*\b(T\/?S|Timex)[ -]?2068\b/i;
 const LONGEST_REMARK: number = 256;
-/** In pieces: a keyword, its digits, the hidden number and what ends it. */
-const LONGEST_LITERAL: number = 16;
-const [SLASH, BANG, COMMA] = [0x2f, 0x21, 0x2c];
+const [BANG, DOLLAR, STICK, SOUND, PLAY] = [0x21, 0x24, 0x7c, 0x7d, 0xa4];
 const FILE_COMMANDS: readonly number[] = [TOKEN.LOAD, TOKEN.SAVE, TOKEN.MERGE, TOKEN.VERIFY];
-const CLUE_BYTES: readonly number[] = [...FILE_COMMANDS, TOKEN.USR, TOKEN.OUT, TOKEN.POKE, TOKEN.REM, SLASH];
-const NOT_PROGRAMS: readonly number[] = [TOKEN.CODE, TOKEN.DATA, TOKEN.SCREEN$];
-
-/** The number that stands alone at a place in a statement, as digits or as VAL "digits", and the place after it. */
-function literalAt(body: Uint8Array, pieces: readonly Piece[], at: number): [value: number | undefined, next: number] {
-  let value: number = Number.NaN;
-  let next: number = at;
-  if (pieces[at]?.code === TOKEN.VAL && pieces[at + 1]?.kind === "string") {
-    const { from, to } = pieces[at + 1]!;
-    value = Number(String.fromCharCode(...body.subarray(from + 1, Math.min(to - 1, from + 20))));
-    next = at + 2;
-  } else {
-    while (pieces[next]?.kind === "character" && /[\d.e]/i.test(String.fromCharCode(pieces[next]!.code))) next++;
-    if (pieces[next]?.kind === "hidden-number") value = decodeNumber(body, pieces[next++]!.from + 1);
-  }
-  const standsAlone: boolean = [undefined, COMMA, CODE.colon].includes(pieces[next]?.code);
-  return [standsAlone && !Number.isNaN(value) ? value : undefined, next];
-}
+const PRINTER_COMMANDS: readonly number[] = [TOKEN.LPRINT, TOKEN.LLIST, TOKEN.COPY];
 
 function isInComment(lines: readonly ProgramLine[], offset: number): boolean {
   return lines.some(
@@ -66,66 +63,89 @@ function isInComment(lines: readonly ProgramLine[], offset: number): boolean {
   );
 }
 
-/** Most lines have no byte that a clue needs, and splitting them all would slow the start of every tape. */
-function mayHoldClue(body: Uint8Array): boolean {
-  const hasAddress: boolean = body.includes(PROG_TS2068 & 0xff) && body.includes(PROG_TS2068 >> 8);
-  return hasAddress || CLUE_BYTES.some((code) => body.includes(code));
-}
-
 function needs(model: "128" | "ts2068", what: string): ModelChoice {
   return { model, reason: `its BASIC ${what}` };
 }
 
-/** A sign of a model's own BASIC in one piece of a line. `pieces` begins with that piece. */
-function dialectClue(
-  body: Uint8Array,
-  pieces: readonly Piece[],
-  lines: readonly ProgramLine[],
-): ModelChoice | undefined {
-  const { kind, code, from, to } = pieces[0]!;
-  if (kind === "hidden-number" && decodeNumber(body, from + 1) === PROG_TS2068) {
-    return needs("ts2068", "knows the address at which a TS2068 keeps its program");
+/** A sign of a model's own BASIC in a statement that has none of that model's keywords. */
+function dialectClue(statement: Statement, lines: readonly ProgramLine[]): ModelChoice | undefined {
+  const { body, pieces } = statement;
+  if (FILE_COMMANDS.includes(pieces[0]?.code ?? 0) && pieces[1]?.code === BANG)
+    return needs("128", "uses the 128K's RAM disk");
+  for (const { kind, from, to } of pieces) {
+    if (kind === "hidden-number" && decodeNumber(body, from + 1) === PROG_TS2068) {
+      return needs("ts2068", "knows the address at which a TS2068 keeps its program");
+    }
+    if (kind === "comment" && NAMES_TS2068.test(decodeText(body.subarray(from, Math.min(to, from + LONGEST_REMARK))))) {
+      return needs("ts2068", "says in a REM line that it is for the TS2068");
+    }
   }
-  if (kind === "comment" && NAMES_TS2068.test(decodeText(body.subarray(from, Math.min(to, from + LONGEST_REMARK))))) {
-    return needs("ts2068", "says in a REM line that it is for the TS2068");
-  }
-  if (kind !== "keyword" || code !== TOKEN.USR) return undefined;
-  const [address = -1] = literalAt(body, pieces, 1);
-  if (address === LARKEN_ENTRY) return needs("ts2068", "calls Larken's disk system for the TS2068");
-  const isTimexOnly: boolean = isInComment(lines, address - PROG_TS2068) && !isInComment(lines, address - PROG_48K);
-  return isTimexOnly ? needs("ts2068", "calls code in a REM line at the address that it has on a TS2068") : undefined;
+  const isTimexOnly = (address: number = -1): boolean =>
+    isInComment(lines, address - PROG_TS2068) && !isInComment(lines, address - PROG_48K);
+  return argumentsOf(statement, TOKEN.USR).some(isTimexOnly)
+    ? needs("ts2068", "calls code in a REM line at the address that it has on a TS2068")
+    : undefined;
 }
 
-/** Notes what a statement's command asks for. */
-function readCommand(body: Uint8Array, pieces: readonly Piece[], clues: BasicClues): void {
-  const [code = 0, mark] = [pieces[0]?.code, pieces[1]?.code];
-  const isFileCommand: boolean = FILE_COMMANDS.includes(code);
-  if (isFileCommand && mark === BANG) clues.dialect ??= needs("128", "uses the 128K's RAM disk");
-  if ((isFileCommand || code === TOKEN.LET) && mark === SLASH) {
-    clues.dialect ??= needs("ts2068", "has commands of Oliger's disk system for the TS2068");
-  }
-  if (code !== TOKEN.OUT && code !== TOKEN.POKE) return;
-  const [place, comma] = literalAt(body, pieces, 1);
-  const [value] = literalAt(body, pieces, comma + 1);
-  const port: number | undefined = code === TOKEN.OUT ? place : place === BANK_M ? PAGING_PORT : undefined;
+function requestIn(statement: Statement): Request {
+  const { pieces } = statement;
+  const isArray: boolean = hasKeyword(statement, TOKEN.DATA);
+  const isText: boolean = pieces.at(-3)?.code === DOLLAR;
+  const isCode: boolean = hasKeyword(statement, TOKEN.CODE, TOKEN.SCREEN$);
+  const isLiteral: boolean = pieces.length === 2 || pieces[2]?.kind === "keyword";
+  return {
+    type: isArray ? (isText ? "characters" : "numbers") : isCode ? "code" : "program",
+    name: isLiteral ? stringAt(statement, 1)?.slice(0, 10).trimEnd() : undefined,
+  };
+}
+
+function readPortWrite(statement: Statement, clues: BasicClues): void {
+  const [place, comma] = literalAt(statement, 1);
+  const [value] = literalAt(statement, comma + 1);
+  const isOut: boolean = statement.pieces[0]!.code === TOKEN.OUT;
+  clues.setsBankCopy ||= !isOut && place === BANK_M;
+  const port: number | undefined = isOut ? place : place === BANK_M ? PAGING_PORT : undefined;
   const hardware: Hardware | undefined = port === undefined ? undefined : hardwareAt(port, value);
   if (hardware) clues.hardware.push(hardware);
-  clues.opaque ||= code === TOKEN.OUT && port === undefined;
+  clues.opaque ||= isOut && port === undefined;
 }
 
-function statementsOf(body: Uint8Array): Piece[][] {
-  const statements: Piece[][] = [];
-  for (const piece of scanLine(body)) {
-    statements[piece.statement - 1] ??= [];
-    if (piece.kind !== "control" && piece.code !== CODE.space) statements[piece.statement - 1]!.push(piece);
+function readStatement(statement: Statement, data: number[], clues: BasicClues): void {
+  const { body, pieces } = statement;
+  const command: number = pieces[0]?.code ?? 0;
+  clues.commands.add(command);
+  if (command === TOKEN.OUT || command === TOKEN.POKE) readPortWrite(statement, clues);
+  if (command === TOKEN.REM && pieces[1]) clues.code.push(body.subarray(pieces[1].from));
+  if (command === TOKEN.DATA) {
+    for (const { kind, from } of pieces) if (kind === "hidden-number") data.push(decodeNumber(body, from + 1));
   }
-  return statements;
+  if (PRINTER_COMMANDS.includes(command)) clues.uses.add("printer");
+  if (command === SOUND || command === PLAY) clues.uses.add("AY sound");
+  const readsPort = (at: number): boolean =>
+    pieces[at]!.code === TOKEN.IN && [1, 2, 3].some((step) => isNumberAt(statement, at + step, KEMPSTON_PORT));
+  if (pieces.some(({ kind, code }, at) => (kind === "character" && code === STICK) || readsPort(at)))
+    clues.uses.add("joystick");
 }
 
-export function basicClues(file: TapeFile): BasicClues {
-  const clues: BasicClues = { hardware: [], opaque: false, loadsFiles: false, loadsProgram: false };
+function isNumberAt({ body, pieces }: Statement, at: number, value: number): boolean {
+  return pieces[at]?.kind === "hidden-number" && decodeNumber(body, pieces[at].from + 1) === value;
+}
+
+function readClues(file: TapeFile): BasicClues {
   const program: Uint8Array = file.data.subarray(0, file.header?.parameter2);
   const { lines } = readLines(program);
+  const data: number[] = [];
+  const clues: BasicClues = {
+    hardware: [],
+    opaque: false,
+    isBasic: lines.some(({ body, number }) => number < 10_000 && statementsOf(body)[0]?.pieces[0]?.kind === "keyword"),
+    requests: [],
+    commands: new Set(),
+    setsBankCopy: false,
+    uses: new Set(),
+    code: [data],
+    calls: [],
+  };
   const dialect: Dialect = dialectUsed(program);
   if (dialect !== "48")
     clues.dialect = needs(dialect, `uses the ${dialect === "128" ? "128K" : "TS2068"}'s own keywords`);
@@ -133,23 +153,35 @@ export function basicClues(file: TapeFile): BasicClues {
   for (const { body, terminated } of lines) {
     // Protected loaders hide their USR in lines that only the ROM can follow.
     clues.opaque ||= !terminated;
-    if (!mayHoldClue(body)) continue;
-    const statements: Piece[][] = statementsOf(body);
+    const statements: Statement[] = statementsOf(body);
     // Machine code in a line is full of bytes that only look like clues.
     const isText: boolean =
-      terminated && !statements.flat().some(({ kind, code }) => kind === "character" && code > 0x7f);
-    for (const pieces of statements) {
-      const has = (codes: readonly number[]): boolean =>
-        pieces.some(({ kind, code }) => kind === "keyword" && codes.includes(code));
-      clues.opaque ||= pieces.some(({ code }, i) => code === TOKEN.USR && pieces[i + 1]?.kind !== "string");
-      if (has([TOKEN.LOAD, TOKEN.MERGE])) {
-        clues.loadsFiles = true;
-        clues.loadsProgram ||= !has(NOT_PROGRAMS);
-      }
-      if (!isText) continue;
-      readCommand(body, pieces, clues);
-      for (const i of pieces.keys()) clues.dialect ??= dialectClue(body, pieces.slice(i, i + LONGEST_LITERAL), lines);
-    }
+      terminated &&
+      statements.every(({ pieces }) =>
+        pieces.every(({ kind, code }, at) => kind !== "character" || code < 0x80 || (at === 0 && code === PLAY)),
+      );
+    if (!isText) clues.code.push(body);
+    statements.forEach((statement, index) => {
+      const calls: (number | undefined)[] = argumentsOf(statement, TOKEN.USR);
+      clues.opaque ||= calls.length > 0;
+      if (calls.length > 0) clues.uses.add("machine code");
+      const command: number | undefined = statement.pieces[0]?.code;
+      if (command === TOKEN.LOAD || command === TOKEN.MERGE) clues.requests.push(requestIn(statement));
+      if (!isText) return;
+      readStatement(statement, data, clues);
+      clues.dialect ??= dialectClue(statement, lines);
+      const extension: Extension | undefined = extensionOf(statement, statements[index + 1]);
+      clues.extension ??= extension;
+      if (extension?.isForTs2068) clues.dialect ??= needs("ts2068", `has commands of ${extension.name} for the TS2068`);
+      if (!extension) clues.calls.push(...calls.filter((address) => address !== undefined));
+    });
   }
   return clues;
+}
+
+const known: WeakMap<TapeFile, BasicClues> = new WeakMap();
+
+export function basicClues(file: TapeFile): BasicClues {
+  if (!known.has(file)) known.set(file, readClues(file));
+  return known.get(file)!;
 }

@@ -1,8 +1,12 @@
+import { wordBytes } from "../bytes.ts";
+import { hasUsr0Mode } from "../machine/index.ts";
 import type { Block, HardwareEntry, Tape, TapeFile } from "../tape/index.ts";
 import { MODELS, type ModelId } from "../ula/index.ts";
 import { type BasicClues, basicClues } from "./basic-clues.ts";
 import type { ModelChoice } from "./choice.ts";
-import { type Hardware, hardwareInCode, mostTelling } from "./ports.ts";
+import { type Hardware, hardwareInCode, mostTelling, PAGING } from "./ports.ts";
+import { CALL, romTargets } from "./rom-calls.ts";
+import { chainFrom } from "./titles.ts";
 
 /** What can be told of a program's model without running it. */
 export interface Evidence {
@@ -10,6 +14,14 @@ export interface Evidence {
   readonly sure?: ModelChoice;
   /** Whether a trial could tell more. */
   readonly opaque: boolean;
+  /** It has the 128K's own keywords. */
+  readonly needs128Basic: boolean;
+  /** Its BASIC pages memory in a way that 128 BASIC would undo. */
+  readonly needsUsr0: boolean;
+  /** The addresses in the ROM that its machine code seems to call. */
+  romTargets(): Set<number>;
+  /** What the other programs on its tape suggest. */
+  fromNeighbours(): ModelChoice | undefined;
   /** The best guess, for a program that has not shown what it needs. `fits48K`: it was seen to load and run on one. */
   guess(fits48K: boolean): ModelChoice | undefined;
 }
@@ -22,6 +34,7 @@ const [COMPUTER, SOUND_DEVICE, AY_CHIP] = [0, 3, 0];
 const [USES, DOES_NOT_RUN] = [1, 3];
 /** All of a 48K's memory, a loading screen and a loader, with room for what protection schemes load and throw away. */
 const MOST_FOR_48K: number = 72_000;
+const [SCREEN, SCREEN_LENGTH] = [16_384, 6912];
 
 function hardwareList(tape: Tape): HardwareEntry[] {
   return tape.blocks.flatMap((block) => (block.kind === "hardware" ? block.entries : []));
@@ -46,33 +59,18 @@ function fromHardwareList(tape: Tape): ModelChoice | undefined {
     reason: `the tape's hardware list says that it ${what}`,
   });
   const used: ModelId[] = computers(list, (use) => use === USES);
-  const special: ModelId | undefined = used.find((model) => model !== "48" && model !== "16");
+  const special: ModelId | undefined = used.find((model) => MODELS[model].paging !== "none");
   if (special) return says(special, `uses the ${MODELS[special].name}`);
   const usesAy: boolean = list.some(({ type, id, use }) => type === SOUND_DEVICE && id === AY_CHIP && use === USES);
   const runs: ModelId[] = computers(list, (use) => use !== DOES_NOT_RUN);
   const withAy: ModelId | undefined = [...runs, "128" as const].find((model) => MODELS[model].sound !== "beeper");
   if (usesAy && withAy && !barred.includes(withAy)) return says(withAy, "uses the AY sound chip");
   // What runs on a 16K runs on a 48K, unless the list says otherwise.
-  if (runs[0])
-    return says(runs[0] === "16" && !barred.includes("48") ? "48" : runs[0], `runs on the ${MODELS[runs[0]].name}`);
+  const [first] = runs;
+  const mayBe48K: boolean = first !== undefined && MODELS[first].paging === "none" && !barred.includes("48");
+  if (first) return says(mayBe48K ? "48" : first, `runs on the ${MODELS[first].name}`);
   const left: ModelId | undefined = PREFERRED.find((model) => !barred.includes(model));
   return barred.includes("48") && left ? says(left, "does not run on a 48K") : undefined;
-}
-
-/** A program, the files after it that it could load, and the clues in the programs among them. */
-function chainFrom(tape: Tape, first: number): { files: TapeFile[]; clues: BasicClues[] } {
-  const files: TapeFile[] = [];
-  const clues: BasicClues[] = [];
-  for (let index = first; index < tape.files.length; index++) {
-    const file: TapeFile = tape.files[index]!;
-    const last: BasicClues | undefined = clues.at(-1);
-    const isLoaded: boolean | undefined =
-      file.type === "program" ? last?.loadsProgram : last?.loadsFiles || last?.opaque;
-    if (index > first && !isLoaded) break;
-    files.push(file);
-    if (file.type === "program") clues.push(basicClues(file));
-  }
-  return { files, clues };
 }
 
 function guessFrom(tape: Tape, files: readonly TapeFile[], name: string, fits48K: boolean): ModelChoice | undefined {
@@ -98,17 +96,48 @@ function guessFrom(tape: Tape, files: readonly TapeFile[], name: string, fits48K
     : undefined;
 }
 
+function cluesIn(files: readonly TapeFile[]): BasicClues[] {
+  return files.filter(({ type }) => type === "program").map(basicClues);
+}
+
+function romTargetsIn(files: readonly TapeFile[], clues: readonly BasicClues[]): Set<number> {
+  const targets: Set<number> = new Set();
+  const isCode = ({ type, address, length }: TapeFile): boolean =>
+    type === "headerless" || (type === "code" && !(address === SCREEN && length <= SCREEN_LENGTH));
+  for (const { data } of files.filter(isCode)) romTargets(data, targets);
+  for (const code of clues.flatMap((each) => each.code)) romTargets(code, targets);
+  for (const address of clues.flatMap((each) => each.calls)) romTargets([CALL, ...wordBytes(address)], targets);
+  return targets;
+}
+
+function fromNeighbours(tape: Tape): ModelChoice | undefined {
+  const isTimex = ({ dialect }: BasicClues): boolean =>
+    dialect !== undefined && MODELS[dialect.model].basic === "ts2068";
+  return tape.files.some((file) => file.type === "program" && isTimex(basicClues(file)))
+    ? { model: "ts2068", reason: "it has machine code, and another program on its tape is for the TS2068" }
+    : undefined;
+}
+
 export function gatherEvidence(tape: Tape, file: number, name: string = ""): Evidence {
-  const { files, clues } = chainFrom(tape, file);
+  const files: TapeFile[] = chainFrom(tape, file);
+  const clues: BasicClues[] = cluesIn(files).filter((each, index) => index === 0 || each.isBasic);
   const hardware: Hardware | undefined = mostTelling(clues.flatMap((each) => each.hardware));
+  const dialect: ModelChoice | undefined = clues.find((each) => each.dialect)?.dialect;
+  const needs128Basic: boolean = dialect !== undefined && hasUsr0Mode(dialect.model);
+  const needsUsr0: boolean =
+    !needs128Basic && clues.some((each) => each.hardware.includes(PAGING) && !each.setsBankCopy);
   const fromPorts: ModelChoice | undefined = hardware && {
     model: hardware.model,
     reason: `its BASIC uses ${hardware.name}`,
   };
-  const fromBasic: ModelChoice | undefined = clues.find((each) => each.dialect)?.dialect ?? fromPorts;
+  const sure: ModelChoice | undefined = fromHardwareList(tape) ?? dialect ?? fromPorts;
   return {
-    sure: fromHardwareList(tape) ?? fromBasic,
+    sure: sure && needsUsr0 && hasUsr0Mode(sure.model) ? { ...sure, usr0: true } : sure,
     opaque: clues.some((each) => each.opaque),
+    needs128Basic,
+    needsUsr0,
     guess: (fits48K) => guessFrom(tape, files, name, fits48K),
+    fromNeighbours: () => fromNeighbours(tape),
+    romTargets: () => romTargetsIn(files, clues),
   };
 }

@@ -1,24 +1,30 @@
-import type { ModelId } from "../ula/index.ts";
+import { hasUsr0Mode } from "../machine/index.ts";
+import { MODELS, type ModelId } from "../ula/index.ts";
+
+/** Something besides plain BASIC that a program makes use of. */
+export type Use = "machine code" | "printer" | "joystick" | "AY sound" | "128K memory" | "Timex video";
 
 /** Hardware that a 48K lacks, and the plainest model that has it. */
 export interface Hardware {
   readonly model: ModelId;
   readonly name: string;
+  readonly use?: Use;
 }
 
 export const PAGING_PORT: number = 0x7ffd;
 
-const PAGING: Hardware = { model: "128", name: "the 128K's memory paging" };
-const AY: Hardware = { model: "128", name: "the 128K's sound chip" };
-const PLUS2A_PAGING: Hardware = { model: "plus2a", name: "the +2A's memory paging" };
-const TIMEX_VIDEO: Hardware = { model: "tc2048", name: "a Timex screen mode" };
-const TIMEX_AY: Hardware = { model: "ts2068", name: "the TS2068's sound chip" };
+export const PAGING: Hardware = { model: "128", name: "the 128K's memory paging", use: "128K memory" };
+const AY: Hardware = { model: "128", name: "the 128K's sound chip", use: "AY sound" };
+const PLUS2A_PAGING: Hardware = { model: "plus2a", name: "the +2A's memory paging", use: "128K memory" };
+const TIMEX_VIDEO: Hardware = { model: "tc2048", name: "a Timex screen mode", use: "Timex video" };
+const TIMEX_AY: Hardware = { model: "ts2068", name: "the TS2068's sound chip", use: "AY sound" };
 const TIMEX_PAGING: Hardware = { model: "ts2068", name: "the TS2068's memory paging" };
 
 /** A model further up this list can stand in for one below it, or is the less likely to be asked for by accident. */
 const PRECEDENCE: readonly ModelId[] = ["ts2068", "plus2a", "tc2048", "128"];
 const SCREEN_MODES: readonly number[] = [1, 2, 6];
 const BANK_AND_SCREEN_BITS: number = 0x0f;
+const KEY_ROWS_FROM: number = 0x60;
 
 /**
  * What a write to a port asks for. A write that only puts a larger machine into the 48K's state asks for nothing:
@@ -26,6 +32,9 @@ const BANK_AND_SCREEN_BITS: number = 0x0f;
  */
 export function hardwareAt(port: number, value: number | undefined): Hardware | undefined {
   const sets = (mask: number): boolean => value === undefined || (value & mask) !== 0;
+  // OUT (FD),A puts A on both halves of the bus. A row of keys in A is an accident; a small number is short for 7FFD.
+  if (port === (value ?? -1) * 256 + 0xfd)
+    return value! < KEY_ROWS_FROM && sets(BANK_AND_SCREEN_BITS) ? PAGING : undefined;
   if (port === 0x1ffd) return sets(0x01) ? PLUS2A_PAGING : undefined;
   if (port === PAGING_PORT) return sets(BANK_AND_SCREEN_BITS) ? PAGING : undefined;
   if (port === 0xbffd) return sets(0xff) ? AY : undefined;
@@ -39,6 +48,13 @@ export function hardwareAt(port: number, value: number | undefined): Hardware | 
     default:
       return undefined;
   }
+}
+
+/** Whether a model has all that `wanted` adds to a 48K. */
+export function canStandIn(model: ModelId, wanted: ModelId): boolean {
+  const [has, needs] = [MODELS[model], MODELS[wanted]];
+  const hasPaging: boolean = has.paging === needs.paging || (needs.paging === "128" && hasUsr0Mode(model));
+  return needs.paging !== "none" && hasPaging && (needs.basic === "ts2068") === (has.basic === "ts2068");
 }
 
 export function mostTelling(uses: Iterable<Hardware>): Hardware | undefined {

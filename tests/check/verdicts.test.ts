@@ -23,9 +23,9 @@ describe("verdicts", () => {
     ]);
   });
 
-  test("an error counts for five seconds after loading, and no longer", async () => {
+  test("an error counts for thirty seconds after loading, and no longer", async () => {
     const failsAfter = (frames) => program(`${frames}`, [`PAUSE ${frames}`, "RETURN"]);
-    expect(await verdicts(tapeOf(failsAfter(235), failsAfter(265)))).toEqual(["235:report", "265:runs"]);
+    expect(await verdicts(tapeOf(failsAfter(1450), failsAfter(1560)))).toEqual(["1450:report", "1560:runs"]);
   });
 
   test("a program with no autostart is run", async () => {
@@ -72,7 +72,7 @@ describe("verdicts", () => {
 
   test("a loader that listens to an endless tape does not hang the check", async () => {
     const blocks = program("waits", ['LOAD ""']).map((block) => standard(block));
-    expect(await verdicts(readTape(tzx(...blocks, tone(2168, 5000), jump(-1))))).toEqual(["waits:runs"]);
+    expect(await verdicts(readTape(tzx(...blocks, tone(2168, 5000), jump(-1))))).toEqual(["waits:waiting"]);
   });
 
   test("a model that was asked for is kept, and a better one is named", async () => {

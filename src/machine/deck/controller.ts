@@ -124,7 +124,7 @@ export class DeckController {
       this.recorder.fresh = 0;
     } else if (input.tape !== this.recorder.tape) {
       this.recorder.replace(input.tape);
-      finder.forget();
+      finder.forget(true);
     }
   }
 
@@ -225,7 +225,7 @@ export class DeckController {
   #insert(tape: Tape | undefined): void {
     this.windTo(0);
     this.motor.insert(tape);
-    this.finder.forget();
+    this.finder.forget(false);
   }
 
   #nextSide(): number | undefined {

@@ -28,6 +28,17 @@ export class Deck {
     return this.#controller.motor.inserted?.block ?? 0;
   }
 
+  /** The inserted tape's file that is at the head, or that passed it last. */
+  get file(): TapeFile | undefined {
+    const { inserted } = this.#controller.motor;
+    if (!inserted) return undefined;
+    const { tape, block, elapsed } = inserted;
+    return tape.files.findLast(({ headerRecord, dataRecord }) => {
+      const { start } = tape.records[headerRecord ?? dataRecord!]!;
+      return start.block < block || (start.block === block && start.elapsed < elapsed);
+    });
+  }
+
   /** How much of that block has passed, from 0 to 1. */
   get progress(): number {
     const { tape, block } = this;

@@ -133,9 +133,11 @@ export class Finder {
     if (this.state.doubt) this.state = { ...this.state, doubt: undefined };
   }
 
-  /** To be called when either tape is changed for another. */
-  forget(): void {
-    this.state = { lastFile: undefined, lastProgram: undefined, doubt: undefined, chosen: this.state.chosen };
+  /** To be called when the user's tape, or the inserted one, is changed for another. */
+  forget(own: boolean): void {
+    const { lastFile, lastProgram, chosen } = this.state;
+    const kept = (ref: FileRef | undefined): FileRef | undefined => (ref?.own === own ? undefined : ref);
+    this.state = { lastFile: kept(lastFile), lastProgram: kept(lastProgram), doubt: undefined, chosen };
   }
 
   #bringChosen(request: FileRequest, shelf: Shelf): boolean {

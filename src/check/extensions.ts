@@ -1,0 +1,103 @@
+import { type ProgramLine, type Report, TOKEN } from "../basic-rom/index.ts";
+import { argumentsOf, literalAt, type Statement, statementsOf, stringAt } from "./statements.ts";
+
+/** Hardware or software that adds commands to BASIC, and that we do not have. */
+export interface Extension {
+  readonly name: string;
+  readonly isForTs2068?: boolean;
+}
+
+const LARKEN: Extension = { name: "the Larken disk system", isForTs2068: true };
+const OLIGER: Extension = { name: "the Oliger disk system", isForTs2068: true };
+const AERCO: Extension = { name: "the Aerco disk system", isForTs2068: true };
+const MICRODRIVE: Extension = { name: "an Interface 1 and its Microdrives" };
+const STAR_DISK: Extension = { name: "a Microdrive or a disk system with commands such as LOAD *" };
+const PLUS_D: Extension = { name: "a +D or DISCiPLE disk system" };
+const TR_DOS: Extension = { name: "a Beta Disk interface with TR-DOS" };
+const ESXDOS: Extension = { name: "esxDOS" };
+const PERCENT: Extension = { name: "ResiDOS, NextBASIC or another BASIC with % commands" };
+const BETA_BASIC: Extension = { name: "Beta Basic" };
+const NEW_KEYWORDS: Extension = { name: "a BASIC with more keywords, such as Beta Basic" };
+
+const [HASH, PERCENT_SIGN, STAR, DOT, SLASH] = [0x23, 0x25, 0x2a, 0x2e, 0x2f];
+const FILE_COMMANDS: readonly number[] = [TOKEN.LOAD, TOKEN.SAVE, TOKEN.MERGE, TOKEN.VERIFY];
+const DRIVE_COMMANDS: readonly number[] = [TOKEN.CAT, TOKEN.ERASE, TOKEN.FORMAT, TOKEN.MOVE];
+/** Larken takes over the statement after a call to this address, or after a PRINT to this stream. */
+const [LARKEN_ENTRY, LARKEN_STREAM] = [100, 4];
+const TR_DOS_ENTRIES: readonly number[] = [15_360, 15_363, 15_616, 15_619];
+/** Interface 1's channels: Microdrive, network, and RS232 as text or bytes. */
+const CHANNEL: RegExp = /^[mntb]$/i;
+/** Aerco's commands take one name, whose ending gives the file's type. */
+const AERCO_NAME: RegExp = /\.(bas|bin|dat|chr|scr|var|abs|aro|lro|but)$/i;
+/** Beta Basic keeps the functions that it adds in a line 0 of DEF FN statements, and saves it with each program. */
+const FEWEST_BETA_FUNCTIONS: number = 8;
+
+/** The extension whose command a statement is. `next` is the statement after it in the same line. */
+export function extensionOf(statement: Statement, next?: Statement): Extension | undefined {
+  const { pieces } = statement;
+  const [first, second, third] = pieces.map(({ code }) => code);
+  if (first === undefined) return undefined;
+  const calls: (number | undefined)[] = argumentsOf(statement, TOKEN.USR);
+  if (calls.includes(LARKEN_ENTRY) && next) return LARKEN;
+  if (calls.some((address) => TR_DOS_ENTRIES.includes(address!))) return TR_DOS;
+  if (first === TOKEN.PRINT && second === HASH && next) {
+    const [stream, end] = literalAt(statement, 2);
+    if (stream === LARKEN_STREAM && end === pieces.length) return LARKEN;
+  }
+  if (second === SLASH && (first >= TOKEN["DEF FN"] || pieces[0]!.kind !== "character")) return OLIGER;
+  if (FILE_COMMANDS.includes(first)) {
+    if (second === STAR) return CHANNEL.test(stringAt(statement, 2) ?? "") ? MICRODRIVE : STAR_DISK;
+    if (/^d[12*]$/i.test(String.fromCharCode(second ?? 0, third ?? 0))) return PLUS_D;
+  }
+  if (DRIVE_COMMANDS.includes(first) && second !== "!".charCodeAt(0)) {
+    const name: string = stringAt(statement, 1) ?? "";
+    if (CHANNEL.test(name) || (first === TOKEN.CAT && literalAt(statement, 1)[0] !== undefined)) return MICRODRIVE;
+    return AERCO_NAME.test(name) || pieces.at(-1)!.code === ",".charCodeAt(0) ? AERCO : STAR_DISK;
+  }
+  if (first === TOKEN["OPEN #"] && pieces.some((_, at) => CHANNEL.test(stringAt(statement, at) ?? "")))
+    return MICRODRIVE;
+  if ((first === TOKEN.CLS || first === TOKEN.CLEAR) && second === HASH) return MICRODRIVE;
+  if (first === DOT) return ESXDOS;
+  return first === PERCENT_SIGN ? PERCENT : undefined;
+}
+
+export function isBetaBasic([first]: readonly ProgramLine[]): boolean {
+  if (first?.number !== 0) return false;
+  const isCall = (each: Statement): boolean =>
+    each.pieces[0]?.code === TOKEN["DEF FN"] && argumentsOf(each, TOKEN.USR).length > 0;
+  return statementsOf(first.body).filter(isCall).length >= FEWEST_BETA_FUNCTIONS;
+}
+
+/** Where a program was when it failed. */
+export interface Place {
+  readonly lines: readonly ProgramLine[];
+  readonly line: number;
+  readonly statement: number;
+  /** The byte after the RST 8 that gave a report. */
+  readonly errorNumber: number;
+}
+
+/** Machine code asks these systems for things with RST 8, which a bare machine takes for an error. */
+function hookOwner(code: number): Extension | undefined {
+  if (code >= 0x1b && code <= 0x32) return MICRODRIVE;
+  if (code >= 0x33 && code <= 0x47) return PLUS_D;
+  return code >= 0x80 && code <= 0xb1 ? ESXDOS : undefined;
+}
+
+/** The extension for want of which a program failed, if that is why. */
+export function missingExtension(
+  { lines, line, statement, errorNumber }: Place,
+  report?: Report,
+): Extension | undefined {
+  const statements: Statement[] = statementsOf(lines.find(({ number }) => number === line)?.body ?? new Uint8Array());
+  const [before, here, after] = [-2, -1, 0].map((step) => statements[statement + step]);
+  if (before && extensionOf(before, here) === LARKEN) return LARKEN;
+  const own: Extension | undefined = here && extensionOf(here, after);
+  if (own) return own;
+  if (isBetaBasic(lines)) return BETA_BASIC;
+  if (!report || !here) return undefined;
+  // The 128K's own reports, which have small letters, share their numbers with Interface 1's hooks.
+  if (argumentsOf(here, TOKEN.USR).length > 0) return /[a-z]/.test(report.code) ? undefined : hookOwner(errorNumber);
+  const first: number = here.pieces[0]?.code ?? 0;
+  return report.code === "C" && first >= 0x80 && first < TOKEN.RND ? NEW_KEYWORDS : undefined;
+}
