@@ -35,8 +35,11 @@ export {
   chooseModel,
   diagnose,
   findBetterModel,
+  findTitles,
   type ModelChoice,
   type ProgramCheck,
+  type Title,
+  VERDICTS,
   type Verdict,
 } from "./check/index.ts";
 export { type ConformanceOptions, findSuites, type SuiteResult } from "./conformance/index.ts";

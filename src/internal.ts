@@ -1,6 +1,7 @@
 /** What only our own hosts need. The package does not export this entry, so a name here may change at any time. */
 
 export { joinBytes, sameBytes } from "./bytes.ts";
+export { checkMachine, checkSides, USUAL_CHOICE } from "./check/index.ts";
 export { parseTrainers } from "./debug/index.ts";
 export {
   type AnyFileOptions,

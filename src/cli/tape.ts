@@ -1,4 +1,5 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { MODEL_IDS } from "../index.ts";
 import { machineOption, wholeNumber } from "./options.ts";
 import type { CheckFlags } from "./tape/check.ts";
 import type { InputFlags } from "./tape/input.ts";
@@ -55,10 +56,14 @@ export function register(program: Command): void {
   withRecordingOptions(tape.command("check"))
     .summary("load every program on every tape, and give each a verdict")
     .description(
-      "Loads every program on every tape, and gives each a verdict: runs, loads, report, damaged or unreadable. The last three give exit status 1.",
+      "Loads every program on every tape, and gives each a verdict: runs, loads, report, crashed, waiting, needs, damaged or unreadable. All but the first two give exit status 1.",
     )
-    .argument("<path...>", "tapes, ZIPs and folders")
+    .argument("<path...>", "tapes, recordings, disks, snapshots, cartridges, ZIPs and folders, or - for standard input")
     .addOption(machineOption())
+    .addOption(
+      new Option("--prefer <model>", "the model for programs that give no reason for another").choices(MODEL_IDS),
+    )
+    .option("--usr0", "a 128K in 48 BASIC, with paging left open; default: if a loader needs it")
     .option("--html <file>", "also write a report with a screenshot of each program")
     .option("--json", "print JSON")
     .option("--jobs <n>", "how many tapes to check at once; default: one for each core", wholeNumber(1, 256))

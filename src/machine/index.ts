@@ -1,4 +1,12 @@
-export type { Deck, LoadSpeed, Question, Side } from "./deck/index.ts";
+export {
+  type Deck,
+  type FileRequest,
+  fileRequest,
+  isReadingHeader,
+  type LoadSpeed,
+  type Question,
+  type Side,
+} from "./deck/index.ts";
 export { Emitter } from "./emitter.ts";
 export type { MachineEvents } from "./events.ts";
 export { checkInput, type Input, type Program } from "./inputs.ts";
@@ -9,4 +17,14 @@ export type { Screen } from "./screen.ts";
 export { chooseFile } from "./starter.ts";
 export { checkState, type MachineState } from "./state.ts";
 export { isStateFile, readStateFile } from "./state-file.ts";
-export { type Cursor, type FingerKey, keyLegends, type Legend, type Typist } from "./typing/index.ts";
+export {
+  type Cursor,
+  type FingerKey,
+  findListener,
+  isInOwnCode,
+  keyLegends,
+  type Legend,
+  type Listener,
+  type Typist,
+} from "./typing/index.ts";
+export { hasUsr0Mode, usr0Model } from "./usr0.ts";

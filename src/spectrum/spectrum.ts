@@ -59,7 +59,7 @@ export class Spectrum {
    */
   static async open(file?: Openable, options: OpenOptions = {}): Promise<Spectrum> {
     const contents = await readContents(file, options);
-    const machine = await buildMachine(contents, options);
+    const [machine, usr0] = await buildMachine(contents, options);
     const spectrum = new Spectrum(machine, contents, options);
     const { deck } = machine;
     if (options.loadSpeed) deck.speed = options.loadSpeed;
@@ -68,7 +68,7 @@ export class Spectrum {
     if (options.ownTape) deck.ownTape = options.ownTape;
     const isResumed = contents.kind === "state" || contents.kind === "snapshot";
     const starts = options.load !== undefined ? options.load !== false : "tape" in contents;
-    if (starts) machine.load(options.load === false ? undefined : options.load);
+    if (starts) machine.load(options.load === false ? undefined : options.load, { usr0 });
     spectrum.#needsBoot = !starts && !isResumed;
     options.prepare?.(machine);
     if (options.wait !== false) await spectrum.ready();

@@ -1,21 +1,14 @@
-import { MODELS } from "../../index.ts";
+import { MODELS, VERDICTS } from "../../index.ts";
 import { type Output, openOutput } from "../files.ts";
 import { safe } from "../terminal.ts";
 import type { Row } from "./check-job.ts";
 import type { Reporter, Tally } from "./check-output.ts";
 
-const MEANINGS: Readonly<Record<keyof Tally, string>> = {
-  runs: "loaded, then five seconds with no error",
-  loads: "loaded, with nothing to start",
-  report: "stopped with a BASIC error",
-  damaged: "part of the tape is wrong or missing",
-  unreadable: "not a tape that we can open",
-};
-
 /** The counts are known last, so they are written last and moved up. The filters need no script. */
 const STYLE: string = `
 :root { color-scheme: light dark; --page: #f5f4f0; --card: #fff; --ink: #1c1c21; --dim: #5a5a66; --line: #d9d7d0;
-  --runs: #0b6b2e; --loads: #14599e; --report: #8a5200; --damaged: #b3202a; --unreadable: #6b3fa0 }
+  --runs: #0b6b2e; --loads: #14599e; --report: #8a5200; --damaged: #b3202a; --unreadable: #6b3fa0;
+  --crashed: var(--damaged); --waiting: var(--report); --needs: var(--report) }
 @media (prefers-color-scheme: dark) { :root { --page: #141418; --card: #202027; --ink: #ececf1; --dim: #a9a9b6; --line: #383842;
   --runs: #62d68a; --loads: #7db8f7; --report: #f0b94f; --damaged: #ff8b90; --unreadable: #c9a6f7 } }
 body { display: flex; flex-direction: column; gap: 1rem; max-width: 90rem; margin: 0 auto; padding: 1rem;
@@ -32,7 +25,7 @@ article > div { display: grid; gap: .3rem; padding: .7rem .9rem }
 h2 { display: flex; justify-content: space-between; gap: 1rem; font-size: 1.05rem }
 img { display: block; width: 100%; aspect-ratio: 4 / 3; image-rendering: pixelated }
 b { color: var(--verdict); white-space: nowrap }
-${Object.keys(MEANINGS)
+${Object.keys(VERDICTS)
   .map(
     (name) =>
       `.${name} { --verdict: var(--${name}) } body:has(#${name}:not(:checked)) article.${name} { display: none }`,
@@ -75,8 +68,8 @@ export function htmlReporter(path: string): Reporter {
   return {
     add: (row: Row): void => output.write(card(row)),
     finish(tally: Tally): void {
-      const filters: string[] = Object.entries(MEANINGS).map(
-        ([name, meaning]) =>
+      const filters: string[] = Object.entries(VERDICTS).map(
+        ([name, { meaning }]) =>
           `<label class="${name}"><input type="checkbox" id="${name}" checked> <b>${tally[name as keyof Tally]} ${name}</b> <small>${meaning}</small></label>`,
       );
       output.write(`</main>\n<nav aria-label="Verdicts to show">\n${filters.join("\n")}\n</nav>\n</html>\n`);
