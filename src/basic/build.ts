@@ -7,9 +7,10 @@ import { type BuiltLine, buildLine } from "./build-line.ts";
 import { capacity, LARGEST_FILE } from "./capacity.ts";
 import { type BasicFile, programFile } from "./file.ts";
 import { orderLines } from "./order.ts";
+import { withDialectsNamed } from "./other-dialects.ts";
 import { type Place, type Problem, Problems } from "./problems.ts";
 import { SyntaxChecker } from "./rom/syntax-check.ts";
-import { faultInName, NAME_LENGTH, NO_AUTOSTART } from "./text/directives.ts";
+import { faultInName, NAME_LENGTH, NO_AUTOSTART, NO_AUTOSTART_FROM } from "./text/directives.ts";
 import { checkSourceSize, withLineFeeds } from "./text/line-ends.ts";
 import { type Outline, outline, type Source, type SourceText } from "./text/outline.ts";
 import { dialectNeeded } from "./typed-line.ts";
@@ -62,6 +63,16 @@ function chooseName(listing: Outline, [first]: readonly Source[], { name }: Buil
   const fault = faultInName(codes);
   if (fault) throw new JszxError(`"${name}" cannot name a program. ${fault}`);
   return String.fromCharCode(...codes);
+}
+
+function chooseAutostart({ autostart, lines }: Outline, problems: Problems): number | undefined {
+  if (!autostart) return undefined;
+  const { line, place, mayMeanNone } = autostart;
+  if (mayMeanNone && !lines.some(({ number }) => number === line)) return undefined;
+  if (line < NO_AUTOSTART_FROM && lines.length > 0 && lines.every(({ number }) => number < line)) {
+    problems.warn(place, `The program is to start at line ${line}, which is past its last line, so nothing will run.`);
+  }
+  return line;
 }
 
 async function buildLines(
@@ -121,7 +132,8 @@ function arrayFile(listing: Outline, place: Place, name: string, problems: Probl
 export async function buildListing(input: string | readonly Source[], options: BuildOptions = {}): Promise<Build> {
   const sources = typeof input === "string" ? [{ name: "listing", text: input }] : input;
   const problems = new Problems();
-  const listing = outline(await Promise.all(sources.map(textOf)), problems);
+  const sourceTexts = await Promise.all(sources.map(textOf));
+  const listing = outline(sourceTexts, problems);
   const name = chooseName(listing, sources, options).padEnd(NAME_LENGTH);
   const texts = listing.lines.map(({ plain }) => plain.text);
   const variables = joinBytes(listing.variables.map(({ bytes }) => bytes));
@@ -138,10 +150,12 @@ export async function buildListing(input: string | readonly Source[], options: B
   const program = joinBytes(parts.map(({ bytes }) => bytes));
   const file = listing.array
     ? arrayFile(listing, listing.array, name, problems)
-    : programFile({ program, variables }, name, options.autostart ?? listing.autostart);
+    : programFile({ program, variables }, name, options.autostart ?? chooseAutostart(listing, problems));
 
   const order = sources.map((source) => source.name);
-  const sorted = problems.all.toSorted((a, b) => order.indexOf(a.file) - order.indexOf(b.file) || a.line - b.line);
+  const sorted = withDialectsNamed(problems.all, sourceTexts).sort(
+    (a, b) => order.indexOf(a.file) - order.indexOf(b.file) || a.line - b.line,
+  );
   if (problems.hasErrors) return { problems: sorted, machine };
   const tape = writeTape(createTape(fileBlocks(file.header, file.data)), "tap").bytes;
   return { problems: sorted, machine, file, tape };

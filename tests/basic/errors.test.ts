@@ -43,6 +43,14 @@ describe("a line that the ROM rejects gets a place and a reason", () => {
     expect(await problemsOf('10 PRINT "\\{INK 2}";\\\n  "\\a";(1')).toEqual([expect.stringMatching(/^a.bas:2:8: /)]);
   });
 
+  test.each([
+    ["SPECTRUM 1", 'should end before "1"'],
+    ["x=1", "LET is missing"],
+    ["prnt 1", "Did you mean PRINT?"],
+  ])("on the 128K too, whose editor has errors of its own: %s", async (line, reason) => {
+    expect(await problemsOf(`10 ${line}`, { machine: "128" })).toEqual([expect.stringContaining(reason)]);
+  });
+
   test("that names the machine which has the keyword", async () => {
     expect(await problemsOf('10 PLAY "a"', { machine: "48" })).toEqual([
       expect.stringContaining("ZX Spectrum 128K only"),

@@ -11,6 +11,7 @@ import {
 import { joinBytes, toBinaryString } from "../../bytes.ts";
 import { MODELS } from "../../ula/index.ts";
 import { fromBinaryString } from "../bytes.ts";
+import { nearCommand } from "../text/near-command.ts";
 import type { SyntaxChecker, SyntaxResult } from "./syntax-check.ts";
 
 // The ROM only ever points at a place. These work out what is wrong there, often by asking it whether a cure works.
@@ -55,15 +56,6 @@ function foreignWord(word: string, dialect: Dialect): string | undefined {
   return owner && !isOurs ? `${name} is a keyword of the ${MODELS[owner].name} only.` : undefined;
 }
 
-/** One letter wrong, missing or spare, or two swapped. */
-function isOneSlipFrom(a: string, b: string): boolean {
-  let at = 0;
-  while (at < a.length && a[at] === b[at]) at++;
-  const restsMatch = (skipA: number, skipB: number): boolean => a.slice(at + skipA) === b.slice(at + skipB);
-  const isSwapped = a[at] === b[at + 1] && a[at + 1] === b[at] && restsMatch(2, 2);
-  return restsMatch(1, 1) || restsMatch(0, 1) || restsMatch(1, 0) || isSwapped;
-}
-
 function notACommand({ checker: { dialect }, bytes, shape, followsThen }: Suspect): Reason | undefined {
   const at = shape.search(/[^\0- ]|\f/);
   if (at < 0 || keywordAt(bytes[at]!, dialect)?.role === "command") return undefined;
@@ -73,10 +65,8 @@ function notACommand({ checker: { dialect }, bytes, shape, followsThen }: Suspec
   if (followsThen && /^\d/.test(rest)) return say("THEN needs a command: write THEN GO TO and the line number.");
   if (/^[a-z][a-z\d]*\$?(\(.*\))?=/i.test(rest)) return say("LET is missing. Every assignment needs it.");
   if (!word) return say("A statement has to begin with a command, such as PRINT or LET.");
-  const near = keywords(dialect).find(
-    ({ name, role }) => role === "command" && isOneSlipFrom(word.toUpperCase(), name.replace(" ", "")),
-  );
-  return say(foreignWord(word, dialect) ?? `"${word}" is not a command.${near ? ` Did you mean ${near.name}?` : ""}`);
+  const near = nearCommand(word, dialect);
+  return say(foreignWord(word, dialect) ?? `"${word}" is not a command.${near ? ` Did you mean ${near}?` : ""}`);
 }
 
 /** Mistakes that can be seen. The first group of each pattern is where. */
@@ -92,6 +82,10 @@ const PATTERNS: readonly (readonly [RegExp, string])[] = [
   [new RegExp(`${token("FN")}([a-z][a-z\\d])`, "di"), "The name of a function is one letter."],
   [new RegExp(`^${token("NEXT")}()$`, "d"), "NEXT needs the loop's variable, as in NEXT i."],
   [/(==|!=|=<|=>|><)/d, "The comparisons are = <> < > <= and >=."],
+  [
+    /(?<![a-z\d])(0x)[\da-f]/di,
+    "Sinclair BASIC has no hexadecimal numbers. Write it in decimal, or with BIN in binary.",
+  ],
   [/(\*\*)/d, "A power is written with ↑ or ^."],
   [/[a-z\d](_|%)/di, "A name can have only letters and digits."],
 ];

@@ -15,6 +15,8 @@ const LINE_SCAN: Readonly<Record<Dialect, number>> = { "48": 0x1b17, "128": 0x17
 /** On a 128K, errors return to this routine in RAM. It pages the editor's ROM in, and jumps to where SYNRET says. */
 const ONERR = 0x5b1d;
 const SYNRET = 0x5b8b;
+/** The 128K ROM's copy of port 7FFD. */
+const BANKM = 0x5b5c;
 
 const NO_ERROR = 0xff;
 const OUT_OF_MEMORY = 0x03;
@@ -52,6 +54,11 @@ export class ScratchRom {
     this.home = address;
     if (!this.runHome(MOST_BOOT_FRAMES)) throw new Error(`The ${dialect} ROM did not boot.`);
     this.editLine = board.peekWord(SYSVAR.E_LINE);
+    if (dialect === "128") {
+      // The editor waits with its own bank at the top of memory. The check runs with BASIC's, as an error assumes.
+      board.poke(BANKM, 0);
+      board.restore({ ...board.capture(), ports: { ...board.latches, p7ffd: 0 } });
+    }
     this.booted = board.capture();
   }
 

@@ -14,7 +14,7 @@ export interface Settings {
   /** Where `#array` says that this is no program but one array. */
   array?: Place;
   /** As the header has it, so 16384 and up mean none. */
-  autostart?: number;
+  autostart?: { readonly line: number; readonly place: Place; readonly mayMeanNone?: true };
   machine?: ModelId;
   /** Bytes after the last line. */
   readonly tail: { place: Place; bytes: Uint8Array }[];
@@ -28,6 +28,9 @@ export const LAST_LINE = 9999;
 export const NO_AUTOSTART_FROM = 0x4000;
 /** What the ROM saves for that, give or take a stray low byte. */
 export const NO_AUTOSTART = 0x8000;
+
+/** For a program with no autostart, BasinC writes what its blank header holds: two spaces, as the number 8224. */
+const TWO_SPACES = 0x2020;
 
 /** Why these codes cannot name a file, if they cannot. */
 export function faultInName(codes: readonly number[]): string | undefined {
@@ -52,7 +55,11 @@ function takeName({ settings, style, problems, place }: Context, kind: string, w
 
 function takeAutostart({ settings, problems, place }: Context, number: number): void {
   if (number > 0xffff) problems.error(place, `There is no line ${number} to start at: the last is ${LAST_LINE}.`);
-  else settings.autostart ??= number;
+  else settings.autostart ??= { line: number, place };
+}
+
+function takeBasincBlank({ settings, place }: Context): void {
+  settings.autostart ??= { line: TWO_SPACES, place, mayMeanNone: true };
 }
 
 function takeMachine({ settings, problems, place }: Context, name: string): void {
@@ -85,6 +92,7 @@ function takeBytes({ settings, problems, place }: Context, isVariables: boolean,
 /** Each is strict enough that no ordinary comment, such as `#program by me`, is taken for it. */
 const DIRECTIVES: readonly (readonly [RegExp, (context: Context, ...parts: string[]) => void])[] = [
   [/^#(program|array)\s+(".*"|\S+)$/i, takeName],
+  [/^auto\s+8224$/i, takeBasincBlank],
   [/^(?:#autostart|auto)\s+(?:none\s+)?\(?(\d+)\)?$/i, (context, number) => takeAutostart(context, Number(number))],
   [/^#autostart$/i, (context) => takeAutostart(context, 0)],
   [/^#machine\s+(\w+)$/i, takeMachine],
@@ -93,6 +101,17 @@ const DIRECTIVES: readonly (readonly [RegExp, (context: Context, ...parts: strin
   // BasinC's checksum of the text, which any edit would spoil.
   [/^check\s+[\da-f]{8}$/i, () => {}],
 ];
+
+/** True for `#raw`, false for `#endraw`, and undefined for any other line. */
+export function rawSwitch(text: string): boolean | undefined {
+  const match = /^\s*#(end ?)?raw\s*$/i.exec(text);
+  return match ? !match[1] : undefined;
+}
+
+export function isDirective(line: string): boolean {
+  const text = toPlainText(line).trim();
+  return fromBasincVariable(text) !== undefined || DIRECTIVES.some(([pattern]) => pattern.test(text));
+}
 
 /** Acts on a line if it is a directive, ours or BasinC's. */
 export function takeDirective(line: SourceLine, settings: Settings, style: EscapeStyle, problems: Problems): boolean {

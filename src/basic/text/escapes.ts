@@ -24,11 +24,12 @@ function namedControl(text: string): number[] | undefined {
 
 /** BasinC's runs of controls, such as `i2p7` or `vi`. */
 function basincControls(text: string): number[] | undefined {
-  const parts = text.toLowerCase().match(/v[in]|a\d+,\d+|[ipfbot]\d+/g) ?? [];
+  const parts = text.toLowerCase().match(/v[in]|a\d+,\d+|[ipfbvot]\d+/g) ?? [];
   if (text === "" || parts.join("").length !== text.length) return undefined;
   return parts.flatMap((part) => {
-    const values = part[0] === "v" ? [part === "vi" ? 1 : 0] : part.slice(1).split(",").map(Number);
-    return control(BASINC_CONTROLS.indexOf(part[0]!), values)!;
+    const values = part.replace("vi", "v1").replace("vn", "v0").slice(1).split(",").map(Number);
+    // BasinC gives TAB one byte, and writes its second as an escape of its own.
+    return [CODE.ink + BASINC_CONTROLS.indexOf(part[0]!), ...values];
   });
 }
 

@@ -3,13 +3,28 @@ import { keywordAt, tokenise, toPlainText } from "../../basic-rom/index.ts";
 const SAMPLE_LENGTH = 16_384;
 const SAMPLE_COLUMNS = 80;
 
-/** Does a command come first, after any line number? */
-export function beginsWithCommand(line: string): boolean {
-  const text = toPlainText(line.trimStart().slice(0, SAMPLE_COLUMNS)).replace(/^\d+/, "");
-  return (["128", "ts2068"] as const).some((dialect) => {
+/** A line's number, with LIST's cursor or zmakebas's step after it. */
+export const LINE_NUMBER: RegExp = /^\s*(\d+)(?:\+(\d+)(?=\s)|\s*>)?/;
+
+/** What follows the command that comes first, after any line number; undefined if no command does. */
+function afterCommand(line: string): string | undefined {
+  const text = toPlainText(line.trimStart().slice(0, SAMPLE_COLUMNS))
+    .replace(LINE_NUMBER, "")
+    .replace(/^\s*@\S+?:/, "");
+  for (const dialect of ["128", "ts2068"] as const) {
     const [first] = tokenise(text, { dialect });
-    return first?.kind === "keyword" && keywordAt(first.code, dialect)?.role === "command";
-  });
+    if (first?.kind === "keyword" && keywordAt(first.code, dialect)?.role === "command") return text.slice(first.to);
+  }
+  return undefined;
+}
+
+export function beginsWithCommand(line: string): boolean {
+  return afterCommand(line) !== undefined;
+}
+
+/** The same, but not for a word such as "Remarks" or "Listing" that only begins like one. */
+export function beginsWithCommandWord(line: string): boolean {
+  return !/^[a-z]/i.test(afterCommand(line) ?? "a") || /^\s*(LET|FOR|IF)\w.*=/i.test(line);
 }
 
 /** Is this text that is meant as BASIC, even if it has mistakes? */

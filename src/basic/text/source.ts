@@ -14,6 +14,22 @@ export class SourceLine {
     this.text = rows.join("");
   }
 
+  /** Whether this begins on the row just below another line. */
+  follows(above: SourceLine): boolean {
+    return this.firstLine === above.firstLine + above.rows.length;
+  }
+
+  /** This line with the next row of a screen that is `width` columns wide. */
+  withRow(row: string, width: number): SourceLine {
+    return new SourceLine(this.file, this.firstLine, [...this.rows.slice(0, -1), this.rows.at(-1)!.padEnd(width), row]);
+  }
+
+  /** This line with the next row, where the break stands for one space. */
+  withWords(row: string): SourceLine {
+    const rows = [...this.rows.slice(0, -1), `${this.rows.at(-1)!.trimEnd()} `, row.trimStart()];
+    return new SourceLine(this.file, this.firstLine, rows);
+  }
+
   /** The place of an index into `text`; by default, of the first thing on the line. */
   place(index: number = this.text.length - this.text.trimStart().length): Place {
     let row = 0;

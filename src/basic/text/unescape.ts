@@ -27,7 +27,10 @@ export interface PlainLine {
 const BACKSLASH = /\\(?:\{[^{}]{0,40}\}|#\d{3}|[ '.:]{2}|[a-uA-U*\\@`])/;
 const BRACES = /\{[^{}\\]{1,16}\}/;
 const INVISIBLE = /[\u00ad\u200b-\u200f\u2060\ufeff]|\ufe0e|\ufe0f/;
-const SPECIAL = new RegExp(`${BACKSLASH.source}|${BRACES.source}|@\\w+|[${KEPT_SPACE}…]|${INVISIBLE.source}`, "g");
+const SPECIAL = new RegExp(
+  `${BACKSLASH.source}|${BRACES.source}|@\\w[\\w.-]*|[${KEPT_SPACE}…]|${INVISIBLE.source}`,
+  "g",
+);
 
 /** Takes one of the escapes that shape a line and put no character in it. */
 function takeMark(line: PlainLine, content: string): boolean {
@@ -40,11 +43,18 @@ function takeMark(line: PlainLine, content: string): boolean {
   return true;
 }
 
+/** A label's name may have a hyphen in it, as in `@main-loop`. If there is no such label, the hyphen is a minus. */
+function withLabel(found: string, labels: EscapeStyle["labels"]): string {
+  const whole = labels?.get(found.slice(1).toLowerCase());
+  if (whole !== undefined) return String(whole);
+  return found.replace(/^@(\w+)/, (start, name: string) => String(labels?.get(name.toLowerCase()) ?? start));
+}
+
 function replacementOf(found: string, at: number, line: PlainLine, style: EscapeStyle): string {
   const asBytes = (bytes: readonly number[] | undefined): string => bytes?.map(verbatim).join("") ?? found;
   if (found === KEPT_SPACE) return verbatim(CODE.space);
   if (found === "…") return "...";
-  if (found[0] === "@") return String(style.labels?.get(found.slice(1).toLowerCase()) ?? found);
+  if (found[0] === "@") return withLabel(found, style.labels);
   if (found[0] === "{") return style.braces ? asBytes(bas2tapBytes(found.slice(1, -1))) : found;
   if (found[0] !== "\\") return "";
   const content = found[1] === "{" ? found.slice(2, -1).trim() : undefined;

@@ -77,7 +77,9 @@ export function fromBasincVariable(line: string): string | undefined {
   const match = /^\s*Var\s+([a-z][a-z\d ]*\$?)\s*:\s*(?:Num|Str)(Array|FOR)?\s*(\([\d, ]+\))?\s*=(.*)$/i.exec(line);
   if (!match) return undefined;
   const [, name, kind = "", dimensions = "", value = ""] = match;
-  if (kind.toUpperCase() !== "FOR") return `${name}${dimensions}=${value}`;
+  // BasinC does not double the quotes inside a string.
+  const quoted = value.replace(/^\s*"(.*)"$/s, (_, inside: string) => `"${inside.replaceAll('"', '""')}"`);
+  if (kind.toUpperCase() !== "FOR") return `${name}${dimensions}=${quoted}`;
   const [start, limit, step, number, statement] = value.split(",");
   return `${name}=${start} TO ${limit} STEP ${step} LINE ${number}:${statement}`;
 }
