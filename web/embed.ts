@@ -1,5 +1,6 @@
 import { Spectrum, writeTape } from "../src/index.ts";
 import { download } from "./files/download.ts";
+import { returnKeysAfterPointer } from "./input/index.ts";
 import { followLink } from "./links/link.ts";
 import type { Action, Remark } from "./player/caption.ts";
 import { Player } from "./player/player.ts";
@@ -42,6 +43,7 @@ class SpectrumElement extends HTMLElement {
         el("small", { class: "credit" }, `jszx. ${ROM_CREDIT}`),
       ),
     );
+    returnKeysAfterPointer(view.element, session.player.screen);
     session.player.screen.addEventListener("paste", (event) => {
       view.input.type(event.clipboardData?.getData("text/plain") ?? "");
     });

@@ -1,4 +1,5 @@
 import type { Tape } from "../../src/index.ts";
+import { keyAdvice } from "../input/index.ts";
 import type { Remark } from "../player/caption.ts";
 import { creditedName, nameOf } from "../player/tapes.ts";
 import type { Session } from "../session/session.ts";
@@ -51,7 +52,9 @@ export function hintFor(page: HintSource, note: string): Remark {
     const title = `${creditedName(file)}.`;
     return { title, text: partOf(tape, file)?.advice ?? describeMachine(page.session), note };
   }
-  if (showing.title !== "BASIC") return { title: `${showing.title}.`, text: "Escape is the BREAK key.", note };
+  const { breakKey, firstCommand } = keyAdvice(page.session.player);
+  if (showing.title !== "BASIC")
+    return { title: `${showing.title}.`, text: `${breakKey} stops a BASIC program.`, note };
   const choose = tape ? "Choose a program on the cassette" : "Open a tape";
-  return { title: "Ready.", text: `${choose}, or type print "hello" and press Enter.`, note };
+  return { title: "Ready.", text: `${choose}, or ${firstCommand}.`, note };
 }

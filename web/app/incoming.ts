@@ -1,4 +1,5 @@
 import { blobOf } from "../files/download.ts";
+import { passKey, returnKeysAfterPointer } from "../input/index.ts";
 import { el, icon } from "../ui/index.ts";
 import type { Page } from "./page.ts";
 
@@ -55,6 +56,7 @@ export function acceptDropsAndPastes(page: Page): void {
 
 /** Sends the Spectrum the keys that nothing else on the page has a use for, so that typing never just vanishes. */
 export function acceptStrayKeys({ player }: Page): void {
+  returnKeysAfterPointer(document.documentElement, player.screen);
   addEventListener("keydown", (event) => {
     const { key, target, ctrlKey, metaKey, altKey, defaultPrevented } = event;
     if (ctrlKey || metaKey || altKey || defaultPrevented || !(target instanceof Element)) return;
@@ -63,9 +65,6 @@ export function acceptStrayKeys({ player }: Page): void {
       target === document.body
         ? isCharacter || ["Enter", "Backspace", "Escape", " "].includes(key)
         : isCharacter && target.matches("button") && !target.closest("dialog, .keys");
-    if (!stray) return;
-    event.preventDefault();
-    player.focus();
-    player.screen.dispatchEvent(new KeyboardEvent("keydown", event));
+    if (stray) passKey(event, player.screen);
   });
 }

@@ -43,7 +43,7 @@ export function keywordFinder(host: ScreenHost, onFound: (legend: Legend | undef
   const typeIt = button({ label: "Type it", small: true, onclick: accept });
   const box = el("input", {
     type: "search",
-    placeholder: "Find a keyword",
+    placeholder: matchMedia("(pointer: coarse)").matches ? "Keyword?" : "Find a keyword",
     "aria-label": "Find a keyword",
     autocomplete: "off",
     autocapitalize: "characters",

@@ -2,16 +2,22 @@ import type { ScreenHost } from "../host.ts";
 import { addStyles } from "../ui/index.ts";
 import barCss from "./bar.css?inline";
 import { Joystick } from "./joystick.ts";
+import { joystickFields } from "./joystick-map.ts";
 import keyboardCss from "./keyboard.css?inline";
 import { OnScreenKeyboard } from "./keyboard.ts";
 import modesCss from "./modes.css?inline";
 import { listenToKeys } from "./physical.ts";
-import { preferenceFields } from "./preferences.ts";
+import { keyboardFields } from "./preferences.ts";
 import { send } from "./send.ts";
+
+export { keyAdvice, rejectedLineAdvice } from "./advice.ts";
+export { passKey, returnKeysAfterPointer } from "./focus.ts";
 
 export interface PageInput {
   /** Draws the on-screen keyboard, filling the width of a container that is already in its document or shadow tree. */
   keyboard(container: HTMLElement): void;
+  /** Draws the touch joystick, in such a container. */
+  touchJoystick(container: HTMLElement): Promise<void>;
   /** Adds the choices of typing mode and joystick. */
   settings(container: HTMLElement): void;
   /** Types pasted text. */
@@ -52,7 +58,10 @@ export function attachInput(host: ScreenHost): PageInput {
       onScreen = new OnScreenKeyboard(host);
       container.append(onScreen.element);
     },
-    settings: (container) => container.append(...preferenceFields(host)),
+    async touchJoystick(container: HTMLElement): Promise<void> {
+      (await import("./touch-joystick.ts")).mountTouchJoystick(container, host, joystick);
+    },
+    settings: (container) => container.append(...keyboardFields(host), ...joystickFields(host)),
     type: (text) => send(host, { kind: "type", text }),
     dispose(): void {
       listeners.abort();

@@ -1,13 +1,8 @@
 import type { JoystickInput, Key } from "../../src/index.ts";
 import type { ScreenHost } from "../host.ts";
-import { arrowsAreJoystick, type JoystickKind, joystickKind } from "./preferences.ts";
-
-/** These interfaces are wired across the number keys. */
-const WIRING: Readonly<Record<Exclude<JoystickKind, "kempston">, Record<JoystickInput, Key>>> = {
-  sinclair1: { left: "6", right: "7", down: "8", up: "9", fire: "0" },
-  sinclair2: { left: "1", right: "2", down: "3", up: "4", fire: "5" },
-  cursor: { left: "5", down: "6", up: "7", right: "8", fire: "0" },
-};
+import { readGamepads } from "./gamepads.ts";
+import { actionOf, type Control, isStickInput, type JoystickKind, joystickKind, wiredKey } from "./joystick-map.ts";
+import { arrowsAreJoystick } from "./preferences.ts";
 
 const KEY_INPUTS: Readonly<Record<string, JoystickInput>> = {
   ArrowUp: "up",
@@ -18,57 +13,30 @@ const KEY_INPUTS: Readonly<Record<string, JoystickInput>> = {
   ControlRight: "fire",
 };
 
-/** Buttons of the standard gamepad layout. */
-const BUTTONS: Readonly<Record<JoystickInput, number[]>> = {
-  up: [12],
-  down: [13],
-  left: [14],
-  right: [15],
-  fire: [0, 1, 2, 3, 6, 7],
-};
-const DEAD_ZONE = 0.45;
+/** What a second gamepad is, beside each kind that is wired to keys. */
+const SECOND = { sinclair1: "sinclair2", sinclair2: "sinclair1", cursor: "cursor", keys: "keys" } as const;
 const POLL_MS = 8;
 const SEARCH_MS = 500;
-
-function readGamepad({ axes: [x = 0, y = 0], buttons }: Gamepad): JoystickInput[] {
-  const lean: Record<JoystickInput, number> = { up: -y, down: y, left: -x, right: x, fire: 0 };
-  return (Object.keys(BUTTONS) as JoystickInput[]).filter(
-    (input) => lean[input] > DEAD_ZONE || BUTTONS[input].some((index) => buttons[index]?.pressed),
-  );
-}
-
-/** Asking for gamepads keeps a thread of the browser awake, so nothing asks until one has announced itself. */
-let hasSeenGamepad = false;
-window.addEventListener("gamepadconnected", () => {
-  hasSeenGamepad = true;
-});
-
-function connectedGamepads(): Gamepad[] {
-  if (!hasSeenGamepad) return [];
-  try {
-    return navigator.getGamepads().filter((pad) => pad !== null);
-  } catch {
-    // An insecure page, or a frame whose permissions leave gamepads out.
-    return [];
-  }
-}
-
-/** What the machine was last told, so that only changes become inputs. */
-interface Sent {
-  attached: boolean;
-  sticks: string;
-  keys: string;
-}
+/** An editor is not waiting while it deals with a key, which takes it no longer than this. */
+const EDITOR_BUSY_FRAMES = 15;
+/** The shortest touch lasts this long for the machine, since few games look in every frame. */
+const SHORTEST_TOUCH_FRAMES = 3;
 
 /** With several machines on a page, the gamepads go to the one that last had the focus. */
 let gamepadOwner: Joystick | undefined;
 
-/** Gamepads and the arrow keys, as the joystick that the user has chosen. */
+/** Gamepads, the touch joystick and the arrow keys, as the joystick that the user has chosen. */
 export class Joystick {
   private readonly keysDown: Set<string> = new Set();
-  private pads: JoystickInput[][] = [];
+  private pads: Control[][] = [];
+  private touched: readonly Control[] = [];
+  /** For each control that has just been touched, the frames for which it must stay down. */
+  private readonly lingering: Map<Control, number> = new Map();
+  private framesSinceEditor: number = Infinity;
   private nextPoll: number = 0;
-  private sent: Sent = { attached: false, sticks: ";", keys: "" };
+  /** What the machine was last told, so that only changes become inputs. */
+  private sentSticks: string = ";";
+  private sentKeys: string = "";
 
   constructor(private readonly host: ScreenHost) {
     gamepadOwner ??= this;
@@ -76,6 +44,11 @@ export class Joystick {
 
   claimGamepads(): void {
     gamepadOwner = this;
+  }
+
+  /** The ROM's editors and menus read no joystick, so there the arrows are the cursor keys. */
+  get arrowsSteer(): boolean {
+    return this.framesSinceEditor > EDITOR_BUSY_FRAMES;
   }
 
   /** Returns whether the key is one of the joystick's. */
@@ -94,15 +67,33 @@ export class Joystick {
     return wasDown;
   }
 
+  /** These controls of the touch joystick are now pressed. */
+  touch(controls: readonly Control[]): void {
+    for (const control of controls) {
+      if (!this.touched.includes(control)) this.lingering.set(control, SHORTEST_TOUCH_FRAMES);
+    }
+    this.touched = controls;
+    this.update();
+  }
+
   get isFiring(): boolean {
     return [...this.keysDown].some((code) => KEY_INPUTS[code] === "fire");
   }
 
-  /** Cheap enough for every frame. */
+  /** To be called before every frame. */
   poll(): void {
+    const { host, lingering } = this;
+    if (arrowsAreJoystick(host)) {
+      this.framesSinceEditor = host.spectrum.machine.typist.atEditor ? 0 : this.framesSinceEditor + 1;
+    }
+    const isChanging = lingering.size > 0 || this.keysDown.size > 0;
+    for (const [control, frames] of lingering) {
+      if (frames > 0) lingering.set(control, frames - 1);
+      else lingering.delete(control);
+    }
     const now = performance.now();
-    if (now < this.nextPoll) return;
-    this.pads = gamepadOwner === this ? connectedGamepads().map(readGamepad) : [];
+    if (now < this.nextPoll && !isChanging) return;
+    this.pads = gamepadOwner === this ? readGamepads() : [];
     this.nextPoll = now + (this.pads.length > 0 ? POLL_MS : SEARCH_MS);
     this.update();
   }
@@ -110,8 +101,8 @@ export class Joystick {
   /** The machine has been replaced, reset or wound back. */
   restart(): void {
     const { machine } = this.host.spectrum;
-    const { kempston, joysticks } = machine.capture();
-    this.sent = { attached: kempston, sticks: joysticks.join(";"), keys: machine.typist.fixedKeys.join() };
+    this.sentSticks = machine.capture().joysticks.join(";");
+    this.sentKeys = machine.typist.fixedKeys.join();
     this.update();
   }
 
@@ -120,30 +111,32 @@ export class Joystick {
   }
 
   private update(): void {
-    const { host, sent } = this;
+    const { host } = this;
     const { machine } = host.spectrum;
     const kind = joystickKind(host);
-    const [first = [], second = []] = this.pads;
-    const one = [...new Set([...first, ...[...this.keysDown].map((code) => KEY_INPUTS[code]!)])];
+    const [firstPad = [], secondPad = []] = this.pads;
+    const arrows = this.arrowsSteer ? [...this.keysDown].map((code) => KEY_INPUTS[code]!) : [];
+    const players = [[...firstPad, ...arrows, ...this.touched, ...this.lingering.keys()], secondPad].map((controls) => [
+      ...new Set(controls.map((control) => actionOf(host, control))),
+    ]);
 
-    // Games look for the interface as they start, so it is plugged in before it is first moved.
-    if (kind === "kempston" && !sent.attached && (this.pads.length > 0 || arrowsAreJoystick(host))) {
-      machine.setKempston(true);
-      sent.attached = true;
-    }
+    const isInUse = this.pads.length > 0 || this.touched.length > 0 || arrowsAreJoystick(host);
+    if (kind === "kempston" && isInUse && !machine.board.kempston) machine.setKempston(true);
     // A second gamepad is the TS2068's second stick, or the other Sinclair port.
-    const sticks = kind === "kempston" ? [one, second] : [[], []];
-    if (sticks.join(";") !== sent.sticks) {
+    const sticks = players.map((actions) => (kind === "kempston" ? actions.filter(isStickInput) : []));
+    if (sticks.join(";") !== this.sentSticks) {
       machine.setJoystick(sticks[0]!, 0);
       machine.setJoystick(sticks[1]!, 1);
-      sent.sticks = sticks.join(";");
+      this.sentSticks = sticks.join(";");
     }
-    const other = kind === "sinclair1" ? "sinclair2" : kind === "sinclair2" ? "sinclair1" : "cursor";
-    const keys =
-      kind === "kempston"
-        ? []
-        : [...one.map((input) => WIRING[kind][input]), ...second.map((input) => WIRING[other][input])];
-    if (keys.join() !== sent.keys) machine.setKeys(keys);
-    sent.keys = keys.join();
+    const keys = players.flatMap((actions, player) =>
+      actions.flatMap((action) => (isStickInput(action) ? this.keysFor(kind, player, action) : [action])),
+    );
+    if (keys.join() !== this.sentKeys) machine.setKeys(keys);
+    this.sentKeys = keys.join();
+  }
+
+  private keysFor(kind: JoystickKind, player: number, input: JoystickInput): Key[] {
+    return kind === "kempston" ? [] : [wiredKey(this.host, player === 0 ? kind : SECOND[kind], input)];
   }
 }

@@ -1,8 +1,10 @@
 import { type Cursor, type Key, keyLegends, type Legend, type ModelId } from "../../src/index.ts";
 import type { ScreenHost } from "../host.ts";
 import { el } from "../ui/index.ts";
+import { editingKeys } from "./editing-keys.ts";
 import { keywordFinder } from "./finder.ts";
 import { keycap, ROWS } from "./keycaps.ts";
+import { watchPresses } from "./presses.ts";
 import { Touches } from "./touches.ts";
 
 const CURSORS: Readonly<Record<Cursor, string>> = {
@@ -16,7 +18,7 @@ const CURSORS: Readonly<Record<Cursor, string>> = {
 const CURSOR_LINGER_MS = 300;
 const MOVES: Readonly<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -10, ArrowDown: 10 };
 
-/** The rubber keyboard, with its cursor lamps and keyword finder. */
+/** The rubber keyboard, with its cursor lamps, keyword finder and editing keys. */
 export class OnScreenKeyboard {
   readonly element: HTMLElement;
   private readonly board: HTMLElement = el("div", { class: "zx-board", role: "group", "aria-label": "Spectrum keys" });
@@ -36,7 +38,12 @@ export class OnScreenKeyboard {
       ...Object.entries(CURSORS).map(([cursor, meaning]) => el("span", { title: `${cursor}: ${meaning}` }, cursor)),
     );
     const finder = keywordFinder(host, (legend) => this.point(legend));
-    this.element = el("div", { class: "zx-keyboard" }, this.board, el("div", { class: "zx-bar" }, this.lamps, finder));
+    this.element = el(
+      "div",
+      { class: "zx-keyboard" },
+      this.board,
+      el("div", { class: "zx-bar" }, this.lamps, finder, editingKeys(host)),
+    );
     this.listen();
     this.update();
   }
@@ -94,27 +101,9 @@ export class OnScreenKeyboard {
 
   private listen(): void {
     const { board, touches } = this;
-    const keyOf = (event: Event): Key | undefined =>
-      (event.target as Element).closest<HTMLElement>(".zx-key")?.dataset.key as Key | undefined;
-    board.addEventListener("pointerdown", (event) => {
-      const key = keyOf(event);
-      if (!key || event.button !== 0) return;
-      // A mouse may be let go anywhere. A finger's events stay with its key in any case.
-      if (event.pointerType === "mouse") board.setPointerCapture(event.pointerId);
-      touches.down(`pointer ${event.pointerId}`, key);
-      this.host.screen.focus({ preventScroll: true });
-    });
-    for (const type of ["pointerup", "pointercancel"] as const) {
-      board.addEventListener(type, (event) => touches.up(`pointer ${event.pointerId}`));
-    }
-    // The focus stays on the screen, and a long press brings up no menu.
-    for (const type of ["mousedown", "contextmenu"]) board.addEventListener(type, (event) => event.preventDefault());
-    // A click with no pointer behind it comes from Enter, Space or a screen reader.
-    board.addEventListener("click", (event) => {
-      const key = keyOf(event);
-      if (!key || event.detail !== 0 || (event as PointerEvent).pointerType) return;
-      touches.down("click", key);
-      touches.up("click");
+    watchPresses(board, this.host, {
+      down: (id, button) => touches.down(id, button.dataset.key as Key),
+      up: (id) => touches.up(id),
     });
     // The keys are one tab stop, and the arrows move among them.
     board.addEventListener("keydown", (event) => {

@@ -32,7 +32,7 @@ const COLOURS: Readonly<Partial<Record<Key, string>>> = {
   0: "BLACK",
 };
 
-function keyName(key: Key): string {
+export function keyName(key: Key): string {
   return key === "CAPS" || key === "SYMBOL" ? `${key} SHIFT` : key.toUpperCase();
 }
 

@@ -1,4 +1,5 @@
 import type { ScreenHost } from "../host.ts";
+import { keyPressedOn } from "./advice.ts";
 import { DeadKeys } from "./dead-keys.ts";
 import type { Joystick } from "./joystick.ts";
 import { typingMode } from "./preferences.ts";
@@ -35,10 +36,10 @@ export function listenToKeys(host: ScreenHost, joystick: Joystick, signal: Abort
     // macOS reports no key as let go while Command is down.
     if (event.metaKey) releaseAll();
     if (event.defaultPrevented || event.metaKey || host.paused) return;
-    if (joystick.keyDown(event.code)) {
-      event.preventDefault();
-      return;
-    }
+    keyPressedOn("computer");
+    const isJoystick = joystick.keyDown(event.code);
+    if (isJoystick) event.preventDefault();
+    if (isJoystick && joystick.arrowsSteer) return;
     const { key: name, code, shiftKey } = event;
     // While Alt or Ctrl is the fire button, it does not make shortcuts of the other keys.
     const [ctrlKey, altKey] = joystick.isFiring ? [false, false] : [event.ctrlKey, event.altKey];
@@ -54,6 +55,12 @@ export function listenToKeys(host: ScreenHost, joystick: Joystick, signal: Abort
     const key = typingMode(host) === "natural" ? characters.read(press) : keyByPosition(press, down.has("AltRight"));
     if (!key) return;
     event.preventDefault();
+    if (isJoystick) {
+      // Only a tap, since by the time that it is let go a game may have begun, and be steered by it.
+      send(host, { kind: "key-down", id: code, key, repeat: event.repeat });
+      send(host, { kind: "key-up", id: code });
+      return;
+    }
     if (event.repeat && (!down.has(idOf(event)) || "exact" in key)) return;
     down.add(idOf(event));
     send(host, { kind: "key-down", id: idOf(event), key, repeat: event.repeat });

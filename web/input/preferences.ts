@@ -6,31 +6,23 @@ const MODES = [
   ["authentic", "Authentic"],
 ] as const;
 
-const JOYSTICKS = [
-  ["kempston", "Kempston"],
-  ["sinclair1", "Sinclair 1 (keys 6 to 0)"],
-  ["sinclair2", "Sinclair 2 (keys 1 to 5)"],
-  ["cursor", "Cursor (keys 5 to 8, and 0)"],
-] as const;
-
 export type TypingMode = (typeof MODES)[number][0];
-export type JoystickKind = (typeof JOYSTICKS)[number][0];
 
-/** A stored value that is not one of the choices counts as the first. */
-function chosen<Value extends string>(
+/** A stored value that is not one of the choices counts as `usual`. */
+export function chosen<Value extends string>(
   host: ScreenHost,
   key: string,
   choices: readonly (readonly [Value, string])[],
+  usual: Value = choices[0]![0],
 ): Value {
   const stored = host.setting<string>(key, "");
-  return (choices.find(([value]) => value === stored) ?? choices[0]!)[0];
+  return choices.find(([value]) => value === stored)?.[0] ?? usual;
 }
 
 export const typingMode = (host: ScreenHost): TypingMode => chosen(host, "typing", MODES);
-export const joystickKind = (host: ScreenHost): JoystickKind => chosen(host, "joystick", JOYSTICKS);
 export const arrowsAreJoystick = (host: ScreenHost): boolean => host.setting<boolean>("arrowsAreJoystick", false);
 
-export function preferenceFields(host: ScreenHost): HTMLElement[] {
+export function keyboardFields(host: ScreenHost): HTMLElement[] {
   return [
     field(
       "Typing",
@@ -38,13 +30,8 @@ export function preferenceFields(host: ScreenHost): HTMLElement[] {
       menu(MODES, typingMode(host), (mode) => host.setSetting("typing", mode)),
     ),
     field(
-      "Joystick",
-      "What a gamepad acts as. Choose the same in the game's menu.",
-      menu(JOYSTICKS, joystickKind(host), (kind) => host.setSetting("joystick", kind)),
-    ),
-    field(
       "Arrow keys are the joystick",
-      "Left Alt or right Ctrl fires.",
+      "Left Alt or right Ctrl fires. BASIC and the 128K’s menu still get the arrows.",
       toggle(arrowsAreJoystick(host), (on) => host.setSetting("arrowsAreJoystick", on)),
     ),
   ];

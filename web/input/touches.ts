@@ -31,7 +31,6 @@ export class Touches {
 
   down(id: string, key: Key): void {
     const { host } = this;
-    host.paused = false;
     const others = this.shifts.filter((shift) => shift !== key);
     const isLoneShift = isShift(key) && others.length === 0;
     const { typist } = host.spectrum.machine;

@@ -4,7 +4,8 @@ import { section } from "./section.ts";
 
 const KEYS: readonly (readonly [keys: string, meaning: string])[] = [
   ["Letters", "Spell commands as you would anywhere: print, run, list."],
-  ["Escape", "BREAK: stops a program or a load."],
+  ["Escape", "BREAK: stops a program or a load. At the prompt, clears the line."],
+  ["F2", "EDIT: brings down the line that is marked with >. On a 128K, opens the menu."],
   ["Tab", "Leaves the Spectrum, for the rest of the page."],
   ["Paste", "Text is typed in. A whole listing is loaded and run."],
 ];

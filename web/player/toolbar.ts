@@ -31,14 +31,24 @@ function relabel(control: HTMLElement, label: string, name: IconName): void {
 export class Drawer {
   readonly button: HTMLButtonElement;
   readonly element: HTMLElement;
+  /** Called when its button has shown or hidden it. */
+  onToggle: (() => void) | undefined;
   #fill: ((container: HTMLElement) => void) | undefined;
 
   constructor(label: string, name: IconName, className: string, fill: (container: HTMLElement) => void) {
     this.#fill = fill;
     this.element = el("div", { class: className, hidden: true });
-    this.button = button({ label, icon: name, kind: "quiet", onclick: () => this.show(this.element.hidden === true) });
+    const onclick = (): void => {
+      this.show(!this.shown);
+      this.onToggle?.();
+    };
+    this.button = button({ label, icon: name, kind: "quiet", onclick });
     this.button.classList.add("labelled");
     this.button.ariaPressed = "false";
+  }
+
+  get shown(): boolean {
+    return !this.element.hidden;
   }
 
   show(shown: boolean): void {
