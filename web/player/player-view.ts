@@ -3,16 +3,17 @@ import type { Launcher } from "../session/launcher.ts";
 import type { Session } from "../session/session.ts";
 import { el } from "../ui/index.ts";
 import { Caption, type Remark } from "./caption.ts";
+import { OnScreenControls } from "./on-screen-controls.ts";
 import { attachSound } from "./sound.ts";
 import { StatusLine } from "./status-line.ts";
-import { createToolbar, Drawer } from "./toolbar.ts";
+import { createToolbar, type Drawer } from "./toolbar.ts";
 
 /** The black case: screen, caption, controls and keyboard. It is the same on our page and embedded in another. */
 export class PlayerView {
   readonly element: HTMLElement = el("div", { class: "case" });
   readonly input: ReturnType<typeof attachInput>;
   readonly #session: Session;
-  readonly #keyboard: Drawer;
+  readonly #controls: OnScreenControls;
   readonly #detachSound: () => void;
 
   constructor(session: Session, launcher: Launcher, hint: (note: string) => Remark, extras: readonly Drawer[] = []) {
@@ -22,12 +23,12 @@ export class PlayerView {
     this.#session = session;
     this.input = attachInput(player);
     this.#detachSound = attachSound(player);
-    this.#keyboard = new Drawer("Keyboard", "keyboard", "keys", (container) => this.input.keyboard(container));
-    const drawers = [...extras, this.#keyboard];
+    this.#controls = new OnScreenControls(player, this.input);
+    const drawers = [...extras, ...this.#controls.drawers];
     this.element.append(
       player.display.element,
       caption.element,
-      createToolbar(session, launcher, this.element, drawers.toReversed()),
+      createToolbar(session, launcher, this.element, [...this.#controls.drawers, ...extras]),
       ...drawers.map((drawer) => drawer.element),
     );
     player.screen.addEventListener("click", (event) => {
@@ -38,17 +39,12 @@ export class PlayerView {
       if (this.element.matches(":fullscreen")) this.element.append(player.notices.element);
       else this.element.after(player.notices.element);
     });
-    // After a click the keys belong to the Spectrum again. Someone who works the controls by keyboard keeps their place.
-    this.element.addEventListener("click", (event) => {
-      const inField = event.composedPath().some((node) => node instanceof Element && node.matches("input, select"));
-      if (event.detail > 0 && !inField) player.focus();
-    });
   }
 
   /** Makes ready to play what has just been started: the screen in view, and keys to hand. */
   present(): void {
     const byTouch = matchMedia("(pointer: coarse)").matches;
-    if (byTouch) this.#keyboard.show(true);
+    if (byTouch) this.#controls.showOne();
     this.element.scrollIntoView({ block: byTouch ? "start" : "nearest" });
     this.#session.player.focus();
   }

@@ -74,7 +74,11 @@ export class Player extends Emitter<Record<HostEvent, []>> implements ScreenHost
   }
 
   get speed(): number {
-    return this.machine.hurry || this.#framesToSkip > 0 ? Infinity : this.#chosenSpeed;
+    const { hurry, typist } = this.machine;
+    if (hurry || this.#framesToSkip > 0) return Infinity;
+    // The ROM would take a tap for a key that has been held for long enough to repeat.
+    const wouldRepeat = typist.holding && (this.#chosenSpeed === Infinity || typist.atEditor);
+    return wouldRepeat ? Math.min(1, this.#chosenSpeed) : this.#chosenSpeed;
   }
 
   set speed(speed: number) {

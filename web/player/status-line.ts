@@ -1,5 +1,6 @@
 import { findReport, type Machine, MODELS, type ModelChoice } from "../../src/index.ts";
 import { inBackground } from "../files/background.ts";
+import { keyAdvice, rejectedLineAdvice } from "../input/index.ts";
 import type { Launcher } from "../session/launcher.ts";
 import type { Session } from "../session/session.ts";
 import type { Action, Caption, Remark } from "./caption.ts";
@@ -76,6 +77,7 @@ export class StatusLine {
         this.#question(machine) ??
         this.#loading(machine) ??
         this.#waiting(machine) ??
+        this.#rejectedLine() ??
         this.#wrongModel(machine) ??
         this.#report(machine) ??
         romPrompt(machine) ??
@@ -111,7 +113,7 @@ export class StatusLine {
     if (!deck.listening || deck.playing) this.#lastHeard = performance.now();
     if (performance.now() - this.#lastHeard < PATIENCE_MS) return undefined;
     const title = "The Spectrum is waiting for a tape.";
-    const giveUp = "Escape gives up.";
+    const giveUp = `${keyAdvice(this.#session.player).breakKey} gives up.`;
     if (!deck.tape) return { title, text: `There is none in the deck. Open one, or drop one here. ${giveUp}` };
     if (!deck.ended) return { title, text: giveUp, actions: [{ label: "Play the tape", run: () => deck.play() }] };
     const actions: Action[] = [{ label: "Rewind the tape", run: () => deck.rewind() }];
@@ -119,6 +121,11 @@ export class StatusLine {
       actions.push({ label: "Allow another name", run: () => this.#session.player.setSetting("exactNames", false) });
     }
     return { title, text: `This one has ended without the file that it wants. ${giveUp}`, tone: "warning", actions };
+  }
+
+  #rejectedLine(): Remark | undefined {
+    const text = rejectedLineAdvice(this.#session.player);
+    return text === undefined ? undefined : { title: "The Spectrum will not take that line.", text, tone: "warning" };
   }
 
   #report({ report, deck }: Machine): Remark | undefined {
