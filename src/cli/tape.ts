@@ -2,10 +2,17 @@ import { type Command, Option } from "commander";
 import { MODEL_IDS } from "../index.ts";
 import { machineOption, wholeNumber } from "./options.ts";
 import type { CheckFlags } from "./tape/check.ts";
+import type { EditFlags } from "./tape/edit.ts";
+import { fileRanges, renaming } from "./tape/edit-options.ts";
+import { TAPE_FORMATS } from "./tape/format.ts";
 import type { InputFlags } from "./tape/input.ts";
+import type { JoinFlags } from "./tape/join.ts";
+import type { FolderFlags } from "./tape/output.ts";
+import type { SplitFlags } from "./tape/split.ts";
 import { examples } from "./terminal.ts";
 
 const ANY_TAPE: string = "a tape (TAP, TZX, PZX, CSW), a recording (WAV, FLAC, MP3, Ogg, AIFF) or a ZIP";
+const ANY_OUTPUT: string = "a name that ends in .tap, .tzx, .pzx or .wav, or - for a TZX on standard output";
 
 function withRecordingOptions(command: Command): Command {
   return command
@@ -19,13 +26,81 @@ function withInputOptions(command: Command): Command {
     .option("--entry <name>", "which tape in a ZIP; default: the first");
 }
 
+function withFolderOptions(command: Command): Command {
+  return withInputOptions(command)
+    .argument("<in>", ANY_TAPE)
+    .requiredOption("-o, --output <folder>", "where to put the files; it is made if need be")
+    .option("--force", "replace files of the same names that are there already");
+}
+
+function registerEditing(tape: Command): void {
+  withFolderOptions(tape.command("split"))
+    .summary("write one tape for each title")
+    .description(
+      "Writes one tape for each title: a program with the files that it goes on to load. A damaged title is still written, with exit status 1.",
+    )
+    .addOption(new Option("--format <format>", "of the tapes").choices(TAPE_FORMATS).default("tzx"))
+    .addHelpText(
+      "after",
+      examples(
+        "jszx tape split side-a.flac --take again.flac --repair -o side-a",
+        "jszx tape split club.tzx -o sound --format wav",
+      ),
+    )
+    .action(async (input: string, flags: SplitFlags): Promise<void> => {
+      await (await import("./tape/split.ts")).split(input, flags);
+    });
+
+  withRecordingOptions(tape.command("join"))
+    .summary("make one tape from tapes, listings, screens and binaries")
+    .description("Makes one tape from its inputs, in the order given.")
+    .argument("<in...>", "tapes, recordings, BASIC listings, SCR screens, and binaries as FILE@ADDRESS")
+    .requiredOption("-o, --output <file>", ANY_OUTPUT)
+    .addHelpText("after", examples("jszx tape join loader.bas title.scr game.bin@32768 -o game.tap"))
+    .action(async (inputs: string[], flags: JoinFlags): Promise<void> => {
+      await (await import("./tape/join.ts")).join(inputs, flags);
+    });
+
+  withInputOptions(tape.command("edit"))
+    .summary("choose, reorder and rename a tape's files")
+    .description("Writes a changed copy of a tape. Files go by their numbers in 'jszx tape list' of the input.")
+    .argument("<in>", ANY_TAPE)
+    .requiredOption("-o, --output <file>", ANY_OUTPUT)
+    .option("--keep <files>", "only these files, in this order, as in 3,1,5-7", fileRanges)
+    .option("--drop <files>", "leave these files out", fileRanges)
+    .option("--rename <n=name>", "give a file a name of up to ten characters; may be repeated", renaming)
+    .option("--title <text>", "the tape's title, which a TZX or PZX keeps")
+    .option("--author <text>", "its author")
+    .option("--year <text>", "its year")
+    .addHelpText(
+      "after",
+      examples(
+        "jszx tape edit club.tzx --keep 3,1,5-7 --rename 3=MENU -o best.tzx",
+        "jszx tape edit club.tzx --keep 4-6 -o game.wav",
+      ),
+    )
+    .action(async (input: string, flags: EditFlags): Promise<void> => {
+      await (await import("./tape/edit.ts")).edit(input, flags);
+    });
+
+  withFolderOptions(tape.command("extract"))
+    .summary("write each file's bytes, and its listing, picture or text")
+    .description(
+      "Writes each file's bytes as .bin, and beside it .bas for a program, .png for a screen, or .txt for an array or a text.",
+    )
+    .addHelpText("after", examples("jszx tape extract club.tzx -o club"))
+    .action(async (input: string, flags: InputFlags & FolderFlags): Promise<void> => {
+      await (await import("./tape/extract.ts")).extract(input, flags);
+    });
+}
+
 export function register(program: Command): void {
   const tape: Command = program
     .command("tape")
-    .description("list, convert and check tapes")
+    .description("list, convert, edit and check tapes")
     .addHelpText(
       "after",
-      examples("jszx tape list game.tzx", "jszx tape convert side-a.wav side-a.tzx", "jszx tape check club-tapes/"),
+      examples("jszx tape list game.tzx", "jszx tape split side-a.flac -o side-a", "jszx tape check club-tapes/"),
     );
 
   withInputOptions(tape.command("list"))
@@ -44,7 +119,7 @@ export function register(program: Command): void {
       "Writes a tape in another format, and says what that loses. A damaged tape is still written, with exit status 1.",
     )
     .argument("<in>", ANY_TAPE)
-    .argument("<out>", "a name that ends in .tap, .tzx, .pzx or .wav")
+    .argument("<out>", ANY_OUTPUT)
     .addHelpText(
       "after",
       examples("jszx tape convert game.tzx game.wav", "jszx tape convert side-a.wav side-a.tzx --repair"),
@@ -52,6 +127,8 @@ export function register(program: Command): void {
     .action(async (input: string, output: string, flags: InputFlags): Promise<void> => {
       await (await import("./tape/convert.ts")).convert(input, output, flags);
     });
+
+  registerEditing(tape);
 
   withRecordingOptions(tape.command("check"))
     .summary("load every program on every tape, and give each a verdict")

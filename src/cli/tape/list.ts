@@ -7,24 +7,10 @@ import {
   type TapeFile,
   tapeSeconds,
 } from "../../index.ts";
-import { print, printJson, safe } from "../terminal.ts";
+import { FELL_SHORT, print, printJson, raiseStatus, safe } from "../terminal.ts";
 import { type InputFlags, openInput } from "./input.ts";
-
-/** Lines of cells in columns. A cell that is a number is set to the right. */
-function table(rows: readonly (readonly (string | number)[])[]): string {
-  const text = (cell: string | number): string => safe(String(cell));
-  const widths: number[] = [];
-  for (const row of rows)
-    for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, text(cell).length);
-  const isNumeric = (i: number): boolean => typeof rows.at(-1)![i] === "number";
-  const line = (row: readonly (string | number)[]): string =>
-    row
-      .map((cell, i) =>
-        isNumeric(i) ? text(cell).padStart(widths[i]!) : text(cell).padEnd(i + 1 < row.length ? widths[i]! : 0),
-      )
-      .join("  ");
-  return rows.map((row) => line(row).trimEnd()).join("\n");
-}
+import { isDamaged } from "./output.ts";
+import { table } from "./table.ts";
 
 function minutes(seconds: number): string {
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
@@ -50,7 +36,14 @@ function blockTime(tape: Tape, block: number): number {
 
 function asText(tape: Tape, findings: readonly Finding[]): string {
   const role: Map<number | undefined, string> = roles(tape);
-  const files = tape.files.map((file) => [file.block + 1, file.name, describeFile(file), file.length, file.health]);
+  const files = tape.files.map((file, i) => [
+    i + 1,
+    file.block + 1,
+    file.name,
+    describeFile(file),
+    file.length,
+    file.health,
+  ]);
   const blocks = tape.blocks.map((block, i) => [
     i + 1,
     ...(tape.recording ? [] : [block.offset ?? 0]),
@@ -59,7 +52,7 @@ function asText(tape: Tape, findings: readonly Finding[]): string {
   ]);
   return [
     `${tape.format.toUpperCase()} tape, ${minutes(tape.recording?.seconds ?? tapeSeconds(tape))} long`,
-    files.length > 0 ? table([["Block", "File", "Type", "Bytes", "Health"], ...files]) : "No files.",
+    files.length > 0 ? table([["No.", "Block", "File", "Type", "Bytes", "Health"], ...files]) : "No files.",
     blocks.length > 0
       ? table([["Block", ...(tape.recording ? [] : ["Offset"]), " Time", "Contents"], ...blocks])
       : "No blocks.",
@@ -94,5 +87,5 @@ export async function list(path: string, flags: InputFlags & { json?: boolean })
   const findings: Finding[] = diagnose(tape);
   if (flags.json) printJson(asJson(tape, findings));
   else print(asText(tape, findings));
-  if (findings.some(({ severity }) => severity === "error")) process.exitCode = 1;
+  if (isDamaged(tape)) raiseStatus(FELL_SHORT);
 }

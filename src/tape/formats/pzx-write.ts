@@ -24,6 +24,7 @@ import {
 import { soundPulse } from "../pulses.ts";
 import type { Tape } from "../tape.ts";
 import { latin1Bytes } from "../text.ts";
+import { asRead } from "./as-read.ts";
 import type { Losses } from "./losses.ts";
 import { PZX_EXTENDED, PZX_SIGNATURE } from "./pzx-read.ts";
 import { playOrder } from "./unroll.ts";
@@ -45,6 +46,11 @@ class PzxWriter {
     this.flush();
     this.out.bytes(latin1Bytes(tag)).sized(body, 4);
     if (this.out.length > MAX_IMAGE_BYTES) throw tooLargeAs("PZX");
+  }
+
+  /** Writes a whole chunk of another file. */
+  copy(chunk: Uint8Array): void {
+    this.chunk(String.fromCharCode(...chunk.subarray(0, 4)), chunk.subarray(8));
   }
 
   pulse(length: number, level: Level): void {
@@ -153,6 +159,12 @@ export function writePzx(tape: Tape, losses: Losses): Uint8Array {
   for (const index of playOrder(tape.blocks, losses)) {
     const block: Block = tape.blocks[index]!;
     enterBlock(at, index);
+    const source: Uint8Array | undefined = asRead(block, "pzx");
+    if (source) {
+      pzx.copy(source);
+      playUntil(block, STAGE_DONE);
+      continue;
+    }
     switch (block.kind) {
       case "data":
       case "symbols":
@@ -183,7 +195,7 @@ export function writePzx(tape: Tape, losses: Losses): Uint8Array {
         losses.add("the list of hardware", index);
         break;
       case "other":
-        if (block.format === "pzx") pzx.chunk(String.fromCharCode(...block.raw.subarray(0, 4)), block.raw.subarray(8));
+        if (block.format === "pzx") pzx.copy(block.raw);
         else losses.add("TZX's own information blocks", index);
     }
   }

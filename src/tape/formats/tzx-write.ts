@@ -3,6 +3,7 @@ import { ByteWriter } from "../bytes.ts";
 import { isRomExact } from "../rom-format.ts";
 import type { Tape } from "../tape.ts";
 import { latin1Bytes } from "../text.ts";
+import { asRead } from "./as-read.ts";
 import type { Losses } from "./losses.ts";
 import { COMMENT_ID, INFO_NAMES, TZX, TZX_SIGNATURE } from "./tzx-layout.ts";
 import { LONGEST_WORD, TzxBlocks, writePause, writePulses, writeRecording, writeSymbols } from "./tzx-signal.ts";
@@ -27,6 +28,8 @@ function writeData(out: TzxBlocks, block: DataBlock): void {
 
 /** Returns what was lost, if anything. `target` turns an offset in the tape's blocks into one in the file's. */
 function writeBlock(out: TzxBlocks, block: Block, target: (by: number) => number): string | undefined {
+  const source: Uint8Array | undefined = asRead(block, "tzx");
+  if (source) return void out.begin(source[0]!).bytes(source.subarray(1));
   let loss: string | undefined;
   const text = (from: string): Uint8Array => {
     if (from.length > LONGEST_TEXT || /[^\0-\xff]/.test(from)) loss = "text that is long, or not in Latin letters";

@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs";
+import { parse } from "node:path";
+import { JszxError, joinTapes, type Tape, type WritableFormat } from "../../index.ts";
+import { codeTape, readAsTape } from "../../internal.ts";
+import { checkOutputs, readInput } from "../files.ts";
+import { wholeNumber } from "../options.ts";
+import { expandPaths, osPath } from "../paths.ts";
+import { FELL_SHORT, raiseStatus } from "../terminal.ts";
+import { tapeFormatOf } from "./format.ts";
+import { type InputFlags, readWithTakes } from "./input.ts";
+import { isDamaged, reportFindings, saveTape } from "./output.ts";
+
+export interface JoinFlags extends InputFlags {
+  readonly output: string;
+}
+
+/** An error that says which input it is about. */
+function about(path: string, error: unknown, advice: string = ""): unknown {
+  if (!(error instanceof JszxError)) return error;
+  const message: string = error.message.includes(path) ? error.message : `${path}: ${error.message}`;
+  return new JszxError(message + advice, { code: error.code });
+}
+
+function addressIn(argument: string, text: string): number {
+  try {
+    return wholeNumber(0, 0xffff)(text);
+  } catch {
+    throw new JszxError(`${argument}: the address after @ must be a whole number from 0 to 65535.`);
+  }
+}
+
+async function tapesOf(argument: string, flags: InputFlags): Promise<Tape[]> {
+  const [, pattern, address] = (!existsSync(osPath(argument)) && /^(.+)@([^@/\\]*)$/s.exec(argument)) || [];
+  try {
+    if (pattern === undefined) return [(await readWithTakes(argument, flags, readAsTape)).tape];
+    const start: number = addressIn(argument, address!);
+    const paths: string[] = await expandPaths([pattern]);
+    return paths.map((path) => codeTape(path === "-" ? "code" : parse(path).name, readInput(path), start));
+  } catch (error) {
+    const isUnknown: boolean = error instanceof JszxError && error.code === "unknown-format";
+    throw about(pattern ?? argument, error, isUnknown ? ` Plain bytes need an address: ${argument}@32768.` : "");
+  }
+}
+
+export async function join(inputs: readonly string[], flags: JoinFlags): Promise<void> {
+  const format: WritableFormat = tapeFormatOf(flags.output);
+  checkOutputs([flags.output], []);
+  const tapes: Tape[] = [];
+  for (const input of inputs) {
+    for (const tape of await tapesOf(input, flags)) {
+      reportFindings(tape, `${input}: `);
+      tapes.push(tape);
+    }
+  }
+  saveTape(flags.output, joinTapes(tapes), format);
+  if (tapes.some(isDamaged)) raiseStatus(FELL_SHORT);
+}
