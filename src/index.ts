@@ -69,6 +69,7 @@ export {
   traceBasic,
   traceInstructions,
 } from "./debug/index.ts";
+export { type FileView, splitTape, type TapeTitle, viewFile } from "./editing/index.ts";
 export { JszxError } from "./errors.ts";
 export {
   type Cursor,
@@ -90,13 +91,17 @@ export {
   createTape,
   describeBlock,
   describeFile,
+  editTape,
   type Finding,
   identify,
+  joinTapes,
   printableName,
   type ReadOptions,
   type RecordingFault,
   readTape,
+  safeFileNames,
   type Tape,
+  type TapeEdits,
   TapeError,
   type TapeFile,
   type TapeFormat,

@@ -3,6 +3,7 @@
 export { joinBytes, sameBytes } from "./bytes.ts";
 export { checkMachine, checkSides, USUAL_CHOICE } from "./check/index.ts";
 export { parseTrainers } from "./debug/index.ts";
+export { codeTape, hexDump, loadsByName, readAsTape } from "./editing/index.ts";
 export {
   type AnyFileOptions,
   type Contents,

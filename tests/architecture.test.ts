@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 /** Each may import only those before it. */
 const LAYERS = [
   "errors.ts bytes.ts text.ts wasm z80 tape audio disk ula basic-rom snapshot",
-  "machine basic files check spectrum debug conformance library index.ts internal.ts",
+  "machine basic files check editing spectrum debug conformance library index.ts internal.ts",
 ].flatMap((names) => names.split(" "));
 
 const sources = (folder) =>

@@ -132,7 +132,10 @@ export type NoteBlock = Origin &
   );
 
 export type SoundBlock = DataBlock | PulsesBlock | SymbolsBlock | SamplesBlock | CswBlock | PauseBlock;
-export type Block = SoundBlock | ControlBlock | NoteBlock;
+export type Block = (SoundBlock | ControlBlock | NoteBlock) & {
+  /** For a block that its format can spell in several ways: how its file did, so that it is written back the same. */
+  readonly source?: { readonly format: "tzx" | "pzx"; readonly bytes: Uint8Array };
+};
 
 /** How many bits a block of bytes plays. */
 export function bitCount(block: { readonly data: Uint8Array; readonly usedBits: number }): number {

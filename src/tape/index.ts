@@ -3,6 +3,8 @@ export { TAPE_CLOCK_HZ } from "./blocks.ts";
 export { createTape } from "./create.ts";
 export { describeBlock, describeFile } from "./describe.ts";
 export { tapeSeconds } from "./duration.ts";
+export { cutTape, editTape, joinTapes, type TapeEdits } from "./editing/edit.ts";
+export { nearestHeaderName, safeFileNames } from "./editing/names.ts";
 export { TapeError } from "./error.ts";
 export { findingNotes } from "./finding-notes.ts";
 export { cannotOpen, FOREIGN_FORMATS } from "./foreign.ts";

@@ -25,5 +25,5 @@ export { firstMismatch } from "./plain-data.ts";
 export { MIC_BIT } from "./port-bits.ts";
 export * from "./sound/index.ts";
 export { BANK_SIZE, type BoardState, type CartridgeChunk, powerOnState } from "./state.ts";
-export type { Picture } from "./video/canvas.ts";
+export { BRIGHT, type Picture, rgbaOf } from "./video/canvas.ts";
 export { attributeOffset, bitmapOffset } from "./video/display-file.ts";

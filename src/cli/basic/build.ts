@@ -12,7 +12,7 @@ export interface BuildFlags {
 }
 
 export async function build(paths: readonly string[], { output, ...options }: BuildFlags): Promise<void> {
-  const format = tapeFormatOf(output, extname(output).slice(1) || "tap");
+  const format = extname(output) ? tapeFormatOf(output) : "tap";
   checkOutputs([output], paths);
   const sources = paths.map((path) => ({ name: path === "-" ? "stdin" : path, text: readInput(path) }));
   const { problems, tape } = await buildListing(sources, options);

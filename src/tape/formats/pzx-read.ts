@@ -1,4 +1,4 @@
-import type { Block, InfoField, Level, TapeSymbol } from "../blocks.ts";
+import { type Block, type InfoField, isSound, type Level, type TapeSymbol } from "../blocks.ts";
 import { uint } from "../bytes.ts";
 import { TapeError } from "../error.ts";
 import { checkBlockCount } from "../limits.ts";
@@ -100,7 +100,9 @@ export function readPzx(bytes: Uint8Array): ParsedTape {
     if (isCut && !("missing" in block)) findings.push(cutOffFinding(blocks.length, offset, true));
     // With nothing to say, the first chunk is only the file's signature.
     const isSignature: boolean = offset === 0 && block.kind === "info" && block.fields.length === 0;
-    if (!isSignature) checkBlockCount(blocks.push({ ...block, offset }));
+    const source = !isCut &&
+      isSound(block) && { source: { format: "pzx" as const, bytes: bytes.subarray(offset, end) } };
+    if (!isSignature) checkBlockCount(blocks.push({ ...block, offset, ...source }));
     offset = end;
   }
   return { blocks, findings };

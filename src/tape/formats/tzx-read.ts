@@ -12,6 +12,16 @@ import { TZX, TZX_HEADER_LENGTH, TZX_SIGNATURE } from "./tzx-layout.ts";
 
 /** The ids of blocks that hold something which a Spectrum cannot be played. */
 const UNPLAYED: readonly number[] = [TZX.c64Rom, TZX.c64Turbo, TZX.snapshot];
+/** The ids of blocks that our writer might spell in another way. */
+const RESPELT: readonly number[] = [
+  TZX.turbo,
+  TZX.tone,
+  TZX.pulses,
+  TZX.pureData,
+  TZX.csw,
+  TZX.generalized,
+  TZX.archive,
+];
 
 function bodyLength(layout: Omit<BlockLayout, "read">, bytes: Uint8Array, at: number): number {
   const [countAt, width, unit = 1] = layout.count ?? [0, 0];
@@ -76,7 +86,8 @@ export function readTzx(bytes: Uint8Array): ParsedTape {
       else if (block.kind === "other") block = { ...block, raw: new Uint8Array() };
       if (!("missing" in block)) findings.push(cutOffFinding(blocks.length, offset, true));
     }
-    checkBlockCount(blocks.push({ ...block, offset }));
+    const isRespelt: boolean = RESPELT.includes(id) && body.length === length;
+    checkBlockCount(blocks.push({ ...block, offset, ...(isRespelt && { source: { format: "tzx", bytes: raw } }) }));
     offset += 1 + length;
   }
   return { blocks, findings };

@@ -30,6 +30,11 @@ const BRIGHT_LEVEL = 0xff;
 /** Blue, red and green are bits 0 to 2 of a colour. */
 export const BRIGHT = 8;
 
+export function rgbaOf(colour: number): number[] {
+  const level = colour & BRIGHT ? BRIGHT_LEVEL : NORMAL_LEVEL;
+  return [colour & 2 ? level : 0, colour & 4 ? level : 0, colour & 1 ? level : 0, 0xff];
+}
+
 export function colourPair(ink: number, paper: number): number {
   return ink | (paper << 4);
 }
@@ -43,10 +48,7 @@ function writeTables(buffer: ArrayBuffer): void {
   const bytes = new Uint8Array(buffer);
   const masks = new Int32Array(buffer, MASKS);
   const doubled = new Uint16Array(buffer, DOUBLED);
-  for (let colour = 0; colour < 16; colour++) {
-    const level = colour & BRIGHT ? BRIGHT_LEVEL : NORMAL_LEVEL;
-    bytes.set([colour & 2 ? level : 0, colour & 4 ? level : 0, colour & 1 ? level : 0, 0xff], PALETTE + colour * 4);
-  }
+  for (let colour = 0; colour < 16; colour++) bytes.set(rgbaOf(colour), PALETTE + colour * 4);
   for (let byte = 0; byte < 0x100; byte++) {
     const bright = byte & 0x40 ? BRIGHT : 0;
     const [ink, paper] = [(byte & 7) | bright, ((byte >> 3) & 7) | bright];
