@@ -63,7 +63,6 @@ const csw = (pulses, compression = 1) => {
     compression === 2 ? deflateSync(data) : data,
   );
 };
-const names = ({ files }) => files.map(({ name }) => name);
 const asTzx = (tape) => writeTape(tape, "tzx").bytes;
 
 /** A loader's blocks, each spelt in a way that our writer would not choose. */
