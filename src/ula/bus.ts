@@ -3,10 +3,10 @@ import {
   type Bus,
   BYTES,
   type Clock,
-  type Cycle,
   type CycleKind,
   emitJournalEntry,
   type HostCalls,
+  type WaitTables,
 } from "../z80/index.ts";
 import {
   HOOKED,
@@ -17,7 +17,7 @@ import {
   PAGINGS,
   ULA_CELL,
   ULA_MEMORY_SIZE,
-  waitTable,
+  WAIT_TABLES,
 } from "./layout.ts";
 import { type MemoryMap, memoryMap } from "./memory/memory-map.ts";
 import type { Model } from "./models.ts";
@@ -38,6 +38,7 @@ export class SpectrumBus implements Bus {
   readonly locations: number;
   readonly pageSize: number;
   readonly longestWait: number;
+  readonly waitTables: WaitTables = WAIT_TABLES;
 
   constructor(private readonly model: Model) {
     this.map = memoryMap(model);
@@ -57,17 +58,9 @@ export class SpectrumBus implements Bus {
     return address.plus(load32(PAGE_OFFSETS, address.shiftRight(pageBits - 2).and(~3)));
   }
 
-  notices(kind: CycleKind, location: Value): Value {
+  contends(kind: CycleKind, location: Value): Value {
     // The gate array holds the CPU off only for real memory cycles.
     return kind === "idle" && this.model.contention !== "any-cycle" ? constant(0) : this.isContended(location);
-  }
-
-  slowsRefresh(location: Value): Value {
-    return this.notices("idle", location);
-  }
-
-  cycle(clock: Clock, { kind, tstates }: Cycle): void {
-    clock.waitBy(waitTable(kind === "idle" ? tstates : 1));
   }
 
   input(clock: Clock, port: Value, host: HostCalls): Value {
@@ -125,13 +118,13 @@ export class SpectrumBus implements Bus {
     const { code } = clock;
     const waits = this.model.contention === "any-cycle";
     const isContended = code.hold(waits ? this.isContended(this.locate(port)) : 0);
-    code.if(isContended, () => clock.waitBy(waitTable(1)));
+    code.if(isContended, () => clock.waitNow(1));
     clock.spend(1);
     land();
     code.if(
       waits ? this.isUlasPort(port) : constant(0),
-      () => clock.waitBy(waitTable(1)),
-      () => code.if(isContended, () => clock.waitBy(waitTable(3))),
+      () => clock.waitNow(1),
+      () => code.if(isContended, () => clock.waitNow(3)),
     );
     clock.spend(3);
   }

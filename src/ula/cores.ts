@@ -8,8 +8,8 @@ export function generateCore(model: ModelId): Uint8Array {
   return generateInterpreter(busFor(MODELS[model]));
 }
 
-/** Takes the model's interpreter from the build, if it can. Otherwise its first `Board` generates the same bytes. */
+/** Takes the model's interpreter from the build. Run from source, its first `Board` generates the same bytes. */
 export async function loadCore(model: ModelId): Promise<void> {
-  const built = await BUILT_CORES[model]?.().catch(() => undefined);
+  const built = await BUILT_CORES[model]?.();
   if (built) interpreterFor(busFor(MODELS[model]), () => fromBase64(built.default));
 }

@@ -18,6 +18,7 @@ export interface Callee extends Signature {
 }
 
 const UNLIKELY = [1, 0];
+const REUSABLE_TEMPORARIES = 30;
 
 /** The body of one function. Each method emits its statement at once. */
 export class Code {
@@ -25,6 +26,7 @@ export class Code {
   private readonly temporaries: number[] = [];
   private readonly isTemporary: boolean[] = [];
   private readonly rareBranches: number[] = [];
+  /** A bit for each of `temporaries`. */
   private temporariesInUse: number = 0;
   private locals: number;
   private depth: number = 0;
@@ -57,6 +59,14 @@ export class Code {
     const held = this.temporary(value.bits);
     this.set(held, value);
     return held;
+  }
+
+  /**
+   * Lets every held value be overwritten, but for those in `kept`, a union of `Value.temporaries`. The enclosing block
+   * must not fall out. Engines compile a function with few locals much sooner.
+   */
+  release(kept: number): void {
+    this.temporariesInUse = kept;
   }
 
   store8(base: number, index: Input, value: Input): void {
@@ -132,6 +142,13 @@ export class Code {
     this.out.byte(OP.brIf).unsigned(this.depth - label.depth);
   }
 
+  /** Branches to `labels[value]`. Any larger value takes the last. */
+  branchBy(value: Value, labels: readonly Label[]): void {
+    value.emit(this.out);
+    this.out.byte(OP.brTable).unsigned(labels.length - 1);
+    for (const label of labels) this.out.unsigned(this.depth - label.depth);
+  }
+
   return(value?: Input): void {
     if (value !== undefined) toValue(value).emit(this.out);
     this.out.byte(OP.return);
@@ -177,11 +194,15 @@ export class Code {
   }
 
   private temporary(bits: number): Value {
-    if (this.temporariesInUse === this.temporaries.length) {
-      this.isTemporary[this.locals] = true;
-      this.temporaries.push(this.locals++);
-    }
-    return new Value(OP.localGet, bits, this.temporaries[this.temporariesInUse++]!);
+    const free = ~this.temporariesInUse & (this.temporariesInUse + 1);
+    const index = 31 - Math.clz32(free);
+    const isReusable = index < REUSABLE_TEMPORARIES;
+    if (isReusable) this.temporaries[index] ??= this.locals++;
+    const held = new Value(OP.localGet, bits, isReusable ? this.temporaries[index]! : this.locals++);
+    this.isTemporary[held.number] = true;
+    held.temporaries = isReusable ? free : 0;
+    this.temporariesInUse |= held.temporaries;
+    return held;
   }
 
   private holdResult(): Value {

@@ -119,6 +119,8 @@ export abstract class Operand {
 /** An expression. It reads its locals and memory when it is emitted, not when it is built. */
 export class Value extends Operand {
   readonly isConstant: boolean;
+  /** A bit for each of its function's reusable temporaries that it reads. */
+  temporaries: number;
 
   constructor(
     readonly op: number,
@@ -133,6 +135,7 @@ export class Value extends Operand {
   ) {
     super();
     this.isConstant = op === OP.constant;
+    this.temporaries = left ? left.temporaries | (right?.temporaries ?? 0) | (third?.temporaries ?? 0) : 0;
   }
 
   get value(): Value {

@@ -1,5 +1,6 @@
 import { constant, type Value } from "../wasm/index.ts";
-import type { Bus, CycleKind } from "./bus.ts";
+import type { Bus, Cycle, CycleKind, HostCalls } from "./bus.ts";
+import type { Clock } from "./generator/clock.ts";
 import type { LiveRegisters } from "./live-registers.ts";
 import { type TranslationCounts, translationMode } from "./translator/translator.ts";
 import { type RunEnd, Z80 } from "./z80.ts";
@@ -23,21 +24,22 @@ export interface BareOptions {
 const CYCLE_KINDS: readonly CycleKind[] = ["fetch", "read", "write", "idle"];
 const SIZE = 0x1_0000;
 
+function recordCycle(clock: Clock, { kind, address, tstates, data }: Cycle, host: HostCalls): void {
+  for (let t = 0; t < (kind === "idle" ? tstates : 1); t++) {
+    clock.code.call(host.cycle, CYCLE_KINDS.indexOf(kind), address, data ?? 0, clock.now.plus(t));
+  }
+}
+
 function flatBus(records: boolean): Bus {
   return {
     memorySize: 0,
     locations: SIZE,
     pageSize: SIZE,
     longestWait: 0,
-    isRecording: records,
     locate: (address): Value => address,
-    notices: (): Value => constant(records ? 1 : 0),
-    slowsRefresh: (): Value => constant(0),
-    cycle(clock, { kind, address, tstates, data }, host): void {
-      for (let t = 0; t < (kind === "idle" ? tstates : 1); t++) {
-        clock.code.call(host.cycle, CYCLE_KINDS.indexOf(kind), address, data ?? 0, clock.now.plus(t));
-      }
-    },
+    contends: (): Value => constant(0),
+    waitTables: { phases: 0, byRun: new Map() },
+    record: records ? recordCycle : undefined,
     input(clock, port, host): Value {
       const byte = clock.code.resultOf(host.input, port, 0xff, clock.now).and(0xff);
       clock.spend(4);

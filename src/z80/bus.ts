@@ -1,12 +1,11 @@
 import type { Callee, Value } from "../wasm/index.ts";
-import type { Clock } from "./generator/clock.ts";
+import type { Clock, WaitTables } from "./generator/clock.ts";
 
 export type CycleKind = "fetch" | "read" | "write" | "idle";
 
 export interface Cycle {
   readonly kind: CycleKind;
   readonly address: Value;
-  readonly location: Value;
   /** Four T-states for a fetch, three for a read or write, or this many single idle ones. */
   readonly tstates: number;
   /** What a write writes. */
@@ -37,16 +36,24 @@ export interface Bus {
   readonly pageSize: number;
   /** The most that one cycle can be made to wait. */
   readonly longestWait: number;
-  /** Whether it must see even the cycles that cannot be made to wait. */
-  readonly isRecording?: boolean;
   locate(address: Value): Value;
-  /** Whether `cycle` is wanted for this kind of cycle there. */
-  notices(kind: CycleKind, location: Value): Value;
-  /** Whether idle cycles with the refresh address there can be made to wait. Translations do not run while so. */
-  slowsRefresh(location: Value): Value;
-  /** Runs at the start of a cycle, and may make the clock wait. The CPU then spends the cycle's own time. */
-  cycle(clock: Clock, cycle: Cycle, host: HostCalls): void;
+  /** Whether this kind of cycle there can be made to wait. The answer is the same throughout an aligned 16K. */
+  contends(kind: CycleKind, location: Value): Value;
+  readonly waitTables: WaitTables;
+  /** Runs as each contended fetch, read or write ends. It may run twice for one cycle, and must not change the clock. */
+  accessed?(clock: Clock, location: Value): void;
+  /** For a bus that lists every cycle: runs at the start of each. */
+  record?(clock: Clock, cycle: Cycle, host: HostCalls): void;
   /** A whole I/O cycle, its four T-states included. */
   input(clock: Clock, port: Value, host: HostCalls): Value;
   output(clock: Clock, port: Value, data: Value, host: HostCalls): void;
+}
+
+export function isPaged(bus: Bus): boolean {
+  return bus.pageSize <= 0xffff;
+}
+
+/** Within an aligned span of this size, locations are consecutive and contended alike. */
+export function uniformSpan(bus: Bus): number {
+  return Math.min(bus.pageSize, 0x4000);
 }

@@ -1,7 +1,7 @@
 export { BareZ80, type RecordedCycle } from "./bare.ts";
 export type { Bus, Cycle, CycleKind, Host, HostCalls } from "./bus.ts";
 export * from "./disassembler/index.ts";
-export type { Clock } from "./generator/clock.ts";
+export type { Clock, WaitTables } from "./generator/clock.ts";
 export { generateInterpreter, interpreterFor } from "./generator/interpreter.ts";
 export { emitJournalEntry } from "./generator/journal.ts";
 export type { Journal, JournalPage } from "./journal.ts";

@@ -40,11 +40,23 @@ export const REGISTER_BITS = {
 export type RegisterName = keyof typeof REGISTER_BITS;
 const REGISTER_NAMES = Object.keys(REGISTER_BITS) as readonly RegisterName[];
 
-const CELL_NAMES = [...REGISTER_NAMES, "tstate", "limit", "journalEnd", "alerted", "warmth", "margin"] as const;
+const CELL_NAMES = [
+  ...REGISTER_NAMES,
+  "tstate",
+  "limit",
+  "journalEnd",
+  "alerted",
+  "warmth",
+  "margin",
+  "isEager",
+  "warmEnd",
+  "handBacks",
+] as const;
 
 /**
  * The address of each 32-bit cell. Lowering `limit` to 0 ends the run after the instruction in progress.
  * Each interpreted instruction adds `warmth` to its heat. Translations do not run within `margin` of the limit.
+ * `handBacks` counts down as translations hand instructions back to the interpreter.
  */
 export const CELL = Object.fromEntries(CELL_NAMES.map((name, i) => [name, i * 4])) as Readonly<
   Record<(typeof CELL_NAMES)[number], number>
@@ -72,10 +84,11 @@ export const FLAG_TABLES = allocate(0x800);
 export const BYTES = allocate(LOCATIONS);
 /** The `MARK` bits of each location. A write to a marked one is journalled. */
 export const MARKS = allocate(LOCATIONS);
-/** For each location, 16 bits: how often the interpreter has run the instruction there, or a `HEAT` code. */
-export const HEATS = allocate(LOCATIONS * 2);
-/** For each location, 16 bits: the table slot of the translation that starts there, or 0. */
-export const ENTRIES = allocate(LOCATIONS * 2);
+/** For each location, 32 bits: how often the interpreter has run the instruction there, or a `HEAT` code. */
+export const HEATS = allocate(LOCATIONS * 4);
+export const MOST_WARM = 0x8000;
+/** Up to the cell `warmEnd`, two words for each instruction whose heat has left 0: its location and its address. */
+export const WARM = allocate(MOST_WARM * 8);
 export const JOURNALS: readonly [number, number] = [
   allocate(JOURNAL_ENTRIES * JOURNAL_ENTRY_SIZE),
   allocate(JOURNAL_ENTRIES * JOURNAL_ENTRY_SIZE),
@@ -83,11 +96,31 @@ export const JOURNALS: readonly [number, number] = [
 /** From here up, memory is the bus's. */
 export const BUS_MEMORY = allocated;
 
-export const MARK = { readOnly: 1, journalled: 2, translated: 4, watched: 8 } as const;
+export const MARK = {
+  readOnly: 1,
+  journalled: 2,
+  translated: 4,
+  watched: 8,
+  /** The next address may be in another bank, or another kind of memory. */
+  lastOfPage: 16,
+  /** The instruction that ends here has met one of the marks above, so its translation must be ready for them. */
+  needsCare: 32,
+} as const;
 /** A write to these ends the run, so that the host can look at the journal. */
 export const ALERTING_MARKS = MARK.translated | MARK.watched;
+/** A write to these is more than a store. */
+export const WRITE_MARKS = MARK.readOnly | MARK.journalled | ALERTING_MARKS;
 
-export const HEAT = { hot: 0x4000, entry: 0xfffe, stop: 0xffff } as const;
+/** From `stop` up, a heat is a code and not a count. One with the top bit set is an `ENTRY`. */
+export const HEAT = { stop: 0x4000_0000 } as const;
+
+/**
+ * The heat code of a way into a translation. From the top it has a set bit, the top three bits of the address that it
+ * was made for if memory is paged, the translation's slot in the table, and which of its entries this is.
+ */
+export const ENTRY = { flag: 1 << 31, addressBits: 0xe000, addressShift: 15, slotShift: 12, slotMask: 0xffff } as const;
+/** What a translation returns, in place of the next heat, to have the interpreter run the instruction at PC. */
+export const HAND_BACK = -1;
 
 /** Why the generated `run` came back. */
-export const OUTCOME = { limit: 0, stop: 1, hot: 2 } as const;
+export const OUTCOME = { limit: 0, stop: 1, newCode: 2, handBacks: 3 } as const;

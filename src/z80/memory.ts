@@ -1,6 +1,6 @@
 import { createMemory } from "../wasm/index.ts";
-import type { Bus } from "./bus.ts";
-import { BUS_MEMORY, BYTES, ENTRIES, HEATS, LOCATIONS, MARKS } from "./layout.ts";
+import { type Bus, uniformSpan } from "./bus.ts";
+import { BUS_MEMORY, BYTES, HEATS, LOCATIONS, MARK, MARKS } from "./layout.ts";
 import { writeFlagTables } from "./table/flags.ts";
 
 /** The core's WebAssembly memory, seen from the host. `layout.ts` says what each part holds. */
@@ -12,8 +12,7 @@ export class CoreMemory {
   /** These are indexed by location. */
   readonly bytes: Uint8Array;
   readonly marks: Uint8Array;
-  readonly heats: Uint16Array;
-  readonly entries: Uint16Array;
+  readonly heats: Int32Array;
 
   constructor(bus: Bus) {
     this.wasm = createMemory(BUS_MEMORY + bus.memorySize);
@@ -22,8 +21,9 @@ export class CoreMemory {
     this.words = new Int32Array(buffer);
     this.bytes = new Uint8Array(buffer, BYTES, LOCATIONS);
     this.marks = new Uint8Array(buffer, MARKS, LOCATIONS);
-    this.heats = new Uint16Array(buffer, HEATS, bus.locations);
-    this.entries = new Uint16Array(buffer, ENTRIES, bus.locations);
+    this.heats = new Int32Array(buffer, HEATS, bus.locations);
+    const span = uniformSpan(bus);
+    for (let last = span - 1; last < bus.locations; last += span) this.marks[last] = MARK.lastOfPage;
     writeFlagTables(this.raw);
   }
 

@@ -72,7 +72,7 @@ export class Z80 {
 
   /** Runs whole instructions until `limit` is reached or passed. After a stop, it goes on from there. */
   run(limit: number): RunEnd {
-    const { memory, core } = this;
+    const { memory, core, translator } = this;
     this.limit = limit;
     while (!this.isPaused) {
       if (this.tstate >= this.limit) return "limit";
@@ -80,15 +80,17 @@ export class Z80 {
       let outcome: number = OUTCOME.limit;
       this.stoppedAt = NOWHERE;
       memory.set(CELL.limit, this.limit);
+      const { tstate } = this;
+      const fetches = memory.get(CELL.fetches);
       if (memory.get(CELL.halted)) core.stayHalted();
-      else if (isResuming) core.interpret(0);
-      else outcome = core.run();
-      this.readAlerts();
-      if (outcome === OUTCOME.hot) {
-        // Earlier writes are already part of what gets translated.
-        this.entriesSeen = this.journal.current.length;
-        this.translator.consider(memory.get(CELL.pc));
+      else {
+        if (isResuming) core.interpret(0);
+        else outcome = core.run();
+        translator.budget.fetches += (memory.get(CELL.fetches) - fetches) | 0;
       }
+      translator.budget.now += this.tstate - tstate;
+      this.readAlerts();
+      if (outcome > OUTCOME.stop || translator.hasWork) this.serveTranslator(outcome);
       if (outcome === OUTCOME.stop) {
         this.stoppedAt = core.locate(memory.get(CELL.pc));
         return "stop";
@@ -121,6 +123,11 @@ export class Z80 {
     if (limit >= this.limit) return;
     this.limit = limit;
     this.memory.set(CELL.limit, 0);
+  }
+
+  /** Says that the host means to run for so many T-states more, which helps to judge what is worth translating. */
+  expect(tstates: number): void {
+    this.translator.budget.expect(tstates);
   }
 
   /** Writes a byte from outside, unless the location is read-only. */
@@ -157,6 +164,15 @@ export class Z80 {
     this.entriesSeen = this.journal.current.length;
   }
 
+  private serveTranslator(outcome: number): void {
+    const { translator, cpu } = this;
+    // Earlier writes are already part of what gets translated.
+    this.entriesSeen = this.journal.current.length;
+    if (outcome === OUTCOME.newCode) translator.translateEagerly(cpu.pc);
+    else if (outcome === OUTCOME.handBacks) translator.handedBack(cpu.pc);
+    else translator.work();
+  }
+
   private accept(event: () => void): void {
     this.stoppedAt = NOWHERE;
     event();
@@ -178,6 +194,8 @@ export class Z80 {
         this.isPaused = true;
       }
     }
+    // No frame gets this far, but a long run of a bare CPU can.
+    if (this.journal.isHalfFull) this.turnJournalPage();
   }
 }
 

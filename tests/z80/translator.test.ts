@@ -34,7 +34,7 @@ describe.each([false, "eager"])("with translate %s, code that rewrites itself", 
 test("code that never stops patching itself is not translated over and over", () => {
   // loop: LD A,n; INC A; LD (loop+1),A; AND 1; ADD A,4; LD (step),A; step: INC B or DEC B; JR loop
   const z80 = run([0x3e, 0x00, 0x3c, 0x32, 0x01, 0x80, 0xe6, 1, 0xc6, 4, 0x32, 0x0d, 0x80, 0x04, 0x18, 0xf0], true, 0);
-  for (let slice = 0; slice < 40; slice++) {
+  for (let slice = 0; slice < 200; slice++) {
     z80.tstate = 0;
     z80.run(5_000_000);
   }

@@ -1,5 +1,5 @@
+import type { PageName } from "../generator/cpu.ts";
 import { MEMORY_CODE } from "../table/fields.ts";
-import type { PageName } from "../table/instruction.ts";
 import { PAGES } from "../table/pages.ts";
 
 /** How one opcode is written. */

@@ -1,9 +1,23 @@
-import { type Code, constant, type Input, load8, type Operand, toValue, type Value } from "../../wasm/index.ts";
-import type { Bus, Cycle, HostCalls } from "../bus.ts";
-import { BYTES, CELL, MARKS, type RegisterName } from "../layout.ts";
-import type { Instruction, PageName } from "../table/instruction.ts";
+import { type Code, constant, type Input, load8, load16, type Operand, toValue, type Value } from "../../wasm/index.ts";
+import { type Bus, type CycleKind, type HostCalls, uniformSpan } from "../bus.ts";
+import { BYTES, CELL, MARK, MARKS, type RegisterName, WRITE_MARKS } from "../layout.ts";
 import { Clock } from "./clock.ts";
 import { DerivedRegister, HalfRegister, type Register, RegisterFile, WholeRegister, word } from "./registers.ts";
+
+/** The opcode pages: unprefixed, after CB, after ED, after DD or FD, and after DD CB or FD CB. */
+export type PageName = "main" | "cb" | "ed" | "indexed" | "indexedCb";
+
+export interface Instruction {
+  /**
+   * As the data sheet writes it, with IX for either index register. Operands that follow the opcode are
+   * `{n}` (a byte), `{nn}` (a word), `{e}` (a relative jump) and `{d}` (a displacement, with its sign).
+   */
+  readonly mnemonic: string;
+  /** Everything after the fetch of the opcode. */
+  run(cpu: Cpu): void;
+  /** For a prefix, the page that it leads to. */
+  readonly prefixOf?: PageName;
+}
 
 /** What differs between the interpreter, the translator and the translator's survey. The instructions do not. */
 export interface Backend {
@@ -15,7 +29,13 @@ export interface Backend {
   locateCode(address: Value): Value;
   /** That byte, as a constant if it can be relied on. */
   codeByte(location: Value, role: "opcode" | "operand"): Value;
-  markedWrite(clock: Clock, location: Value, data: Value): void;
+  /**
+   * Leaves the whole instruction to the interpreter if a condition holds. With this, memory is taken to be plain:
+   * a write is one store, and the two bytes of a word are one access.
+   */
+  readonly handBackIf: ((condition: Value) => void) | undefined;
+  /** Writes a byte to a location that may have marks, as its cycle ends. */
+  store(cpu: Cpu, location: Value, data: Value): void;
   input(clock: Clock, port: Value): Value;
   output(clock: Clock, port: Value, data: Value): void;
   /** Goes on with the instruction that `opcode` selects on a prefixed page. */
@@ -33,11 +53,21 @@ export interface Effects {
   readonly port?: boolean;
 }
 
+/** An address, and where it lies. */
+interface Place {
+  readonly given: Value;
+  readonly address: Value;
+  readonly location: Value;
+}
+
 /** The Z80 as the instruction table sees it. Using it generates the code that would do the same. */
 export class Cpu {
   readonly registers: RegisterFile;
   readonly clock: Clock;
   effects: Effects = {};
+  /** The instruction's last data address and last byte of code. Cycles at one place share their wait for the ULA. */
+  private lastData: Place | undefined;
+  private lastCode: Place | undefined;
 
   readonly a: WholeRegister;
   readonly f: WholeRegister;
@@ -86,7 +116,7 @@ export class Cpu {
     private readonly backend: Backend,
   ) {
     this.registers = new RegisterFile(code);
-    this.clock = new Clock(code, code.local());
+    this.clock = new Clock(code, code.local(), backend.bus.waitTables);
     this.a = this.register("a");
     this.f = this.register("f");
     this.bc = this.register("bc");
@@ -135,59 +165,75 @@ export class Cpu {
   }
 
   read(from: Input): Value {
-    const { address, location } = this.place(from);
-    this.cycle({ kind: "read", address, location, tstates: 3 });
-    return this.hold(load8(BYTES, location));
+    const place = this.place(from);
+    this.cycle("read", place, 3);
+    return this.hold(load8(BYTES, place.location));
   }
 
   readWord(from: Operand): Value {
-    const low = this.read(from);
-    return this.hold(word(this.read(from.plus(1)), low));
+    const { handBackIf } = this;
+    if (!handBackIf) {
+      const low = this.read(from);
+      return this.hold(word(this.read(from.plus(1)), low));
+    }
+    const place = this.place(from);
+    const last = uniformSpan(this.backend.bus) - 1;
+    handBackIf(place.address.and(last).equals(last));
+    this.wordCycles("read", place, 1);
+    return this.hold(load16(BYTES, place.location));
   }
 
   write(to: Input, byte: Input): void {
-    const { address, location } = this.place(to);
+    const { handBackIf } = this;
+    const place = this.place(to);
     const data = this.hold(toValue(byte).and(0xff));
-    this.cycle({ kind: "write", address, location, tstates: 3, data });
-    this.code.ifRarely(
-      load8(MARKS, location),
-      () => this.backend.markedWrite(this.clock, location, data),
-      () => this.code.store8(BYTES, location, data),
-    );
+    handBackIf?.(load8(MARKS, place.location).and(WRITE_MARKS));
+    this.cycle("write", place, 3, data);
+    if (handBackIf) this.code.store8(BYTES, place.location, data);
+    else this.backend.store(this, place.location, data);
+    this.effects = { ...this.effects, writes: true };
+  }
+
+  writeWord(to: Operand, value: Operand, first: "low" | "high"): void {
+    const { handBackIf } = this;
+    if (!handBackIf) {
+      for (const offset of first === "low" ? [0, 1] : [1, 0]) this.write(to.plus(offset), value.shiftRight(8 * offset));
+      return;
+    }
+    const place = this.place(to);
+    handBackIf(load16(MARKS, place.location).and((WRITE_MARKS << 8) | WRITE_MARKS | MARK.lastOfPage));
+    this.wordCycles("write", place, first === "low" ? 1 : 0);
+    this.code.store16(BYTES, place.location, value);
     this.effects = { ...this.effects, writes: true };
   }
 
   /** Internal T-states, with an address left on the bus. */
   idle(on: Operand, tstates: number): void {
-    if (on === this.ir && this.backend.quietRefresh && !this.backend.bus.isRecording) {
-      this.clock.spend(tstates);
-      return;
-    }
-    const address = on.and(0xffff);
-    this.cycle({ kind: "idle", address, location: this.backend.bus.locate(address), tstates });
+    const { bus, quietRefresh } = this.backend;
+    if (on !== this.ir || bus.record) this.cycle("idle", this.place(on), tstates);
+    else if (quietRefresh) this.clock.spend(tstates);
+    else this.cycle("idle", this.place(this.register("i").shiftLeft(8)), tstates);
   }
 
   /** Internal T-states, with the address of the last byte fetched left on the bus. */
   idleOnOperand(tstates: number): void {
-    const address = this.pc.minus(1).and(0xffff);
-    this.cycle({ kind: "idle", address, location: this.backend.locateCode(address), tstates });
+    this.cycle("idle", this.lastCode ?? this.placeCode(this.pc.minus(1).and(0xffff)), tstates);
   }
 
   input(port: Operand): Value {
-    this.effects = { ...this.effects, port: true };
+    this.beginIo();
     return this.backend.input(this.clock, port.value);
   }
 
   output(port: Operand, data: Input): void {
-    this.effects = { ...this.effects, port: true };
+    this.beginIo();
     this.backend.output(this.clock, port.value, this.hold(data));
   }
 
   push(value: Operand): void {
     const pushed = value.value;
-    this.write(this.sp.minus(1), pushed.shiftRight(8));
     this.sp.set(this.sp.minus(2));
-    this.write(this.sp, pushed);
+    this.writeWord(this.sp, pushed, "high");
   }
 
   pop(): Value {
@@ -235,14 +281,17 @@ export class Cpu {
   /** Emits `body` under a condition, then takes up the state from before it. The body must not fall out. */
   branch(condition: Value, body: () => void, isRare: boolean = false): void {
     if (condition.isConstant && condition.number === 0) return;
-    const { effects, index } = this;
-    const { pending } = this.clock;
+    const { effects, index, lastData, lastCode } = this;
+    const { pending, owed } = this.clock;
     const registers = this.registers.save();
     // What follows is emitted even if it cannot be reached, so the body needs a scope of its own.
     if (condition.isConstant) this.code.block(body);
     else this.code.if(condition, body, undefined, isRare);
     this.registers.restore(registers);
     this.clock.pending = pending;
+    this.clock.owed = owed;
+    this.lastData = lastData;
+    this.lastCode = lastCode;
     this.effects = effects;
     this.index = index;
   }
@@ -254,37 +303,79 @@ export class Cpu {
   /** Generates an instruction whose opcode has been fetched. */
   execute(instruction: Instruction): void {
     this.effects = {};
+    this.lastData = undefined;
     instruction.run(this);
     if (!instruction.prefixOf) this.finish();
   }
 
   finish(): void {
+    this.clock.wait();
     this.registers.set("q", this.effects.flags ? this.f.value : constant(0));
     this.backend.finish(this);
   }
 
   /** Brings every home up to date, but for the registers in `dead`. */
   flush(dead: number = 0): void {
+    this.lastCode = undefined;
     this.registers.flush(dead);
     this.clock.settle();
   }
 
-  private place(at: Input): { address: Value; location: Value } {
-    const address = this.hold(toValue(at).and(0xffff));
-    return { address, location: this.hold(this.backend.bus.locate(address)) };
+  /** Nothing can be handed back once it has had an effect outside the CPU. */
+  private get handBackIf(): Backend["handBackIf"] {
+    return this.effects.port || this.effects.writes ? undefined : this.backend.handBackIf;
+  }
+
+  private beginIo(): void {
+    this.clock.wait();
+    this.lastData = undefined;
+    this.effects = { ...this.effects, port: true };
+  }
+
+  private place(at: Input): Place {
+    const given = toValue(at);
+    if (given !== this.lastData?.given && given !== this.lastData?.address) {
+      const address = this.hold(given.and(0xffff));
+      this.lastData = { given, address, location: this.hold(this.backend.bus.locate(address)) };
+    }
+    return this.lastData!;
+  }
+
+  private placeCode(given: Value): Place {
+    const address = this.hold(given);
+    return { given, address, location: this.hold(this.backend.locateCode(address)) };
   }
 
   private nextByte(kind: "fetch" | "read", role: "opcode" | "operand"): Value {
-    const address = this.hold(this.pc);
-    const location = this.hold(this.backend.locateCode(address));
-    this.cycle({ kind, address, location, tstates: kind === "fetch" ? 4 : 3 });
-    this.pc.set(address.plus(1));
-    return this.hold(this.backend.codeByte(location, role));
+    const place = this.placeCode(this.pc.value);
+    this.cycle(kind, place, kind === "fetch" ? 4 : 3);
+    this.pc.set(place.address.plus(1));
+    this.lastCode = place;
+    return this.hold(this.backend.codeByte(place.location, role));
   }
 
-  private cycle(cycle: Cycle): void {
+  /** `last` says which of the word's bytes comes second. */
+  private wordCycles(kind: CycleKind, place: Place, last: 0 | 1): void {
+    this.spendCycle(kind, place, 3);
+    this.spendCycle(kind, place, 3);
+    this.noteAccess(kind, place, last);
+  }
+
+  private cycle(kind: CycleKind, place: Place, tstates: number, data?: Value): void {
     const { bus, host } = this.backend;
-    this.code.if(bus.notices(cycle.kind, cycle.location), () => bus.cycle(this.clock, cycle, host));
-    this.clock.spend(cycle.tstates);
+    bus.record?.(this.clock, { kind, address: place.address, tstates, data }, host);
+    this.spendCycle(kind, place, tstates);
+    if (kind !== "idle") this.noteAccess(kind, place, 0);
+  }
+
+  private spendCycle(kind: CycleKind, { location }: Place, tstates: number): void {
+    this.clock.contend(this.backend.bus.contends(kind, location), location, kind === "idle" ? tstates : 1);
+    this.clock.spend(tstates);
+  }
+
+  private noteAccess(kind: CycleKind, { location }: Place, offset: number): void {
+    const { bus } = this.backend;
+    if (bus.accessed)
+      this.code.if(bus.contends(kind, location), () => bus.accessed!(this.clock, location.plus(offset)));
   }
 }

@@ -1,11 +1,11 @@
-import { type Callee, type Code, load8, load16, load32, ModuleBuilder, type Value } from "../../wasm/index.ts";
+import { type Callee, type Code, load8, load32, ModuleBuilder, type Value } from "../../wasm/index.ts";
 import type { Bus, HostCalls } from "../bus.ts";
-import { BYTES, CELL, ENTRIES, HEAT, HEATS, OUTCOME, type RegisterName } from "../layout.ts";
+import { BYTES, CELL, HEAT, HEATS, MARKS, type RegisterName, WRITE_MARKS } from "../layout.ts";
 import { acceptInterrupt, acceptNonMaskableInterrupt, haltCycle } from "../table/control.ts";
-import type { PageName } from "../table/instruction.ts";
 import { PAGES } from "../table/pages.ts";
 import type { Clock } from "./clock.ts";
-import { type Backend, Cpu } from "./cpu.ts";
+import { type Backend, Cpu, type PageName } from "./cpu.ts";
+import { defineDispatcher } from "./dispatcher.ts";
 import {
   callInput,
   callOutput,
@@ -19,7 +19,7 @@ import {
 
 /** What the generated module offers. Each function takes its state from the cells, and leaves it there. */
 export interface CoreExports {
-  /** Runs translations and the interpreter until the limit, a stop or hot code, and gives the `OUTCOME`. */
+  /** Runs translations and the interpreter until the limit or something that the host must see: the `OUTCOME`. */
   run(): number;
   /** Interprets at least one instruction, adding `warmth` to the heat of the others. */
   interpret(warmth: number): void;
@@ -39,6 +39,7 @@ const NO_INPUT = { parameters: 0, returns: false };
  */
 class Interpreter implements Backend {
   readonly quietRefresh: boolean = false;
+  readonly handBackIf: undefined;
   readonly host: HostCalls;
   private readonly module: ModuleBuilder = new ModuleBuilder({ importsTable: true });
   private readonly routines: Routines;
@@ -54,7 +55,7 @@ class Interpreter implements Backend {
 
   generate(): Uint8Array<ArrayBuffer> {
     for (const page of ["cb", "ed", "indexedCb", "indexed"] as const) this.definePage(page);
-    this.defineRun(this.defineMainLoop());
+    defineDispatcher(this.module, this.bus, this.defineMainLoop());
     this.defineEvent("interrupt", acceptInterrupt);
     this.defineEvent("nonMaskableInterrupt", acceptNonMaskableInterrupt);
     this.defineHalt();
@@ -73,8 +74,14 @@ class Interpreter implements Backend {
     return load8(BYTES, location);
   }
 
-  markedWrite(clock: Clock, location: Value, data: Value): void {
-    clock.code.call(this.routines.markedWrite, location, data, clock.now);
+  store({ code, clock, pc }: Cpu, location: Value, data: Value): void {
+    const after = pc.value;
+    clock.wait();
+    code.ifRarely(
+      load8(MARKS, location).and(WRITE_MARKS),
+      () => code.call(this.routines.markedWrite, location, data, clock.now, after),
+      () => code.store8(BYTES, location, data),
+    );
   }
 
   input(clock: Clock, port: Value): Value {
@@ -88,6 +95,7 @@ class Interpreter implements Backend {
   dispatch(cpu: Cpu, page: PageName, opcode: Value): void {
     const { code, clock, registers } = cpu;
     if (page === "indexed") cpu.register("index").set(cpu.index);
+    clock.wait();
     registers.flush();
     registers.unpin(this.pinned);
     clock.moveTo(code.resultOf(this.pages.get(page)!, opcode, clock.now));
@@ -124,43 +132,15 @@ class Interpreter implements Backend {
             code.switch(opcode, PAGES.main, (instruction) => cpu.execute(instruction));
           });
           code.branchIf(cpu.clock.now.isAtLeast(LIMIT), leave);
-          const slot = code.hold(this.bus.locate(cpu.pc.value).shiftLeft(1));
-          const heat = code.hold(load16(HEATS, slot));
-          code.branchIf(heat.isAtLeast(HEAT.hot), leave);
-          code.store16(HEATS, slot, heat.plus(code.parameter(0)));
+          const slot = code.hold(this.bus.locate(cpu.pc.value).shiftLeft(2));
+          const heat = code.hold(load32(HEATS, slot));
+          // The dispatcher deals with new code, stops and entries.
+          code.branchIf(heat.minus(1).isAtLeast(HEAT.stop - 1), leave);
+          code.store32(HEATS, slot, heat.plus(code.parameter(0)));
           code.branch(again);
         }),
       );
       this.end(cpu);
-    });
-  }
-
-  /** A translation gives 0, or 1 if it was made for another paging of its location and has done nothing. */
-  private defineRun(interpret: Callee): void {
-    this.module.define("run", { parameters: 0, returns: true }, (code) => {
-      const refresh = load32(CELL.i, 0, 0xff).shiftLeft(8);
-      code.loop((again) => {
-        const now = code.hold(TSTATE);
-        const slot = code.hold(this.bus.locate(load32(CELL.pc, 0, 0xffff)).shiftLeft(1));
-        const hasTime = code.hold(now.plus(load32(CELL.margin)).isBelow(LIMIT));
-        const entry = code.hold(load16(ENTRIES, slot));
-        code.block((interpreted) => {
-          code.branchIf(entry.isZero(), interpreted);
-          code.branchIf(hasTime.isZero(), interpreted);
-          code.branchIf(this.bus.slowsRefresh(this.bus.locate(refresh)), interpreted);
-          code.branchIf(code.resultOfSlot(entry).isZero(), again);
-        });
-        code.if(now.isAtLeast(LIMIT), () => code.return(OUTCOME.limit));
-        const heat = code.hold(load16(HEATS, slot));
-        const warmth = code.hold(hasTime.choose(load32(CELL.warmth), 0));
-        code.if(heat.equals(HEAT.stop), () => code.return(OUTCOME.stop));
-        code.if(heat.isBelow(HEAT.entry).and(warmth.isNotZero()), () => {
-          code.if(heat.isAtLeast(HEAT.hot), () => code.return(OUTCOME.hot));
-          code.store16(HEATS, slot, heat.plus(warmth));
-        });
-        code.call(interpret, warmth);
-        code.branch(again);
-      });
     });
   }
 
@@ -176,14 +156,20 @@ class Interpreter implements Backend {
     this.module.define("stayHalted", NO_INPUT, (code) => {
       const cpu = this.begin(code, ["fetches"], TSTATE);
       // Fetches that the bus ignores take four T-states each, so they can be counted instead of run.
-      cpu.branch(this.bus.notices("fetch", this.bus.locate(cpu.pc.value)).isZero(), () => {
-        const cycles = code.hold(LIMIT.minus(cpu.clock.now).plus(3).shiftRight(2));
-        cpu.register("fetches").set(cpu.register("fetches").plus(cycles));
-        cpu.clock.moveTo(cpu.clock.now.plus(cycles.shiftLeft(2)));
-        cpu.register("q").set(0);
-        cpu.flush();
-        this.end(cpu);
-      });
+      cpu.branch(
+        this.bus
+          .contends("fetch", this.bus.locate(cpu.pc.value))
+          .or(this.bus.record ? 1 : 0)
+          .isZero(),
+        () => {
+          const cycles = code.hold(LIMIT.minus(cpu.clock.now).plus(3).shiftRight(2));
+          cpu.register("fetches").set(cpu.register("fetches").plus(cycles));
+          cpu.clock.moveTo(cpu.clock.now.plus(cycles.shiftLeft(2)));
+          cpu.register("q").set(0);
+          cpu.flush();
+          this.end(cpu);
+        },
+      );
       cpu.flush();
       code.loop((again) => {
         this.proceed = (): void => code.branchIf(cpu.clock.now.isBelow(LIMIT), again);

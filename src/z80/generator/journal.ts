@@ -9,7 +9,7 @@ export function emitJournalEntry(code: Code, location: Input, data: Value, tstat
   code.store32(CELL.journalEnd, 0, end.plus(JOURNAL_ENTRY_SIZE));
 }
 
-/** Emits a write to a location that has marks. */
+/** Emits a write to a location that has `WRITE_MARKS`. */
 export function emitMarkedWrite(code: Code, location: Value, data: Value, tstate: Value): void {
   const marks = code.hold(load8(MARKS, location));
   code.if(marks.and(MARK.readOnly).isZero(), () => {

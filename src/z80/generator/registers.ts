@@ -71,6 +71,13 @@ export class RegisterFile {
     this.restore({ values: [], changed: 0 });
   }
 
+  /** The temporaries that the remembered values read. */
+  get temporaries(): number {
+    let all = 0;
+    for (const value of this.values) all |= value?.temporaries ?? 0;
+    return all;
+  }
+
   save(): SavedRegisters {
     return { values: this.values.slice(), changed: this.changed };
   }

@@ -1,6 +1,6 @@
-import { type Callee, load32, type ModuleBuilder, type Value } from "../../wasm/index.ts";
+import { type Callee, load8, load32, type ModuleBuilder, type Value } from "../../wasm/index.ts";
 import type { Bus, HostCalls } from "../bus.ts";
-import { CELL } from "../layout.ts";
+import { CELL, MARK, MARKS } from "../layout.ts";
 import { Clock } from "./clock.ts";
 import { emitMarkedWrite } from "./journal.ts";
 
@@ -10,7 +10,7 @@ export interface Routines {
   readonly input: Callee;
   /** (port, byte, T-state), giving the new T-state. */
   readonly output: Callee;
-  /** (location, byte, T-state) */
+  /** (location, byte, T-state, the address after the instruction) */
   readonly markedWrite: Callee;
 }
 
@@ -40,16 +40,20 @@ export function exportHost(module: ModuleBuilder, host: HostCalls): void {
 export function defineRoutines(module: ModuleBuilder, bus: Bus, host: HostCalls): Routines {
   return {
     input: module.define("inputCycle", { parameters: 2, returns: true }, (code) => {
-      const clock = new Clock(code, code.parameter(1));
+      const clock = new Clock(code, code.parameter(1), bus.waitTables);
       const byte = bus.input(clock, code.parameter(0, 0xffff), host);
       code.return(clock.now.shiftLeft(8).or(byte));
     }),
     output: module.define("outputCycle", { parameters: 3, returns: true }, (code) => {
-      const clock = new Clock(code, code.parameter(2));
+      const clock = new Clock(code, code.parameter(2), bus.waitTables);
       bus.output(clock, code.parameter(0, 0xffff), code.parameter(1, 0xff), host);
       code.return(clock.now);
     }),
-    markedWrite: module.define("markedWrite", { parameters: 3, returns: false }, (code) => {
+    markedWrite: module.define("markedWrite", { parameters: 4, returns: false }, (code) => {
+      code.if(load8(MARKS, code.parameter(0)).and(MARK.readOnly | MARK.journalled), () => {
+        const writer = code.hold(bus.locate(code.parameter(3).minus(1).and(0xffff)));
+        code.store8(MARKS, writer, load8(MARKS, writer).or(MARK.needsCare));
+      });
       emitMarkedWrite(code, code.parameter(0), code.parameter(1, 0xff), code.parameter(2));
     }),
   };

@@ -23,8 +23,7 @@ function loadPair(cpu: Cpu, pair: Register): void {
 
 function storePair(cpu: Cpu, pair: Register): void {
   const address = cpu.fetchWord();
-  cpu.write(address, pair);
-  cpu.write(address.plus(1), pair.shiftRight(8));
+  cpu.writeWord(address, pair, "low");
   cpu.memptr.set(address.plus(1));
 }
 
@@ -85,8 +84,7 @@ export const LOADS: readonly Row[] = [
   op("11100011", "EX (SP),{hl}", (cpu, { hl }) => {
     const top = cpu.readWord(cpu.sp);
     cpu.idle(cpu.sp.plus(1), 1);
-    cpu.write(cpu.sp.plus(1), hl.shiftRight(8));
-    cpu.write(cpu.sp, hl);
+    cpu.writeWord(cpu.sp, hl, "high");
     cpu.idle(cpu.sp, 2);
     hl.set(top);
     cpu.memptr.set(top);

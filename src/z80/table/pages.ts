@@ -1,8 +1,8 @@
+import type { Instruction, PageName } from "../generator/cpu.ts";
 import { ARITHMETIC, ED_ARITHMETIC } from "./arithmetic.ts";
 import { ACCUMULATOR_ROTATIONS, CB_ROWS, ED_ROTATIONS, INDEXED_CB_ROWS } from "./bits.ts";
 import { ED_BLOCKS } from "./blocks.ts";
 import { CONTROL, ED_CONTROL, INDEXED_PREFIXES, MAIN_PREFIXES } from "./control.ts";
-import type { Instruction, PageName } from "./instruction.ts";
 import { ED_JUMPS, JUMPS } from "./jumps.ts";
 import { ED_LOADS, LOADS } from "./loads.ts";
 import { ED_PORTS, PORTS } from "./ports.ts";

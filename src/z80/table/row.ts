@@ -1,6 +1,5 @@
-import type { Cpu } from "../generator/cpu.ts";
+import type { Cpu, Instruction, PageName } from "../generator/cpu.ts";
 import { Fields, type FieldValues, fieldText, type Indexing, MEMORY_CODE } from "./fields.ts";
-import type { Instruction, PageName } from "./instruction.ts";
 
 export type Semantics = (cpu: Cpu, fields: Fields) => void;
 

@@ -1,108 +1,124 @@
-import { HEAT, MARK } from "../layout.ts";
+import { type Bus, isPaged } from "../bus.ts";
+import { ENTRY, MARK } from "../layout.ts";
 import type { CoreMemory } from "../memory.ts";
-import type { Node } from "./region.ts";
-import type { ByteRole } from "./survey.ts";
+import type { Structure } from "./structure.ts";
+import type { Site } from "./survey.ts";
 
-export interface Translation {
+interface Translation {
   readonly slot: number;
-  readonly entry: number;
   /** How many instructions it holds, copies included. */
   readonly size: number;
-  /** Where it has instructions whose opcodes are guessed, and so not relied on. */
-  readonly guessesAt: readonly number[];
-  readonly reliesOn: ReadonlyMap<number, { readonly byte: number; readonly role: ByteRole }>;
+  readonly entries: readonly Site[];
+  /** Where its instructions start. */
+  readonly holds: ReadonlySet<number>;
+  /** The bytes that are built into it, by location. */
+  readonly reliesOn: ReadonlyMap<number, number>;
 }
 
 /** Together these keep translated code, in both of V8's tiers, under 10 MB. */
 const MOST_TRANSLATIONS = 600;
-const MOST_INSTRUCTIONS = 40_000;
+const MOST_INSTRUCTIONS = 30_000;
 
 /** The translations that exist, and the entries and marks through which the core finds them and spares them. */
 export class TranslationCache {
-  private readonly all: Set<Translation> = new Set();
-  private readonly users: Map<number, Translation[]> = new Map();
+  private readonly bySlot: Map<number, Translation> = new Map();
+  /** By location, how many translations rely on the byte there. */
+  private readonly users: Uint16Array;
   private readonly freeSlots: number[] = [];
   private instructions: number = 0;
 
   constructor(
+    private readonly bus: Bus,
     private readonly memory: CoreMemory,
     private readonly table: WebAssembly.Table,
-    /** The heat that an instruction has when no translation covers it. */
-    private readonly coldHeat: number,
-  ) {}
+    /** Is told of each byte that nothing relies on any longer. It is still marked. */
+    private readonly released: (location: number) => void,
+  ) {
+    this.users = new Uint16Array(bus.locations);
+  }
 
   get count(): number {
-    return this.all.size;
+    return this.bySlot.size;
   }
 
   get size(): number {
     return this.instructions;
   }
 
-  usersOf(location: number): readonly Translation[] {
-    return this.users.get(location) ?? [];
+  reliesOn(location: number): boolean {
+    return this.users[location]! > 0;
   }
 
   /** Says whether the oldest had to make room. If they are still hot, they will be translated again. */
-  add(nodes: readonly Node[], code: WebAssembly.ExportValue): boolean {
+  add({ entries, shapes }: Structure, code: WebAssembly.ExportValue): boolean {
     const { memory, count } = this;
-    for (const oldest of this.all) {
-      if (this.all.size < MOST_TRANSLATIONS && this.instructions + nodes.length <= MOST_INSTRUCTIONS) break;
+    for (const oldest of this.bySlot.values()) {
+      if (this.count < MOST_TRANSLATIONS && this.instructions + shapes.size <= MOST_INSTRUCTIONS) break;
       this.remove(oldest);
     }
-    const translation: Translation = {
-      slot: this.freeSlots.pop() ?? this.table.grow(1),
-      entry: nodes[0]!.site.location,
-      size: nodes.length,
-      guessesAt: nodes.flatMap(({ site }) => (site.guess ? [site.location] : [])),
-      reliesOn: new Map(nodes.flatMap(({ site }) => [...site.reliesOn])),
-    };
-    this.all.add(translation);
-    this.instructions += translation.size;
-    this.table.set(translation.slot, code);
-    memory.entries[translation.entry] = translation.slot;
-    memory.heats[translation.entry] = HEAT.entry;
-    for (const location of translation.reliesOn.keys()) {
-      this.users.set(location, [...this.usersOf(location), translation]);
-      memory.mark(location, 1, MARK.translated);
+    const holds = new Set<number>();
+    const reliesOn = new Map<number, number>();
+    for (const { site } of shapes.keys()) {
+      holds.add(site.location);
+      site.bytes.forEach((byte, offset) => void reliesOn.set(site.location + offset, byte!));
     }
+    for (const location of reliesOn.keys()) {
+      this.users[location]!++;
+      memory.marks[location]! |= MARK.translated;
+    }
+    const slot = this.freeSlots.pop() ?? this.table.grow(1);
+    this.bySlot.set(slot, { slot, size: shapes.size, entries: entries.map(({ site }) => site), holds, reliesOn });
+    this.instructions += shapes.size;
+    this.table.set(slot, code);
+    entries.forEach(({ site }, index) => {
+      const page = isPaged(this.bus) ? (site.address & ENTRY.addressBits) << ENTRY.addressShift : 0;
+      memory.heats[site.location] = ENTRY.flag | page | (slot << ENTRY.slotShift) | index;
+    });
     return this.count <= count;
   }
 
-  /** With `keepsWatching`, writes to its operands are still reported, which finds every patched one in one go. */
-  remove(translation: Translation, keepsWatching: boolean = false): void {
-    const { memory } = this;
-    this.all.delete(translation);
-    this.instructions -= translation.size;
-    this.table.set(translation.slot, null);
-    this.freeSlots.push(translation.slot);
-    memory.entries[translation.entry] = 0;
-    memory.heats[translation.entry] = this.coldHeat;
-    for (const [location, { role }] of translation.reliesOn) {
-      const others = this.usersOf(location).filter((user) => user !== translation);
-      if (others.length > 0) {
-        this.users.set(location, others);
-        continue;
-      }
-      this.users.delete(location);
-      if (memory.heats[location]! < HEAT.entry) memory.heats[location] = this.coldHeat;
-      if (!keepsWatching || role === "opcode") memory.mark(location, 1, MARK.translated, false);
-    }
+  /** The instruction that the entry at a location leads to. */
+  entryAt(location: number): Site | undefined {
+    return this.enteredAt(location)?.entries.find((site) => site.location === location);
   }
 
-  removeGuessesAt(location: number): void {
-    for (const translation of this.all) if (translation.guessesAt.includes(location)) this.remove(translation);
+  removeUsersOf(location: number): void {
+    if (this.reliesOn(location)) this.removeWhere(({ reliesOn }) => reliesOn.has(location));
+  }
+
+  /** Says whether any had an instruction there. */
+  removeHoldersOf(location: number): boolean {
+    const { count } = this;
+    this.removeWhere(({ holds }) => holds.has(location));
+    return this.count < count;
   }
 
   /** Removes those whose bytes have been replaced behind the core's back. */
   removeStale(): void {
     const { bytes } = this.memory;
-    for (const translation of this.all) {
-      for (const [location, { byte }] of translation.reliesOn) {
-        if (bytes[location] === byte) continue;
-        this.remove(translation);
-        break;
-      }
+    this.removeWhere(({ reliesOn }) => {
+      for (const [location, byte] of reliesOn) if (bytes[location] !== byte) return true;
+      return false;
+    });
+  }
+
+  removeWhere(test: (translation: Translation) => boolean): void {
+    for (const translation of this.bySlot.values()) if (test(translation)) this.remove(translation);
+  }
+
+  private enteredAt(location: number): Translation | undefined {
+    const heat = this.memory.heats[location]!;
+    return heat & ENTRY.flag ? this.bySlot.get((heat >> ENTRY.slotShift) & ENTRY.slotMask) : undefined;
+  }
+
+  private remove(translation: Translation): void {
+    for (const { location } of translation.entries) {
+      if (this.enteredAt(location) === translation) this.memory.heats[location] = 0;
     }
+    this.bySlot.delete(translation.slot);
+    this.instructions -= translation.size;
+    this.table.set(translation.slot, null);
+    this.freeSlots.push(translation.slot);
+    for (const location of translation.reliesOn.keys()) if (--this.users[location]! === 0) this.released(location);
   }
 }

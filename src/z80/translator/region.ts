@@ -1,101 +1,208 @@
-import type { Path, Site, Surveyor } from "./survey.ts";
-
-/** The calls that are open, innermost first. A subroutine is copied for each, so that its RET has a known target. */
-interface Calls {
-  readonly returnTo: number;
-  readonly outer: Calls | undefined;
-  readonly depth: number;
-  /** The same for the same return addresses. */
-  readonly id: number;
-}
+import type { Place, Profile } from "./profile.ts";
+import { type Path, type Site, type Source, Surveyor } from "./survey.ts";
 
 /** One copy of an instruction in a region. */
 export interface Node {
   readonly site: Site;
-  /** The nodes that can follow it, by address. Going anywhere else leaves the region. */
+  /** The nodes that can follow it, by address. Going anywhere else is a dispatch. */
   readonly next: Map<number, Node>;
-  /** Where a RET here is expected to go. */
+  /** In a subroutine that has been copied in, where a RET is expected to go. */
   readonly returnTo: number | undefined;
+  /** About how often this copy would have been run. */
+  readonly runs: number;
 }
 
-/** How often the instruction at an address has been seen to run; 0 keeps it out of every region. */
-export type Profile = (address: number) => number;
-
-interface Place {
-  readonly address: number;
-  readonly calls: Calls | undefined;
-  readonly variant: number;
+/** The instructions that become one function. */
+export interface Region {
+  readonly nodes: readonly Node[];
+  /** Those that are reached from outside it, or by a computed jump. */
+  readonly entries: readonly Node[];
 }
 
-interface Candidate extends Place {
-  readonly from: Node | undefined;
-  /** The estimated chance that a run of the region gets here. */
-  readonly chance: number;
+export interface Limits {
+  /** An instruction that was run less often than this would not repay its translation. */
+  readonly leastRuns: number;
+  readonly mostNodes: number;
 }
 
 /** In `Node.next`, the node for the next value of a patched opcode. */
 export const WRONG_GUESS = -1;
 
-const DEEPEST_CALL = 6;
-const LEAST_CHANCE = 0.004;
+const LARGEST_COPY = 32;
+/** Copying a subroutine in saves each call about as much as translating this many instructions does. */
+const WORTH_OF_COPY = 4;
+/** A copy leaves out what fewer than this share of the subroutine's calls reach. */
+const LEAST_SHARE_COPIED = 1 / 32;
 
-const ADDRESSES = 0x1_0000;
-const MOST_VARIANTS = 8;
-
-function keyOf({ address, calls, variant }: Place): number {
-  return ((calls?.id ?? 0) * MOST_VARIANTS + variant) * ADDRESSES + address;
+/** The region's own code, or one call's copy of a subroutine. A scope has one node for each location. */
+interface Scope {
+  readonly nodes: Map<number, Node>;
+  /** Of the runs of its instructions, the share that are this scope's. */
+  readonly share: number;
+  readonly call?: { readonly returnTo: Target; readonly leastRuns: number };
 }
 
-function follow(site: Site, path: Path, calls: Calls | undefined, opened: Map<number, Calls>): Place | undefined {
-  if (path.transfer === "return") return calls && { address: calls.returnTo, calls: calls.outer, variant: 0 };
-  if (path.next === undefined || path.leavesRun) return undefined;
-  if (path.transfer !== "call") return { address: path.next, calls, variant: 0 };
-  const depth = (calls?.depth ?? 0) + 1;
-  if (depth > DEEPEST_CALL) return undefined;
-  const returnTo = site.end & 0xffff;
-  const key = keyOf({ address: returnTo, calls, variant: 0 });
-  if (!opened.has(key)) opened.set(key, { returnTo, outer: calls, depth, id: opened.size + 1 });
-  return { address: path.next, calls: opened.get(key), variant: 0 };
+interface Target extends Place {
+  readonly scope: Scope;
 }
 
-/** Keeps the likeliest last. */
-function enqueue(waiting: Candidate[], { address, calls, variant }: Place, from: Node, chance: number): void {
-  let at = waiting.length;
-  for (; at > 0 && waiting[at - 1]!.chance > chance; at--) waiting[at] = waiting[at - 1]!;
-  waiting[at] = { from, address, calls, variant, chance };
+interface Edge {
+  readonly from: Node;
+  readonly to: Target;
+  readonly runs: number;
 }
 
-/** Grows a region from an entry, likeliest instruction first, through jumps and calls. The entry comes first. */
-export function growRegion(surveyor: Surveyor, runsAt: Profile, entry: number, mostNodes: number): Node[] {
-  const nodes = new Map<number, Node>();
-  const opened = new Map<number, Calls>();
-  const waiting: Candidate[] = [{ from: undefined, address: entry, calls: undefined, variant: 0, chance: 1 }];
+/** Divides the hot code of a profile into regions, the hottest first. Only small subroutines are ever copied. */
+export class Planner {
+  /** By location, how many of its runs have been given to nodes. */
+  private readonly covered: Map<number, number> = new Map();
+  private seeds: number = 0;
+  // Of the region that is growing.
+  private surveyor!: Surveyor;
+  private sizes: Map<number, number> = new Map();
+  private nodes: Node[] = [];
+  private edges: Edge[] = [];
+  private returnPoints: Target[] = [];
+  /** The most run last. */
+  private waiting: { target: Target; runs: number }[] = [];
 
-  const add = (at: Candidate, site: Site): Node => {
-    const node: Node = { site, next: new Map(), returnTo: at.calls?.returnTo };
-    nodes.set(keyOf(at), node);
-    const ways = site.paths.flatMap((path) => follow(site, path, at.calls, opened) ?? []);
-    // However seldom a loop ends, it does end.
-    const isCertain = site.paths.length === 1 || ways.some((way) => nodes.has(keyOf(way)));
-    const runs = ways.map((way) => Math.min(runsAt(way.address), runsAt(at.address)));
-    const total = Math.max(runsAt(at.address), runs[0]! + (runs[1] ?? 0));
-    for (const [index, way] of ways.entries()) {
-      const share = isCertain ? Math.sign(runs[index]!) : runs[index]! / total;
-      enqueue(waiting, way, node, at.chance * share);
+  constructor(
+    private readonly source: Source,
+    private readonly profile: Profile,
+    private readonly limits: Limits,
+  ) {}
+
+  /** Undefined when no hot code is left. */
+  nextRegion(): Region | undefined {
+    const scope: Scope = { nodes: new Map(), share: 1 };
+    this.surveyor = new Surveyor(this.source);
+    this.sizes = new Map();
+    [this.nodes, this.edges, this.returnPoints, this.waiting] = [[], [], [], []];
+    while (this.nodes.length < this.limits.mostNodes) {
+      const place = this.waiting.pop()?.target ?? this.profile.hottest[this.seeds++];
+      if (!place) break;
+      const runs = this.runsLeft(place);
+      if (runs >= this.limits.leastRuns) this.add({ address: place.address, location: place.location, scope }, runs);
     }
-    if (site.guess) enqueue(waiting, { ...at, variant: at.variant + 1 }, node, at.chance);
-    return node;
-  };
-
-  for (let candidate = waiting.pop(); candidate; candidate = waiting.pop()) {
-    const { from, address, variant, chance } = candidate;
-    let node = nodes.get(keyOf(candidate));
-    if (!node && nodes.size < mostNodes && chance >= LEAST_CHANCE) {
-      const site = surveyor.siteAt(address, variant);
-      // A wrong guess at the entry would leave the region with nothing run, and so for ever.
-      if (site && (from || !site.guess)) node = add(candidate, site);
-    }
-    if (node) from?.next.set(variant > 0 ? WRONG_GUESS : address, node);
+    return this.nodes.length > 0 ? { nodes: this.nodes, entries: this.link(scope) } : undefined;
   }
-  return [...nodes.values()];
+
+  private runsLeft({ location }: Place): number {
+    return this.profile.runsAt(location) - (this.covered.get(location) ?? 0);
+  }
+
+  private add(at: Target, runs: number): void {
+    const { scope, location } = at;
+    this.covered.set(location, (this.covered.get(location) ?? 0) + runs);
+    let last: Node | undefined;
+    for (let variant = 0; !last || last.site.guess; variant++) {
+      const site = this.surveyor.siteAt(at, variant);
+      if (!site) return;
+      const node: Node = { site, next: new Map(), returnTo: scope.call?.returnTo.address, runs };
+      if (last) last.next.set(WRONG_GUESS, node);
+      else scope.nodes.set(location, node);
+      this.nodes.push(node);
+      for (const path of site.paths) this.follow(node, path, scope);
+      last = node;
+    }
+  }
+
+  private follow(from: Node, path: Path, scope: Scope): void {
+    const { site } = from;
+    const runs = this.runsAlong(from, path, scope);
+    let to = path.transfer === "return" ? scope.call?.returnTo : this.target(site, path.next, scope);
+    if (to && path.transfer === "call") {
+      const returnTo = this.target(site, site.end & 0xffff, scope)!;
+      const calls = this.profile.runsAt(to.location);
+      if (scope.call || this.isWorthCopying(to, runs)) {
+        const call = { returnTo, leastRuns: calls * LEAST_SHARE_COPIED };
+        if (calls > 0) to = { ...to, scope: { nodes: new Map(), share: Math.min(1, runs / calls), call } };
+      } else this.returnPoints.push(returnTo);
+      this.reach(returnTo);
+    }
+    if (!to) return;
+    if (!path.leavesRun) this.edges.push({ from, to, runs });
+    this.reach(to);
+  }
+
+  /** A copy is made whole at once. The region's own code waits its turn. */
+  private reach(target: Target): void {
+    const { scope, location } = target;
+    const runs = this.profile.runsAt(location);
+    if (scope.nodes.has(location)) return;
+    if (scope.call) {
+      if (runs >= scope.call.leastRuns) this.add(target, runs * scope.share);
+      return;
+    }
+    const { waiting } = this;
+    let at = waiting.length;
+    for (; at > 0 && waiting[at - 1]!.runs > runs; at--) waiting[at] = waiting[at - 1]!;
+    waiting[at] = { target, runs };
+  }
+
+  private target(from: Site, address: number | undefined, scope: Scope): Target | undefined {
+    return address === undefined ? undefined : { address, location: this.locate(from, address), scope };
+  }
+
+  private locate(from: Site, address: number): number {
+    const { source } = this;
+    if ((from.address ^ address) < source.bus.pageSize) return from.location + address - from.address;
+    return this.profile.locate(address) ?? source.locate(address);
+  }
+
+  /** Only instructions are counted, so how a branch divides is worked out from the counts on either side. */
+  private runsAlong({ site, runs }: Node, path: Path, { share }: Scope): number {
+    if (site.paths.length === 1) return runs;
+    const runsAt = (address: number): number => share * this.profile.runsAt(this.locate(site, address));
+    const [branch] = site.paths;
+    const [after, atTarget] = [runsAt(site.end & 0xffff), branch!.next === undefined ? runs : runsAt(branch!.next)];
+    const isAfterShared = after > runs || branch!.transfer === "call";
+    const taken = Math.min(atTarget, isAfterShared ? runs : runs - after);
+    return path === branch ? taken : runs - taken;
+  }
+
+  /** A copy saves a dispatch on each return. It costs nothing if the subroutine has no other caller. */
+  private isWorthCopying(subroutine: Place, calls: number): boolean {
+    const size = this.sizeOf(subroutine);
+    const isOnlyCaller = calls > 0 && calls >= this.profile.runsAt(subroutine.location);
+    return size <= LARGEST_COPY && (isOnlyCaller || calls * WORTH_OF_COPY >= size * this.limits.leastRuns);
+  }
+
+  /** How many nodes a copy would have. Infinite if there can be none, as when it is recursive or has a computed jump. */
+  private sizeOf(start: Place): number {
+    const known = this.sizes.get(start.location);
+    if (known !== undefined) return known;
+    this.sizes.set(start.location, Number.POSITIVE_INFINITY);
+    const leastRuns = this.profile.runsAt(start.location) * LEAST_SHARE_COPIED;
+    const places = new Map<number, number>(leastRuns > 0 ? [[start.address, start.location]] : []);
+    let size = 0;
+    for (const [address, location] of places) {
+      if (this.profile.runsAt(location) < leastRuns) continue;
+      const site = this.surveyor.siteAt({ address, location }, 0);
+      if (!site || site.guess || ++size > LARGEST_COPY) return Number.POSITIVE_INFINITY;
+      for (const { next, transfer } of site.paths) {
+        if (transfer === "return") continue;
+        if (next === undefined) return Number.POSITIVE_INFINITY;
+        if (transfer === "call") size += this.sizeOf({ address: next, location: this.locate(site, next) });
+        const goesOn = transfer === "call" ? site.end & 0xffff : next;
+        places.set(goesOn, this.locate(site, goesOn));
+      }
+    }
+    this.sizes.set(start.location, size);
+    return size;
+  }
+
+  /** Joins the nodes up, and gives those that were run more often than the edges into them explain. */
+  private link(own: Scope): Node[] {
+    const inflows = new Map<Node, number>();
+    for (const { from, to, runs } of this.edges) {
+      const node = to.scope.nodes.get(to.location);
+      if (node?.site.address !== to.address) continue;
+      from.next.set(to.address, node);
+      inflows.set(node, (inflows.get(node) ?? 0) + runs);
+    }
+    for (const { location } of this.returnPoints) inflows.delete(own.nodes.get(location)!);
+    const slack = this.limits.leastRuns / 8;
+    return [...own.nodes.values()].filter((node) => node.runs - (inflows.get(node) ?? 0) > slack + node.runs / 256);
+  }
 }

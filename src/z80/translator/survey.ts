@@ -1,17 +1,22 @@
 import { Code, constant, load8, type Value } from "../../wasm/index.ts";
 import type { Bus, HostCalls } from "../bus.ts";
 import type { Clock } from "../generator/clock.ts";
-import { type Backend, Cpu, type Effects } from "../generator/cpu.ts";
+import { type Backend, Cpu, type Effects, type PageName } from "../generator/cpu.ts";
 import { RegisterFile } from "../generator/registers.ts";
 import { NO_HOST } from "../generator/routines.ts";
 import { BYTES } from "../layout.ts";
-import type { PageName } from "../table/instruction.ts";
 import { PAGES } from "../table/pages.ts";
+import type { Place } from "./profile.ts";
 
-/** The code that is being translated, as it is paged now. */
+/** The code that is being translated. */
 export interface Source {
   readonly bus: Bus;
+  /** As it is paged now. */
   locate(address: number): number;
+  /** Whether the instruction at a location is to be left to the interpreter. */
+  isBarred(location: number): boolean;
+  /** Whether the instruction that ends at a location has met memory that is not plain. */
+  needsCare(location: number): boolean;
   /** The byte at a location, or undefined if it changes too often to be built in. */
   steadyByte(location: number, role: ByteRole): number | undefined;
   /** The values that such a byte has been seen to take, if they are few. */
@@ -20,25 +25,27 @@ export interface Source {
 
 export type ByteRole = "opcode" | "operand";
 
-/** One way through an instruction. */
+/** One way through an instruction. A branch that is taken comes first. */
 export interface Path extends Effects {
   /** Where it goes, unless that is only known at run time. */
   readonly next: number | undefined;
-  /** The most T-states that it can take. */
-  readonly longest: number;
 }
 
 /** What one instruction in memory does, as far as planning a translation needs to know. */
-export interface Site {
-  readonly address: number;
-  readonly location: number;
+export interface Site extends Place {
   /** The address after it. */
   readonly end: number;
-  /** The bytes that its translation builds in, by location. */
-  readonly reliesOn: ReadonlyMap<number, { readonly byte: number; readonly role: ByteRole }>;
+  /** Those of its bytes that its translation builds in. */
+  readonly bytes: readonly (number | undefined)[];
   /** For an opcode that the program patches, the value that this site stands for. It is tested on each run. */
   readonly guess: { readonly location: number; readonly byte: number } | undefined;
+  /** Which of that opcode's values it is. */
+  readonly variant: number;
   readonly paths: readonly Path[];
+  /** The most T-states that it can take. */
+  readonly longest: number;
+  /** Whether it takes memory to be plain, and is handed back to the interpreter where it is not. */
+  readonly isPlain: boolean;
   /** `RegisterFile` bits. */
   readonly uses: number;
   readonly changes: number;
@@ -52,31 +59,30 @@ class Survey implements Backend, Site {
   readonly quietRefresh: boolean = true;
   readonly host: HostCalls = NO_HOST;
   readonly bus: Bus;
-  readonly location: number;
-  readonly reliesOn: Map<number, { byte: number; role: ByteRole }> = new Map();
+  readonly bytes: (number | undefined)[] = [];
   readonly paths: Path[] = [];
   guess: Site["guess"];
   end: number;
+  longest: number = 0;
+  isPlain: boolean = false;
   uses: number = 0;
   changes: number = 0;
   readsQ: boolean = false;
   isTranslatable: boolean = true;
-  private waits: number = 0;
 
   constructor(
     private readonly source: Source,
     readonly address: number,
-    private readonly variant: number,
+    readonly location: number,
+    readonly variant: number,
   ) {
-    this.location = source.locate(address);
     this.end = address;
-    this.bus = Object.create(source.bus);
-    this.bus.cycle = (_, { kind, tstates }): void => {
-      this.waits += source.bus.longestWait * (kind === "idle" ? tstates : 1);
-    };
+    this.bus = source.bus;
     const cpu = new Cpu(new Code(0, () => 0), this);
     cpu.pc.set(address);
     this.dispatch(cpu, "main", cpu.fetchOpcode());
+    // A bus that records would list the cycles of an instruction twice if it were handed back.
+    this.isPlain &&= !this.bus.record && !source.needsCare(location + this.end - address - 1);
   }
 
   locateCode({ number: address }: Value): Value {
@@ -89,7 +95,7 @@ class Survey implements Backend, Site {
   codeByte(location: Value, role: ByteRole): Value {
     const byte = this.source.steadyByte(location.number, role);
     if (byte !== undefined) {
-      this.reliesOn.set(location.number, { byte, role });
+      this.bytes[location.number - this.location] = byte;
       return constant(byte);
     }
     const guessed = role === "opcode" ? this.source.valuesOf(location.number)[this.variant] : undefined;
@@ -97,7 +103,11 @@ class Survey implements Backend, Site {
     return this.guess?.location === location.number ? constant(this.guess.byte) : load8(BYTES, location);
   }
 
-  markedWrite(): void {}
+  readonly handBackIf = (): void => {
+    this.isPlain = true;
+  };
+
+  store(): void {}
 
   input(clock: Clock): Value {
     this.output(clock);
@@ -106,7 +116,7 @@ class Survey implements Backend, Site {
 
   output(clock: Clock): void {
     clock.spend(IO_TSTATES);
-    this.waits += this.bus.longestWait * IO_TSTATES;
+    clock.contended += IO_TSTATES;
   }
 
   dispatch(cpu: Cpu, page: PageName, opcode: Value): void {
@@ -114,42 +124,29 @@ class Survey implements Backend, Site {
     else this.isTranslatable = false;
   }
 
-  finish(cpu: Cpu): void {
-    const pc = cpu.pc.value;
-    const { read, changed } = cpu.registers.usage();
-    this.paths.push({
-      ...cpu.effects,
-      next: pc.isConstant ? pc.number : undefined,
-      longest: cpu.clock.pending + this.waits,
-    });
+  finish({ pc, registers, effects, clock }: Cpu): void {
+    const { read, changed } = registers.usage();
+    this.paths.push({ ...effects, next: pc.value.isConstant ? pc.value.number : undefined });
+    this.longest = Math.max(this.longest, clock.pending + clock.contended * this.bus.longestWait);
     this.uses |= read | changed;
     this.changes |= changed;
     this.readsQ ||= (read & RegisterFile.bit("q")) !== 0;
   }
 }
 
-const MOST_REMEMBERED = 8192;
-
-/** Surveys instructions, and remembers them: regions overlap, so most are asked for many times. */
+/** Surveys instructions for one region. The program must not run while it is in use, since it remembers them. */
 export class Surveyor {
   private readonly known: Map<number, Site> = new Map();
 
   constructor(private readonly source: Source) {}
 
   /** Undefined if the instruction is left to the interpreter. `variant` counts through a patched opcode's values. */
-  siteAt(address: number, variant: number): Site | undefined {
-    const known = this.known.get(address);
-    if (known && this.isCurrent(known)) return known;
-    const site = new Survey(this.source, address, variant);
-    if (!site.isTranslatable) return undefined;
-    if (this.known.size === MOST_REMEMBERED) this.known.clear();
-    if (site.reliesOn.size === site.end - address) this.known.set(address, site);
-    return site;
-  }
-
-  private isCurrent({ address, location, reliesOn }: Site): boolean {
-    const { source } = this;
-    for (const [at, { byte, role }] of reliesOn) if (source.steadyByte(at, role) !== byte) return false;
-    return source.locate(address) === location;
+  siteAt({ address, location }: Place, variant: number): Site | undefined {
+    const known = this.known.get(location);
+    if (known?.address === address && variant === 0) return known;
+    if (this.source.isBarred(location)) return undefined;
+    const site = new Survey(this.source, address, location, variant);
+    if (site.isTranslatable && variant === 0) this.known.set(location, site);
+    return site.isTranslatable ? site : undefined;
   }
 }

@@ -1,9 +1,13 @@
 import type { Bus } from "../bus.ts";
 import { CELL, HEAT, MARK } from "../layout.ts";
 import type { CoreMemory } from "../memory.ts";
+import { Budget } from "./budget.ts";
 import { TranslationCache } from "./cache.ts";
 import { emitRegion } from "./emit.ts";
-import { growRegion } from "./region.ts";
+import { Patches } from "./patches.ts";
+import { Heats, isCount, type Profile } from "./profile.ts";
+import { Planner, type Region } from "./region.ts";
+import { structure } from "./structure.ts";
 import { type ByteRole, type Source, Surveyor } from "./survey.ts";
 
 /** "eager" translates code before it first runs. "stepwise" does so one instruction at a time, for test suites. */
@@ -14,40 +18,34 @@ export function translationMode(translate: boolean | "eager" = true): Translatio
 }
 
 interface Policy {
-  /** After how many interpreted runs an instruction is hot. */
-  readonly threshold: number;
-  readonly isForced: boolean;
   readonly mostNodes: number;
+  /** A translation checks the time at least every so many T-states, and the interpreter runs that last stretch. */
   readonly margin: number;
+  /** One instruction in so many that are handed back is looked into. */
+  readonly handBacks: number;
 }
 
+/** V8 gives a function much larger than this a cruder register allocator. */
+const MOST_NODES = 500;
+const MARGIN = 320;
 const POLICIES: Readonly<Record<TranslationMode, Policy>> = {
-  off: { threshold: Number.POSITIVE_INFINITY, isForced: false, mostNodes: 0, margin: 0 },
-  hot: { threshold: 8192, isForced: false, mostNodes: 250, margin: 256 },
-  eager: { threshold: 16, isForced: true, mostNodes: 48, margin: 64 },
-  stepwise: { threshold: 1, isForced: true, mostNodes: 1, margin: 0 },
+  off: { mostNodes: 0, margin: 0, handBacks: 0 },
+  hot: { mostNodes: MOST_NODES, margin: MARGIN, handBacks: 4096 },
+  eager: { mostNodes: 48, margin: 64, handBacks: 4 },
+  stepwise: { mostNodes: 1, margin: 0, handBacks: 4 },
 };
 
-// Time here is counted in opcode fetches, about 9,000 to a frame, so that it needs no clock.
-/** A short run ends before it could repay the translator's own warming up. */
-const FIRST_TRANSLATION = 12_000_000;
-/** After each translation the next must wait, for about as long as this one took. */
-const PAUSE = { each: 150_000, perInstruction: 4000 };
-/** Code that only had to wait its turn asks again sooner. */
-const STILL_WARM = (HEAT.hot * 7) / 8;
-/** More hot code than the cache holds would be translated round and round, so that must stay a small cost. */
-const PAUSES_WHEN_CROWDED = 7;
-/** Code that has a translation gets a second way in only if it is interpreted at least this often. */
-const SECOND_ENTRY_PERIOD = 5000;
-/** When rewrites are first forgiven. The wait doubles each time. */
-const FIRST_AMNESTY = 100_000_000;
-
-/** A byte that has been rewritten this often is no longer built in. */
-const REWRITES_ALLOWED: Readonly<Record<ByteRole, number>> = { operand: 2, opcode: 3 };
-/** A patched byte is watched for this many writes. An opcode that takes no more values than this gets a copy for each. */
-const PATCHES = { watched: 32, values: 4 };
-/** Entering a translation costs about as much as interpreting this many instructions. */
-const FEWEST_NODES = 3;
+/** Time is counted in T-states, about this many to a frame. */
+const FRAME = 70_000;
+/** The counts are first judged after this long, and are never kept for longer than that. */
+const PROFILE = { shortest: 150 * FRAME, longest: 16_000 * FRAME };
+/** Code in RAM is watched for this long before it is translated, to see which of its bytes get patched. */
+const PATCH_WATCH = 50 * FRAME;
+const LONGEST_INSTRUCTION = 4;
+/** The engine optimises a translation on another thread. The next waits about that long for each instruction. */
+const PAUSE_PER_NODE = FRAME;
+/** When rewrites are first forgotten. The wait doubles each time. */
+const FIRST_FORGETTING = 12_000 * FRAME;
 
 /** How many translations have ever been made, and how many there are now, with how many instructions. */
 export interface TranslationCounts {
@@ -66,96 +64,111 @@ export interface TranslationTarget {
 export class Translator implements Source {
   readonly bus: Bus;
   readonly locate: (address: number) => number;
+  readonly budget: Budget = new Budget();
   private readonly memory: CoreMemory;
   private readonly policy: Policy;
-  private readonly surveyor: Surveyor = new Surveyor(this);
+  private readonly heats: Heats;
+  private readonly patches: Patches;
   private readonly cache: TranslationCache;
-  /** By location: the heat that has been taken out of the core's counters, and when that was last done. */
-  private readonly pastHeat: Float32Array;
-  private readonly cooledAt: Float32Array;
-  private readonly rewrites: Map<number, { count: number; values: Set<number> }> = new Map();
+  /** Where a stop has cost a translation. Such stops tend to come and go. */
+  private readonly formerStops: Set<number> = new Set();
+  /** The hot code that is being translated, a region at a time. */
+  private plan: Planner | undefined;
   private made: number = 0;
-  private now: number = 0;
-  private lastFetches: number = 0;
-  private nextTranslation: number;
-  private nextAmnesty: number = FIRST_AMNESTY;
+  private nextWork: number;
+  private countingSince: number = 0;
+  private nextForgetting: number = FIRST_FORGETTING;
 
   constructor(
     target: TranslationTarget,
     table: WebAssembly.Table,
     private readonly env: WebAssembly.ModuleImports,
-    mode: TranslationMode,
+    private readonly mode: TranslationMode,
   ) {
     this.bus = target.bus;
     this.locate = target.locate;
     this.memory = target.memory;
     this.policy = POLICIES[mode];
-    this.cache = new TranslationCache(this.memory, table, this.policy.isForced ? HEAT.hot : 0);
-    this.nextTranslation = this.policy.isForced ? 0 : FIRST_TRANSLATION;
-    this.pastHeat = new Float32Array(this.bus.locations);
-    this.cooledAt = new Float32Array(this.bus.locations);
-    this.memory.set(CELL.warmth, HEAT.hot / this.policy.threshold);
+    this.heats = new Heats(this.memory);
+    this.patches = new Patches(this.memory, (location) => this.cache.reliesOn(location));
+    this.cache = new TranslationCache(this.bus, this.memory, table, (location) => this.patches.watch(location));
+    this.nextWork = mode === "off" ? Number.POSITIVE_INFINITY : PROFILE.shortest;
+    this.memory.set(CELL.warmth, mode === "off" ? 0 : 1);
     this.memory.set(CELL.margin, this.policy.margin);
-    if (this.policy.isForced) this.memory.heats.fill(HEAT.hot);
+    this.memory.set(CELL.handBacks, this.policy.handBacks);
+    this.memory.set(CELL.isEager, mode === "eager" || mode === "stepwise" ? 1 : 0);
   }
 
   get counts(): TranslationCounts {
     return { made: this.made, kept: this.cache.count, instructions: this.cache.size };
   }
 
-  /** The instruction at this address has become hot. */
-  consider(address: number): void {
-    const { policy } = this;
-    const location = this.locate(address);
-    this.keepTime();
-    const isCovered = this.cache.usersOf(location).length > 0;
-    const isBusy = this.now - this.cooledAt[location]! < policy.threshold * SECOND_ENTRY_PERIOD;
-    const isWanted = !isCovered || isBusy;
-    const mustWait = this.now < this.nextTranslation;
-    this.cool(location, isWanted && mustWait && this.made > 0 && !policy.isForced ? STILL_WARM : 0);
-    if (!isWanted || mustWait) return;
-
-    const nodes = growRegion(this.surveyor, (at) => this.runs(this.locate(at)), address, policy.mostNodes);
-    const loops = nodes.some((node) => node.next.has(address));
-    if (nodes.length < (policy.isForced || loops ? 1 : FEWEST_NODES)) return;
-    const module = new WebAssembly.Module(emitRegion(this.bus, nodes, policy.margin));
-    const isCrowded = this.cache.add(nodes, new WebAssembly.Instance(module, { env: this.env }).exports.region!);
-    for (const { site } of nodes) this.cool(site.location);
-    this.made++;
-    const pauses = (policy.isForced ? 0 : 1) + (isCrowded && policy !== POLICIES.stepwise ? PAUSES_WHEN_CROWDED : 0);
-    this.nextTranslation = this.now + pauses * (PAUSE.each + PAUSE.perInstruction * nodes.length);
+  get hasWork(): boolean {
+    return this.budget.now >= this.nextWork;
   }
 
-  private runs(location: number): number {
-    const heat = this.memory.heats[location]!;
-    if (heat === HEAT.stop) return 0;
-    return this.policy.isForced ? 1 : this.pastHeat[location]! + (heat === HEAT.entry ? 0 : heat);
+  /** Takes one step: judges the counts, or translates one region. */
+  work(): void {
+    const { budget } = this;
+    if (budget.now >= this.nextForgetting) {
+      this.patches.clear();
+      this.formerStops.clear();
+      this.nextForgetting = budget.now * 2;
+    }
+    if (this.plan) this.translateNext(this.plan);
+    else this.judgeCounts();
+  }
+
+  /** The instruction at this address is about to run for the first time. */
+  translateEagerly(address: number): void {
+    const { heats } = this.memory;
+    const profile: Profile = {
+      hottest: [{ address, location: this.locate(address) }],
+      runsAt: (location) => (isCount(heats[location]!) ? 1 : 0),
+      locate: this.locate,
+    };
+    const region = new Planner(this, profile, { leastRuns: 1, mostNodes: this.policy.mostNodes }).nextRegion();
+    if (!region) return;
+    const isCrowded = this.translate({ nodes: region.nodes, entries: [region.nodes[0]!, ...region.entries] });
+    // More code than the cache holds would be translated round and round, so the rest must wait until it is hot.
+    if (isCrowded && this.mode === "eager") this.memory.set(CELL.isEager, 0);
+  }
+
+  /** Translations keep handing back the instruction at this address. Its next translation will take more care. */
+  handedBack(address: number): void {
+    const location = this.locate(address);
+    this.memory.set(CELL.handBacks, this.policy.handBacks);
+    const site = new Surveyor(this).siteAt({ address, location }, 0);
+    if (site) this.memory.marks[location + site.end - address - 1]! |= MARK.needsCare;
+    // While it is an entry it cannot be counted.
+    if (site && this.cache.entryAt(location)?.isPlain) this.memory.heats[location] = 0;
+  }
+
+  isBarred(location: number): boolean {
+    return this.memory.heats[location] === HEAT.stop || this.formerStops.has(location);
+  }
+
+  needsCare(location: number): boolean {
+    return (this.memory.marks[location]! & MARK.needsCare) !== 0;
   }
 
   steadyByte(location: number, role: ByteRole): number | undefined {
-    return (this.rewrites.get(location)?.count ?? 0) < REWRITES_ALLOWED[role] ? this.memory.bytes[location] : undefined;
+    return this.patches.steadyByte(location, role);
   }
 
   valuesOf(location: number): readonly number[] {
-    const values = new Set([this.memory.bytes[location]!, ...this.rewrites.get(location)!.values]);
-    return values.size <= PATCHES.values ? [...values] : [];
+    return this.patches.valuesOf(location);
   }
 
-  /** A byte that is, or lately was, built into a translation has been written to. */
+  /** A byte that is marked as translated has been written to. */
   overwritten(location: number): void {
-    const rewrites = this.rewrites.get(location) ?? { count: 0, values: new Set() };
-    this.rewrites.set(location, rewrites);
-    rewrites.count++;
-    if (rewrites.values.size <= PATCHES.values) rewrites.values.add(this.memory.bytes[location]!);
-    const users = this.cache.usersOf(location);
-    for (const user of users) this.cache.remove(user, user.reliesOn.get(location)!.role === "operand");
-    this.memory.mark(location, 1, MARK.translated, rewrites.count < PATCHES.watched);
+    this.cache.removeUsersOf(location);
+    this.patches.count(location);
   }
 
-  /** No translation may run through a stop. It counts as a rewrite, so that one which comes and goes settles down. */
+  /** No translation may run through a stop. */
   makeWayForStop(location: number): void {
-    if (this.cache.usersOf(location).length > 0) this.overwritten(location);
-    this.cache.removeGuessesAt(location);
+    if (this.cache.removeHoldersOf(location)) this.formerStops.add(location);
   }
 
   /** To be called when memory may have been changed other than through the core. */
@@ -163,20 +176,58 @@ export class Translator implements Source {
     this.cache.removeStale();
   }
 
-  private keepTime(): void {
-    const fetches = this.memory.get(CELL.fetches);
-    this.now += (fetches - this.lastFetches) >>> 0;
-    this.lastFetches = fetches;
-    if (this.now < this.nextAmnesty) return;
-    this.rewrites.clear();
-    this.nextAmnesty = this.now * 2;
+  private judgeCounts(): void {
+    const { budget, heats } = this;
+    const age = budget.now - this.countingSince;
+    const leastRuns = budget.leastRuns(age);
+    const isStale = age > Math.min(PROFILE.longest, Math.max(budget.now / 3, 4 * PROFILE.shortest));
+    this.nextWork = budget.now + Math.max(PROFILE.shortest, age / 2);
+    const { hot, places } = budget.canAfford(0) ? heats.totals(leastRuns) : { hot: 0, places: 0 };
+    if (budget.repays(places, hot, age) && budget.canAfford(Math.min(places, this.policy.mostNodes))) {
+      const profile = heats.profile(leastRuns);
+      this.plan = new Planner(this, profile, { leastRuns, mostNodes: this.policy.mostNodes });
+      this.nextWork = budget.now + (this.watchForPatches(profile) ? PATCH_WATCH : 0);
+    } else if (isStale) this.countAfresh();
   }
 
-  private cool(location: number, to: number = 0): void {
-    const heat = this.memory.heats[location]!;
-    if (heat >= HEAT.entry) return;
-    this.pastHeat[location]! += heat - to;
-    if (to === 0) this.cooledAt[location] = this.now;
-    this.memory.heats[location] = to;
+  /** Says whether any of the hot code is in RAM. */
+  private watchForPatches({ hottest }: Profile): boolean {
+    const inRam = hottest.filter(({ location }) => !(this.memory.marks[location]! & MARK.readOnly));
+    for (const { location } of inRam) {
+      const end = Math.min(location + LONGEST_INSTRUCTION, this.bus.locations);
+      for (let at = location; at < end; at++) this.patches.watch(at);
+    }
+    return inRam.length > 0;
+  }
+
+  private translateNext(plan: Planner): void {
+    const { budget } = this;
+    const region = budget.canAfford(0) ? plan.nextRegion() : undefined;
+    if (!region) {
+      this.plan = undefined;
+      this.countAfresh();
+      return;
+    }
+    this.translate(region);
+    budget.spend(region.nodes.length);
+    this.nextWork = budget.now + region.nodes.length * PAUSE_PER_NODE;
+  }
+
+  private countAfresh(): void {
+    const { budget, heats } = this;
+    budget.countInterpreted(heats.totals(0).all);
+    heats.clear();
+    this.patches.stopWatching();
+    this.countingSince = budget.now;
+    this.nextWork = budget.now + Math.max(PROFILE.shortest, Math.min(budget.now, PROFILE.longest) / 4);
+  }
+
+  /** Says whether older translations had to make room. */
+  private translate(region: Region): boolean {
+    const shape = structure(region, (location) => isCount(this.memory.heats[location]!));
+    if (shape.entries.length === 0) return false;
+    const module = new WebAssembly.Module(emitRegion(this.bus, shape, this.policy.margin));
+    this.made++;
+    return this.cache.add(shape, new WebAssembly.Instance(module, { env: this.env }).exports.region!);
   }
 }
