@@ -124,6 +124,7 @@ export class Machine {
   /** Runs until so many frames have ended, or `pause` is called. */
   runFrames(count: number): void {
     const loop = this.#loop;
+    this.board.expectFrames(count);
     for (let left = count; left > 0; ) {
       if (loop.run() === "frame") left--;
       if (loop.pauseWanted) return;

@@ -120,6 +120,7 @@ export class Spectrum {
   /** Runs until so many frames have ended. The time-out does not apply. */
   async runFrames(count: number): Promise<void> {
     let left = count;
+    this.machine.board.expectFrames(count);
     const stop = this.machine.on("frame", () => left--);
     await this.#run(() => left <= 0, "", Number.POSITIVE_INFINITY).finally(stop);
   }

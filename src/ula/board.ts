@@ -189,6 +189,11 @@ export class Board {
     return this.run(this.tstate + 1);
   }
 
+  /** A hint that about so many frames are to be run. It decides only how soon code is translated. */
+  expectFrames(count: number): void {
+    this.z80.expect(count * this.frameLength);
+  }
+
   /** Ends the frame now, however much of it is left. */
   endFrame(): void {
     this.startFrame(0);

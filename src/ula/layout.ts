@@ -1,5 +1,5 @@
 /** What the ULA keeps in the core's memory, where generated code can reach it. */
-import { BUS_MEMORY, LOCATIONS } from "../z80/index.ts";
+import { BUS_MEMORY, LOCATIONS, type WaitTables } from "../z80/index.ts";
 
 /** Port latches are locations, so that a write to one goes in the journal as a write to the screen does. */
 export const LATCH = {
@@ -48,14 +48,31 @@ export const MOST_EDGES = 8192;
 export const EDGES = HOOKED.paging + 4;
 
 /** Longer than any frame and the instruction that overruns it. */
-export const WAIT_TABLE_SIZE = 72_000;
-/** The lengths of the runs of single contended T-states that instructions and I/O make. */
-export const WAIT_RUNS: readonly number[] = [1, 2, 3, 4, 5, 7];
-const WAIT_TABLES = EDGES + (MOST_EDGES + 1) * 4;
+export const PHASES_SIZE = 72_000;
+/** Runs of contended cycles that instructions make at one place, each as the T-states at which its cycles start. */
+const WAIT_RUNS: readonly (readonly number[])[] = [
+  // Idle T-states, and I/O.
+  ...[2, 3, 4, 5, 7].map((length) => Array.from({ length }, (_, tstate) => tstate)),
+  // A word, a read that is written back, an offset that is added, and a turn of LDIR.
+  [0, 3],
+  [0, 3, 4],
+  [0, 3, 4, 5, 6, 7],
+  [0, 3, 4, 5, 6, 7, 8, 9],
+  // Instructions of two and three bytes.
+  [0, 4],
+  [0, 4, 7],
+];
+const PHASES = EDGES + (MOST_EDGES + 1) * 4;
+const RUN_TABLES = PHASES + PHASES_SIZE;
 
-/** A byte for each T-state: the total wait of a run that starts then. */
-export function waitTable(run: number): number {
-  return WAIT_TABLES + WAIT_RUNS.indexOf(run) * WAIT_TABLE_SIZE;
-}
+export const WAIT_TABLES: WaitTables = {
+  phases: PHASES,
+  byRun: new Map(
+    WAIT_RUNS.map((starts, index) => [
+      starts.reduce((run, start) => run | (1 << start), 0),
+      RUN_TABLES + index * 0x100,
+    ]),
+  ),
+};
 
-export const ULA_MEMORY_SIZE = WAIT_TABLES + WAIT_RUNS.length * WAIT_TABLE_SIZE - BUS_MEMORY;
+export const ULA_MEMORY_SIZE = RUN_TABLES + WAIT_RUNS.length * 0x100 - BUS_MEMORY;

@@ -63,6 +63,7 @@ export class Replay {
     this.#machine = machine;
     cursors.set(machine, this.#cursor);
     machine.restore({ ...machine.capture(), board });
+    machine.board.expectFrames(this.#length);
     // The deck must not act on these, since the recording has what they led to.
     const { rom, loadWaiting, saveBegun } = machine.rom.tape;
     const tapeTraps = [loadWaiting, saveBegun].map((address) => machine.board.romLocation(rom, address));
