@@ -1,5 +1,3 @@
-import * as fs from "node:fs";
-import { join } from "node:path";
 import { type ByteSource, type Side, TapeError } from "../../index.ts";
 import {
   type Contents,
@@ -10,15 +8,12 @@ import {
   listZip,
   type ZipMember,
 } from "../../internal.ts";
-import { fileError } from "../files.ts";
-import { listFolder, osPath } from "../paths.ts";
+import { type WalkedFile, walk } from "../walk.ts";
 import { isProgram, type Job, type ReadSettings, type Row, readProgram, unreadable } from "./check-job.ts";
 import { withSource } from "./input.ts";
 
 /** Takes a file to check, or the verdict on one that there is no use in checking. It resolves when it wants more. */
 export type Taker = (found: Job | Row) => Promise<void>;
-
-const CLUTTER: RegExp = /^(\._|\.git$|__MACOSX$)/;
 
 /**
  * Whether a file that nobody named deserves a verdict: we can run it, or can name it as another machine's, or its name
@@ -30,13 +25,12 @@ function deservesVerdict(format: Format | undefined, path: string): boolean {
   return format?.holds === "programs" || (isProgram(format) && format!.holds !== "listing");
 }
 
-/** Finds what there is to check in files, folders and ZIPs, in order of name. Gives the number of files passed over. */
-export async function findTapes(paths: readonly string[], settings: ReadSettings, take: Taker): Promise<number> {
-  /** Links can lead to one folder twice, or round in a circle. */
-  const visited: Set<string> = new Set();
+/** Gives the tapes in one file, or the verdict on it, to `take`. Resolves with the number of files passed over. */
+export async function takeTapes(file: WalkedFile, settings: ReadSettings, take: Taker): Promise<number> {
+  const { path, isNamed, stat, error } = file;
   let passedOver: number = 0;
 
-  const visitZip = async (path: string, zip: ByteSource, isNamed: boolean): Promise<void> => {
+  const visitZip = async (zip: ByteSource): Promise<void> => {
     const all: ZipMember[] = (await listZip(zip)).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
     const members: ZipMember[] = all.filter((member) => deservesVerdict(member.format, member.path));
     if (members.length === 0 && isNamed) throw new TapeError("The ZIP holds no tape.");
@@ -59,35 +53,26 @@ export async function findTapes(paths: readonly string[], settings: ReadSettings
     }
   };
 
-  const visitFile = async (path: string, isNamed: boolean, isPipe: boolean): Promise<void> => {
-    const job: Job | undefined = await withSource(path, async (source) => {
-      const format: Format | undefined = await identifyFile(source, path);
-      if (format?.holds === "files") await visitZip(path, source, isNamed);
-      // A pipe can be read only once, so no worker can open it again.
-      else if (isPipe) return { path, contents: await readProgram(source, path, settings) };
-      else if (isNamed || deservesVerdict(format, path)) return { path };
-      else passedOver++;
-      return undefined;
-    });
-    if (job) await take(job);
+  const visitFile = async (source: ByteSource): Promise<Job | undefined> => {
+    const format: Format | undefined = await identifyFile(source, path);
+    if (format?.holds === "files") await visitZip(source);
+    // A pipe can be read only once, so no worker can open it again.
+    else if (!stat?.isFile()) return { path, contents: await readProgram(source, path, settings) };
+    else if (isNamed || deservesVerdict(format, path)) return { path };
+    else passedOver++;
+    return undefined;
   };
 
-  const visit = async (path: string, isNamed: boolean): Promise<void> => {
-    try {
-      const stat: fs.BigIntStats | undefined =
-        isNamed && path === "-" ? undefined : fs.statSync(osPath(path), { bigint: true });
-      // A pipe in a folder would make us wait for ever.
-      if (!stat?.isDirectory())
-        return isNamed || stat!.isFile() ? await visitFile(path, isNamed, !stat?.isFile()) : undefined;
-      if (visited.has(`${stat.dev}:${stat.ino}`)) return;
-      visited.add(`${stat.dev}:${stat.ino}`);
-      for (const name of listFolder(path)) if (!CLUTTER.test(name)) await visit(join(path, name), false);
-    } catch (error) {
-      const isOfDisk: boolean = error instanceof Error && "syscall" in error;
-      await take(unreadable(path, isOfDisk ? fileError(path, error) : error));
-    }
-  };
+  const found: Job | Row | undefined = error
+    ? unreadable(path, error)
+    : await withSource(path, visitFile).catch((cause: unknown) => unreadable(path, cause));
+  if (found) await take(found);
+  return passedOver;
+}
 
-  for (const path of paths) await visit(path, true);
+/** Finds what there is to check in files, folders and ZIPs, in order of name. Gives the number of files passed over. */
+export async function findTapes(paths: readonly string[], settings: ReadSettings, take: Taker): Promise<number> {
+  let passedOver: number = 0;
+  for (const file of walk(paths)) passedOver += await takeTapes(file, settings, take);
   return passedOver;
 }
