@@ -1,4 +1,4 @@
-/** Builds dist/: the library with its types, the command line, and the page. */
+/** Builds dist/: the library with its types, the command line, the page, and the scripts of a library's site. */
 import { execSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "vite";
@@ -26,7 +26,27 @@ async function bundle(input: Record<string, string>, chunks: string, noExternal?
 
 rmSync("dist", { recursive: true, force: true });
 await bundle({ index: "src/index.ts" }, "lib/part");
-await bundle({ cli: "src/cli/main.ts", "check-worker": "src/cli/tape/check-worker.ts" }, "cli", true);
+await bundle(
+  {
+    cli: "src/cli/main.ts",
+    "check-worker": "src/cli/tape/check-worker.ts",
+    "library-worker": "src/cli/library/library-worker.ts",
+  },
+  "cli",
+  true,
+);
 chmodSync("dist/cli.js", 0o755);
 execSync("tsc -p tsconfig.build.json", { stdio: "inherit" });
 await build({ configFile: "web/vite.config.ts", logLevel: "warn" });
+await build({
+  configFile: false,
+  logLevel: "warn",
+  build: {
+    outDir: "dist/library",
+    license: { fileName: "licenses.md" },
+    rolldownOptions: {
+      input: ["web/library/wall.ts", "web/library/title.ts"],
+      output: { entryFileNames: "[name].js" },
+    },
+  },
+});

@@ -1,7 +1,7 @@
 /** What only our own hosts need. The package does not export this entry, so a name here may change at any time. */
 
 export { joinBytes, sameBytes } from "./bytes.ts";
-export { checkMachine, checkSides, USUAL_CHOICE } from "./check/index.ts";
+export { checkMachine, checkSides, isReconstruction, USUAL_CHOICE } from "./check/index.ts";
 export { parseTrainers } from "./debug/index.ts";
 export { codeTape, hexDump, loadsByName, readAsTape } from "./editing/index.ts";
 export {
@@ -16,6 +16,33 @@ export {
   readAnyTape,
   type ZipMember,
 } from "./files/index.ts";
+export {
+  type Addresses,
+  addressesOf,
+  CARDS_ON_A_PAGE,
+  type Copy,
+  type CopyContent,
+  cardHtml,
+  closeness,
+  type Examined,
+  type Examiner,
+  examineMachine,
+  examineTape,
+  type Found,
+  gatherTitles,
+  type Mistake,
+  notesOn,
+  parseNotes,
+  reportCard,
+  reportEnd,
+  reportStart,
+  type Section,
+  searcher,
+  siteFiles,
+  unexamined,
+  type WallCard,
+  withoutContent,
+} from "./library/index.ts";
 export { checkInput, Emitter, loadPrintout } from "./machine/index.ts";
 export { decodeText } from "./text.ts";
 export type { AddOnId, MouseButtons, Printout } from "./ula/index.ts";

@@ -76,6 +76,7 @@ class SpectrumElement extends HTMLElement {
       const task = session.player.notices.task("Fetching the tape", signal);
       const link = await followLink({ get: (name) => this.getAttribute(name) }, task).finally(task.end);
       await launcher.openLink(link, { signal });
+      if (this.autofocus) this.#parts?.view.present();
     });
   }
 

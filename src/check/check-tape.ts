@@ -26,6 +26,8 @@ export interface ProgramCheck {
   readonly machineReason?: string;
   /** The indexes of the other files of this tape that it was seen to load. A program among them has no verdict of its own. */
   readonly loaded: readonly number[];
+  /** For a later part that does not run by itself: the index of the program that loads it. */
+  readonly partOf?: number;
   /** What it was seen to use, or its BASIC has commands for. */
   readonly uses: readonly Use[];
   /** What the deck did to help, and the repairs and warnings on the blocks that were played. */
@@ -166,8 +168,9 @@ async function* checkSide(
     if (own.skip || started.has(file) || (isLaterPart && !basicClues(file).isBasic)) continue;
     const subject: Subject = { tape, file: index, sides };
     let result: Result = await tryOut(subject, own);
+    const alone: Result = result;
     if (isLaterPart && file.health !== "damaged" && ["report", "crashed"].includes(result[2][0])) {
-      result = await tryThroughLoader(subject, loaders[index]!, result, own);
+      result = await tryThroughLoader(subject, loaders[index]!, alone, own);
     }
     const [, trial] = result;
     for (const stage of trial.asked) started.add(stage);
@@ -182,7 +185,11 @@ async function* checkSide(
       index,
       damage ? [result[0], trial, ["damaged", damage.message]] : result,
     );
-    yield { ...check, notes: [...doubts.map(({ message }) => message), ...check.notes] };
+    yield {
+      ...check,
+      ...(result !== alone && { partOf: loaders[index] }),
+      notes: [...doubts.map(({ message }) => message), ...check.notes],
+    };
   }
   for (const { file, message } of unmentioned) yield unloaded(tape, file, "damaged", message);
   if (subjects.length > 0 || unmentioned.size > 0) return;

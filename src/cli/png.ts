@@ -4,3 +4,19 @@ import { encode } from "fast-png";
 export function encodePng(picture: { width: number; height: number; pixels: Uint8ClampedArray }): Uint8Array {
   return encode({ width: picture.width, height: picture.height, data: picture.pixels.slice(), channels: 4, depth: 8 });
 }
+
+/** The same picture with a palette, which is several times smaller and quicker to make. */
+export function encodeSmallPng(picture: Parameters<typeof encodePng>[0]): Uint8Array {
+  const { width, height, pixels } = picture;
+  const colours = new Uint32Array(pixels.slice().buffer);
+  const indexes = new Map<number, number>();
+  const data = new Uint8Array(colours.length);
+  for (let at = 0; at < colours.length; at++) {
+    const colour = colours[at]!;
+    if (colour === colours[at - 1]) data[at] = data[at - 1]!;
+    else data[at] = indexes.get(colour) ?? indexes.set(colour, indexes.size).size - 1;
+  }
+  if (indexes.size > 256) return encodePng(picture);
+  const palette = [...indexes.keys()].map((colour) => [...new Uint8Array(Uint32Array.of(colour).buffer, 0, 3)]);
+  return encode({ width, height, data, palette, channels: 1, depth: 8 });
+}

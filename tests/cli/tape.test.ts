@@ -115,7 +115,7 @@ describe("tape check", () => {
     ]);
     expect(status).toBe(1);
     const html = readFileSync(at("report.html"), "utf8");
-    expect(html.match(/src=.{0,22}/g).filter((each) => !each.startsWith("src=x&#62;"))).toEqual(
+    expect(html.match(/src=.{0,22}/g).filter((each) => !each.startsWith("src=x&gt;"))).toEqual(
       Array(2).fill('src="data:image/png;base64'),
     );
     expect(html).not.toMatch(/<b>&|<img src=x|<script/);

@@ -1,7 +1,8 @@
 import { type Tape, tapeSeconds } from "../../src/index.ts";
+import { isReconstruction } from "../../src/internal.ts";
 import { partOf } from "../app/list-tape.ts";
 import type { Page } from "../app/page.ts";
-import { isReconstruction, labelOf, nameOf, startable } from "../player/tapes.ts";
+import { labelOf, nameOf, startable } from "../player/tapes.ts";
 import { fileSize, minutes, stem } from "../ui/format.ts";
 import { el, icon } from "../ui/index.ts";
 import { refill } from "./section.ts";

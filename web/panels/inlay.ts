@@ -1,7 +1,8 @@
 import { describeFile, type Finding, type Tape, writeTape } from "../../src/index.ts";
+import { isReconstruction } from "../../src/internal.ts";
 import type { Page } from "../app/page.ts";
 import { share } from "../app/share.ts";
-import { fileAtBlock, isReconstruction, labelOf, nameOf } from "../player/tapes.ts";
+import { fileAtBlock, labelOf, nameOf } from "../player/tapes.ts";
 import { count, fileSize, stem } from "../ui/format.ts";
 import { button, el, icon } from "../ui/index.ts";
 import { MOST_FILES_LISTED } from "./cassette.ts";

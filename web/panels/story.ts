@@ -1,6 +1,6 @@
+import { isReconstruction } from "../../src/internal.ts";
 import { listSetOn } from "../app/list-tape.ts";
 import type { Page } from "../app/page.ts";
-import { isReconstruction } from "../player/tapes.ts";
 import { button, el } from "../ui/index.ts";
 import { refill, section } from "./section.ts";
 

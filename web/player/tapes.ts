@@ -1,4 +1,5 @@
 import { JszxError, type ModelChoice, type Tape, type TapeFile } from "../../src/index.ts";
+import { isReconstruction } from "../../src/internal.ts";
 import type { ReadRequest } from "../files/jobs.ts";
 import { newId } from "../ui/id.ts";
 
@@ -63,11 +64,6 @@ export function findLines(tape: Tape, lines: Uint8Array): number {
 /** The index of the file that the given block belongs to, or -1. */
 export function fileAtBlock(tape: Tape, block: number): number {
   return tape.files.findLastIndex((file) => file.block <= block);
-}
-
-/** Whether a program says of itself that it is a reconstruction, so that it is labelled on any tape that it travels on. */
-export function isReconstruction(file: TapeFile): boolean {
-  return file.type === "program" && /reconstruct/i.test(new TextDecoder("latin1").decode(file.data));
 }
 
 export function creditedName(file: TapeFile): string {

@@ -98,7 +98,7 @@ export async function runJob(job: Job, settings: JobSettings): Promise<Row[]> {
   try {
     const checks = checksOf(job.path, await openJob(job, settings), { machine, prefer, usr0, picture: screenshots });
     for await (const [path, { picture, udgs: _, ...check }] of checks) {
-      rows.push({ path, ...check, screenshot: picture && (await import("../png.ts")).encodePng(picture) });
+      rows.push({ path, ...check, screenshot: picture && (await import("../png.ts")).encodeSmallPng(picture) });
     }
   } catch (error) {
     rows.push(unreadable(job.path, error));

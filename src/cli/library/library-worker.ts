@@ -1,0 +1,4 @@
+import { serve } from "../tape/pool.ts";
+import { runLibraryJob } from "./library-job.ts";
+
+serve(runLibraryJob);
