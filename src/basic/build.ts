@@ -6,7 +6,7 @@ import { MODELS, type ModelId } from "../ula/index.ts";
 import { type BuiltLine, buildLine } from "./build-line.ts";
 import { capacity, LARGEST_FILE } from "./capacity.ts";
 import { type BasicFile, programFile } from "./file.ts";
-import { orderLines } from "./order.ts";
+import { orderLines, withGaps } from "./order.ts";
 import { withDialectsNamed } from "./other-dialects.ts";
 import { type Place, type Problem, Problems } from "./problems.ts";
 import { SyntaxChecker } from "./rom/syntax-check.ts";
@@ -141,7 +141,7 @@ export async function buildListing(input: string | readonly Source[], options: B
   const machine = chooseMachine(listing, () => dialectNeeded(texts, names), options);
 
   const lines = orderLines(await buildLines(listing, dialectOf(machine), names, problems), problems);
-  const parts = [...lines.map(({ line, bytes }) => ({ place: line.place(), bytes })), ...listing.tail];
+  const parts = [...withGaps(lines, listing.gaps), ...listing.tail];
   checkSize([...parts, ...listing.variables], machine, listing.hasRaw, problems);
   if (parts.length + listing.variables.length === 0 && listing.name === undefined && !problems.hasErrors) {
     problems.error({ file: sources[0]?.name ?? "", line: 1, column: 1 }, "There are no lines of BASIC here.");

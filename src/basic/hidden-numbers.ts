@@ -1,4 +1,4 @@
-import { CODE, type Dialect, scanLine } from "../basic-rom/index.ts";
+import { CODE, type Dialect, decodeNumber, scanLine, TOKEN } from "../basic-rom/index.ts";
 import { joinBytes } from "../bytes.ts";
 import { sameBytes } from "./bytes.ts";
 
@@ -57,4 +57,28 @@ export function separate(body: Uint8Array, dialect: Dialect): { typed: Uint8Arra
     }
   }
   return { typed: joinBytes(parts), numbers };
+}
+
+/** Where the DEF FNs of a line keep their arguments. */
+export function parameterSlots(typed: Uint8Array): number[] {
+  const slots: number[] = [];
+  let isInHeading = false;
+  for (const { kind, code, from } of scanLine(typed)) {
+    if (kind === "keyword") isInHeading = code === TOKEN["DEF FN"];
+    else if (code === "=".charCodeAt(0)) isInHeading = false;
+    else if (isInHeading) slots.push(from);
+  }
+  return slots;
+}
+
+/** Whether a stored number is missing, or further from its digits than any tool's rounding would put it. */
+export function disagreesWithDigits(typed: Uint8Array, stored: HiddenNumbers, usual: HiddenNumbers): boolean {
+  const slots = new Set(parameterSlots(typed));
+  const valuesOf = (numbers: HiddenNumbers): number[] =>
+    places(numbers).flatMap((at) => (slots.has(at) ? [] : numbers.get(at)!.map((bytes) => decodeNumber(bytes))));
+  const [values, expected] = [valuesOf(stored), valuesOf(usual)];
+  return (
+    values.length !== expected.length ||
+    values.some((value, i) => Math.abs(value - expected[i]!) > Math.abs(value) * 1e-7)
+  );
 }

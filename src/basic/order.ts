@@ -1,5 +1,5 @@
 import type { BuiltLine } from "./build-line.ts";
-import type { Problems } from "./problems.ts";
+import type { Place, Problems } from "./problems.ts";
 import { LAST_LINE } from "./text/directives.ts";
 import type { ListedLine } from "./text/outline.ts";
 
@@ -35,4 +35,21 @@ export function orderLines(built: readonly BuiltLine[], problems: Problems): Bui
     return { each, key };
   });
   return keyed.sort((a, b) => a.key - b.key).map(({ each }) => each);
+}
+
+interface Part {
+  readonly place: Place;
+  readonly bytes: Uint8Array;
+}
+
+/** The bytes of lines that are in order, with those of each `#gap` before the first line that was written below it. */
+export function withGaps(lines: readonly BuiltLine[], gaps: readonly Part[]): Part[] {
+  const parts: Part[] = [];
+  let next = 0;
+  for (const { line, bytes } of lines) {
+    const place = line.place();
+    while (gaps[next]?.place.file === place.file && gaps[next]!.place.line < place.line) parts.push(gaps[next++]!);
+    parts.push({ place, bytes });
+  }
+  return [...parts, ...gaps.slice(next)];
 }

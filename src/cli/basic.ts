@@ -1,7 +1,7 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { BuildFlags } from "./basic/build.ts";
 import type { ListFlags } from "./basic/list.ts";
-import { machineOption, wholeNumber } from "./options.ts";
+import { fileOption, machineOption, wholeNumber } from "./options.ts";
 import { examples } from "./terminal.ts";
 
 const LIST_EXAMPLE = "jszx basic list club.tzx --name HANGMAN > hangman.bas";
@@ -17,12 +17,23 @@ export function register(program: Command): void {
     .command("list")
     .summary("print a program or a saved array as text that builds to the same bytes")
     .description("Prints a program or a saved array as text that builds to the same bytes.")
-    .argument("<file>", "a tape or a snapshot")
+    .argument("<file...>", "a tape, a recording or a snapshot; with --all, any number of them, and ZIPs and folders")
     .option("--name <name>", "which file on the tape; default: the first program")
+    .addOption(fileOption("which file").conflicts("name"))
+    .addOption(
+      new Option("--all", "every program, each under a comment that says where it is from").conflicts([
+        "name",
+        "file",
+        "entry",
+      ]),
+    )
+    .option("-o, --output <file>", "write to a file; default: standard output")
+    .option("--entry <name>", "which file in a ZIP; default: the first")
+    .option("--repair", "apply the repairs that a recording offers")
     .addOption(machineOption())
-    .addHelpText("after", examples(LIST_EXAMPLE, "jszx basic list game.z80"))
-    .action(async (file: string, flags: ListFlags): Promise<void> => {
-      await (await import("./basic/list.ts")).list(file, flags);
+    .addHelpText("after", examples(LIST_EXAMPLE, "jszx basic list game.z80", "jszx basic list --all tapes -o all.txt"))
+    .action(async (files: string[], flags: ListFlags): Promise<void> => {
+      await (await import("./basic/list.ts")).list(files, flags);
     });
 
   basic

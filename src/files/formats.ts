@@ -98,6 +98,17 @@ const plus3dos: Format = {
     (await import("./plus3dos.ts")).plus3dosContents(await wholeFile(file, "a +3DOS file"), options),
 };
 
+const bareProgram: Format = {
+  id: "tokenised",
+  name: "a tokenised BASIC program",
+  holds: "tape",
+  // A line's number is below 16384 and its length below that, which spares most files the closer look.
+  sniff: async ({ head }) =>
+    head[0]! < 0x40 && head[3]! < 0x40 && (await import("./bare-program.ts")).isBareProgram(head),
+  read: async (file, options) =>
+    (await import("./bare-program.ts")).bareProgramContents(await wholeFile(file, "a program"), options),
+};
+
 const listing: Format = {
   id: "listing",
   name: "a BASIC listing",
@@ -149,5 +160,6 @@ export const FORMATS: readonly Format[] = [
     }),
   ),
   ...OTHER_MACHINES_BY_NAME,
+  bareProgram,
   listing,
 ];

@@ -2,14 +2,14 @@ import { viewOf } from "../bytes.ts";
 import { JszxError } from "../errors.ts";
 import { createTape, type FileType, fileBlocks } from "../tape/index.ts";
 import type { Contents, FileOptions } from "./format.ts";
+import { tapeNameOf } from "./source.ts";
 
 // The 128 bytes that a +3, a Next or esxDOS puts before a file on disk. They hold the fields of a tape's header.
 const HEADER = { type: 15, length: 16, parameter1: 18, parameter2: 20, size: 128 } as const;
 const TYPES: readonly FileType[] = ["program", "numbers", "characters", "code"];
-const NAME_LENGTH = 10;
 
 /** The file as a tape that holds it alone. */
-export function plus3dosContents(bytes: Uint8Array, { fileName = "" }: FileOptions): Contents {
+export function plus3dosContents(bytes: Uint8Array, { fileName }: FileOptions): Contents {
   const type = TYPES[bytes[HEADER.type]!];
   if (!type || bytes.length < HEADER.size) {
     throw new JszxError("This +3DOS file is not a program, an array or CODE, or its header is cut off.");
@@ -19,8 +19,7 @@ export function plus3dosContents(bytes: Uint8Array, { fileName = "" }: FileOptio
   if (data.length < word(HEADER.length)) {
     throw new JszxError(`This +3DOS file is cut off: it has ${data.length} of its ${word(HEADER.length)} bytes.`);
   }
-  const stem = fileName.replace(/^.*[/\\]|\.\w*$/g, "").replace(/[^ -~]/g, "");
   const [parameter1, parameter2] = [word(HEADER.parameter1), word(HEADER.parameter2)];
-  const header = { type, name: stem.slice(0, NAME_LENGTH) || "program", parameter1, parameter2 };
+  const header = { type, name: tapeNameOf(fileName), parameter1, parameter2 };
   return { kind: "tape", tape: createTape(fileBlocks(header, data)), notes: [] };
 }

@@ -31,3 +31,8 @@ export async function wholeFile(file: ByteSource, what: string, limit: number = 
   const amount = limit < MEGABYTE ? `${limit / 1024}K` : `${limit / MEGABYTE} MB`;
   throw new JszxError(`The file is too big: the limit for ${what} is ${amount}.`, { code: "too-large" });
 }
+
+/** A name for a file on tape, from that of the file on disk that holds it. */
+export function tapeNameOf(path: string = ""): string {
+  return path.replace(/^.*[/\\]|\.\w*$|[^ -~]/g, "").slice(0, 10) || "program";
+}

@@ -22,6 +22,7 @@ export {
   type RecordingRepair,
   type Waveform,
 } from "./recording/index.ts";
+export { replaceFiles } from "./replace-files.ts";
 export { dataBlock, fileBlocks, headerBlock, parseHeader, standardBlock } from "./rom-format.ts";
 export { type BlobLike, type ByteSource, sourceOf, type TapeInput } from "./source.ts";
 export type { FileType, Finding, Header, Health, Tape, TapeFile, TapeFormat, TapePoint, TapeRecord } from "./tape.ts";

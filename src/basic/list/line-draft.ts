@@ -8,10 +8,9 @@ import {
   type ProgramLine,
   printedLength,
   scanLine,
-  TOKEN,
 } from "../../basic-rom/index.ts";
 import { firstDifference } from "../bytes.ts";
-import { type HiddenNumbers, separate, unusualNumbers } from "../hidden-numbers.ts";
+import { type HiddenNumbers, parameterSlots, separate, unusualNumbers } from "../hidden-numbers.ts";
 import type { SyntaxChecker } from "../rom/syntax-check.ts";
 import { escapeByte, KEPT_SPACE, spellByte, spellControl } from "../text/escapes.ts";
 import { writeExactNumber } from "../text/exact-numbers.ts";
@@ -31,18 +30,6 @@ const MOST_REPAIRS = 24;
 /** Each repair reads the whole line again, so a long one gets fewer. */
 const MOST_WORK = 20_000;
 const ALPHANUMERIC = /[a-z\d$]/i;
-
-/** Where the DEF FNs of a line keep their arguments. */
-function parameterSlots(typed: Uint8Array): number[] {
-  const slots: number[] = [];
-  let isInHeading = false;
-  for (const { kind, code, from } of scanLine(typed)) {
-    if (kind === "keyword") isInHeading = code === TOKEN["DEF FN"];
-    else if (code === "=".charCodeAt(0)) isInHeading = false;
-    else if (isInHeading) slots.push(from);
-  }
-  return slots;
-}
 
 /** The text of a line, which starts out as LIST would show it, and gains escapes until it builds to the same bytes. */
 export class LineDraft {

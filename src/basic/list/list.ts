@@ -15,6 +15,7 @@ import { fromBinaryString, toHex } from "../bytes.ts";
 import { capacity } from "../capacity.ts";
 import type { BasicFile } from "../file.ts";
 import { SyntaxChecker } from "../rom/syntax-check.ts";
+import { describeGap, type Gap, hasLinesPastBreak, listOf, type Survey, surveyProgram } from "../salvage/survey.ts";
 import { LAST_LINE, NO_AUTOSTART, NO_AUTOSTART_FROM } from "../text/directives.ts";
 import { spellString } from "../text/escapes.ts";
 import { writeVariableText } from "../text/variable-text.ts";
@@ -31,11 +32,12 @@ export interface ListOptions {
 export interface Listing {
   /** Builds to the same bytes. */
   readonly text: string;
-  /** If the file is cut off, a sentence that says where it stops. */
+  /** If the file is cut off or damaged, sentences that say where. */
   readonly damage?: string;
 }
 
 const BYTES_IN_A_ROW = 24;
+const MOST_NAMED = 6;
 
 function hexRows(directive: string, bytes: Uint8Array): string[] {
   const row = (index: number): Uint8Array => bytes.subarray(index * BYTES_IN_A_ROW, (index + 1) * BYTES_IN_A_ROW);
@@ -69,12 +71,26 @@ function settle(drafts: readonly LineDraft[], dialect: Dialect, variables: Uint8
   }
 }
 
-async function listProgram(program: Uint8Array, variables: Uint8Array, options: ListOptions): Promise<string[]> {
-  const { machine = dialectUsed(program), slots = true } = options;
-  const checker = await SyntaxChecker.for(dialectOf(machine));
+function listGap(gap: Gap): string[] {
+  const readable = gap.text ? [`# It reads: ${gap.text}`] : [];
+  return [`# Damaged: ${describeGap(gap)}.`, ...readable, ...hexRows("#gap", gap.bytes)];
+}
+
+/** A program as the ROM would walk it, with any bytes that follow its last line. */
+function asItIs({ header, data }: BasicFile, forced: ModelId | undefined): Survey & { tail: Uint8Array } {
+  const program = data.subarray(0, header.parameter2);
   const { lines, end } = readLines(program);
-  const drafts = lines.map((line) => new LineDraft(line, checker, slots));
-  const apparentDialect = settle(drafts, checker.dialect, variables);
+  const [tail, variables] = [program.subarray(end), data.subarray(program.length)];
+  return { parts: lines.map((line) => ({ line })), tail, variables, machine: forced ?? dialectUsed(program) };
+}
+
+async function listProgram(program: Survey & { tail?: Uint8Array }, size: number, slots: boolean): Promise<string[]> {
+  const { parts, tail = new Uint8Array(), variables, machine } = program;
+  const checker = await SyntaxChecker.for(dialectOf(machine));
+  const drafts = new Map(
+    parts.filter((part) => "line" in part).map((part) => [part, new LineDraft(part.line, checker, slots)]),
+  );
+  const apparentDialect = settle([...drafts.values()], checker.dialect, variables);
 
   const rows = machine === "48" && apparentDialect === "48" ? [] : [`#machine ${machine}`];
   let isRaw = false;
@@ -83,13 +99,41 @@ async function listProgram(program: Uint8Array, variables: Uint8Array, options: 
     isRaw = raw;
   };
   let highest = -1;
-  for (const { line, isRejected, text } of drafts) {
+  for (const part of parts) {
+    if ("bytes" in part) {
+      rows.push(...listGap(part));
+      continue;
+    }
+    const { line, isRejected, text } = drafts.get(part)!;
     setRaw(isRejected || line.overruns || !line.terminated || line.number <= highest || line.number > LAST_LINE);
     if (!isRaw) highest = line.number;
+    if (part.doubt) rows.push(`# Doubtful: line ${line.number} ${part.doubt}.`);
     rows.push(`${String(line.number).padStart(4)}${text ? ` ${text}` : ""}`);
   }
-  if (end < program.length || program.length + variables.length > capacity(machine)) setRaw(true);
-  return [...rows, ...hexRows("#bytes", program.subarray(end)), ...listVariables(variables)];
+  if (tail.length > 0 || size > capacity(machine)) setRaw(true);
+  return [...rows, ...hexRows("#bytes", tail), ...listVariables(variables)];
+}
+
+/** The survey of a program, if there is damage that its listing should mark or pick up after. */
+async function surveyIfDamaged(file: BasicFile, machine: ModelId | undefined): Promise<Survey | undefined> {
+  const isMerelyCut = file.data.length < file.header.length && !file.unheard?.some(([from]) => from < file.data.length);
+  if (file.health === "damaged" && !isMerelyCut) return surveyProgram(file, machine);
+  const { lines, end } = readLines(file.data.subarray(0, file.header.parameter2));
+  const isUnbroken = end === file.header.parameter2 && lines.every((line) => line.terminated && !line.overruns);
+  const survey = isUnbroken ? undefined : await surveyProgram(file, machine);
+  return survey && hasLinesPastBreak(file, survey) ? survey : undefined;
+}
+
+function describeSurvey({ parts }: Survey): string | undefined {
+  const gaps = parts.filter((part) => "bytes" in part).map(describeGap);
+  const doubtful = parts.flatMap((part) => ("line" in part && part.doubt ? part.line.number : []));
+  const sentences = [
+    ...(gaps.length > 0 ? [`Damaged: ${listOf(gaps, MOST_NAMED)}.`] : []),
+    ...(doubtful.length > 0
+      ? [`In doubt: line${doubtful.length > 1 ? "s" : ""} ${listOf(doubtful, MOST_NAMED)}.`]
+      : []),
+  ];
+  return sentences.length > 0 ? `${sentences.join(" ")} The listing marks each place.` : undefined;
 }
 
 function listArray({ header, data }: BasicFile): string[] {
@@ -110,22 +154,32 @@ function describeDamage({ header, data }: BasicFile): string {
     : `${start}, before its first line.`;
 }
 
-/** Lists a program with its variables, or an array. A damaged one is listed as far as it goes. */
+/** Lists a program with its variables, or an array. A damaged one is listed as far as it goes, and its faults are marked. */
 export async function listFile(whole: BasicFile, options: ListOptions = {}): Promise<Listing> {
   const { header } = whole;
   if (header.type === "code") throw new JszxError("That file is CODE, not BASIC, so it has no listing.");
-  const file = { header, data: whole.data.subarray(0, header.length) };
+  const file = { ...whole, data: whole.data.subarray(0, header.length) };
   const name = spellString(fromBinaryString(header.name.replace(/ +$/, "")));
-  const program = file.data.subarray(0, header.parameter2);
+  const survey = header.type === "program" ? await surveyIfDamaged(file, options.machine) : undefined;
   const rows =
     header.type === "program"
       ? [
           `#program ${name}`,
           ...listAutostart(header.parameter1),
-          ...(await listProgram(program, file.data.subarray(program.length), options)),
+          ...(await listProgram(survey ?? asItIs(file, options.machine), file.data.length, options.slots ?? true)),
         ]
       : [`#array ${name}`, ...listArray(file)];
-  if (file.data.length === header.length) return { text: `${rows.join("\n")}\n` };
-  const damage = describeDamage(file);
-  return { text: `${rows.join("\n")}\n# ${damage}\n`, damage };
+  const isCut = file.data.length < header.length;
+  const marked = survey && describeSurvey(survey);
+  const sentences = [
+    isCut && (marked ? `The file has only ${file.data.length} of its ${header.length} bytes.` : describeDamage(file)),
+    marked,
+    !isCut &&
+      !marked &&
+      file.health === "damaged" &&
+      "The file failed its checksum, so something in this listing is wrong.",
+  ];
+  const damage = sentences.filter(Boolean).join(" ");
+  const text = [...(file.remarks ?? []).map((remark) => `# ${remark}`), ...rows, ...(damage ? [`# ${damage}`] : [])];
+  return { text: `${text.join("\n")}\n`, ...(damage && { damage }) };
 }

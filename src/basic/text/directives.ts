@@ -18,6 +18,8 @@ export interface Settings {
   machine?: ModelId;
   /** Bytes after the last line. */
   readonly tail: { place: Place; bytes: Uint8Array }[];
+  /** Bytes that stay where they are written among the lines. */
+  readonly gaps: { place: Place; bytes: Uint8Array }[];
   readonly variables: { place: Place; bytes: Uint8Array }[];
   variablesSize: number;
 }
@@ -82,11 +84,17 @@ function takeVariable({ settings, style, problems, place }: Context, written: st
   }
 }
 
-function takeBytes({ settings, problems, place }: Context, isVariables: boolean, hex: string): void {
-  const bytes = fromHex(hex);
+function takeBytes({ settings, problems, place }: Context, kind: string, hex: string): void {
+  const taken = { gap: settings.gaps, bytes: settings.tail }[kind.toLowerCase()] ?? settings.variables;
   if (!/^(\s*[\da-f]{2})+$/i.test(hex)) problems.error(place, "Give each byte as two hexadecimal digits.");
-  else if (!isVariables && settings.tail.length === 0) problems.warn(place, "There are bytes after the last line.");
-  (isVariables ? settings.variables : settings.tail).push({ place, bytes });
+  else if (taken === settings.tail && taken.length === 0) problems.warn(place, "There are bytes after the last line.");
+  else if (taken === settings.gaps && taken.at(-1)?.place.line !== place.line - 1) {
+    problems.warn(
+      place,
+      "These bytes are no line, and will upset the program. Delete the #gap rows to leave them out.",
+    );
+  }
+  taken.push({ place, bytes: fromHex(hex) });
 }
 
 /** Each is strict enough that no ordinary comment, such as `#program by me`, is taken for it. */
@@ -97,7 +105,7 @@ const DIRECTIVES: readonly (readonly [RegExp, (context: Context, ...parts: strin
   [/^#autostart$/i, (context) => takeAutostart(context, 0)],
   [/^#machine\s+(\w+)$/i, takeMachine],
   [/^#var\s+([^=]*=.*)$/i, takeVariable],
-  [/^#(var|)bytes\s+([\da-f]{2}(?:\s.*)?)$/i, (context, kind, hex) => takeBytes(context, kind !== "", hex)],
+  [/^#(varbytes|bytes|gap)\s+([\da-f]{2}(?:\s.*)?)$/i, takeBytes],
   // BasinC's checksum of the text, which any edit would spoil.
   [/^check\s+[\da-f]{8}$/i, () => {}],
 ];

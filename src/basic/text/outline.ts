@@ -58,7 +58,7 @@ interface Pending extends Omit<Found, "number"> {
 
 /** Sorts the lines of the sources into BASIC, directives, labels and everything else. */
 class Outliner {
-  readonly settings: Settings = { tail: [], variables: [], variablesSize: 0 };
+  readonly settings: Settings = { tail: [], gaps: [], variables: [], variablesSize: 0 };
   readonly found: Found[] = [];
   readonly labels: Map<string, number> = new Map();
   hasRaw: boolean = false;

@@ -2,7 +2,7 @@ import { extname } from "node:path";
 import { buildListing, describeProblem, type ModelId, readTape, writeTape } from "../../index.ts";
 import { checkOutputs, readInput, writeOutput } from "../files.ts";
 import { tapeFormatOf } from "../tape/format.ts";
-import { note, safe } from "../terminal.ts";
+import { FELL_SHORT, note, raiseStatus, safe } from "../terminal.ts";
 
 export interface BuildFlags {
   readonly output: string;
@@ -22,6 +22,6 @@ export async function build(paths: readonly string[], { output, ...options }: Bu
   else {
     const errors = problems.filter(({ severity }) => severity === "error").length;
     note(`${errors === 1 ? "1 error" : `${errors} errors`}, so ${output} was not written.`);
-    process.exitCode = 1;
+    raiseStatus(FELL_SHORT);
   }
 }
