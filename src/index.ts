@@ -13,7 +13,10 @@ export {
   listFile,
   type Problem,
   programFile,
+  type Salvage,
+  type SalvagedFile,
   type Source,
+  salvageTape,
 } from "./basic/index.ts";
 export {
   assignedNames,

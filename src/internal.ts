@@ -1,5 +1,6 @@
 /** What only our own hosts need. The package does not export this entry, so a name here may change at any time. */
 
+export { basicFileOn } from "./basic/index.ts";
 export { joinBytes, sameBytes } from "./bytes.ts";
 export { checkMachine, checkSides, isReconstruction, USUAL_CHOICE } from "./check/index.ts";
 export { parseTrainers } from "./debug/index.ts";
