@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { basicFileOn } from "../../src/basic/index.ts";
 import { readLines } from "../../src/basic-rom/index.ts";
 import { buildListing, listFile, readTape, Spectrum, salvageTape, writeTape } from "../../src/index.ts";
@@ -17,12 +17,8 @@ const STATEMENTS = [
 ];
 const TEXT = NUMBERS.map((number, i) => `${number} ${STATEMENTS[i % 5].replace(/\bN\b/, number)}`).join("\n");
 
-let program;
-let lines;
-beforeAll(async () => {
-  program = await bytesOf(TEXT);
-  lines = new Map(readLines(program).lines.map((line) => [line.number, line]));
-});
+const program = await bytesOf(TEXT);
+const lines = new Map(readLines(program).lines.map((line) => [line.number, line]));
 
 const at = (number) => lines.get(number).offset;
 const numbersIn = (text) => (text.match(/^ *\d+/gm) ?? []).map(Number);
@@ -37,7 +33,8 @@ function spoilt(change, variables = bytes()) {
 }
 const poke =
   (offset, ...values) =>
-  (data) => (data.set(values, offset), data);
+  (data) =>
+    data.map((byte, index) => values[index - offset] ?? byte);
 const list = (tape) => listFile(basicFileOn(tape, 0));
 
 describe("a damaged program's listing", () => {
