@@ -16,7 +16,7 @@ import type { JoystickInput, Key } from "./keys.ts";
 import { runLateFrame } from "./late-interrupt.ts";
 import { LATCH, ULA_CELL } from "./layout.ts";
 import { writeContentionTables } from "./memory/contention.ts";
-import { floatingByte } from "./memory/floating-bus.ts";
+import { floatingByte, heldLocation } from "./memory/floating-bus.ts";
 import { Memory } from "./memory/memory.ts";
 import { frameTStates, MODELS, type Model, type ModelId } from "./models.ts";
 import { PAGING_DECODE, TIMEX } from "./port-bits.ts";
@@ -87,7 +87,7 @@ export class Board {
     this.memory = new Memory(this.model, bus.map, this.z80.memory, roms);
     this.inputs = new Inputs(this.model, this.z80.memory);
     this.ports = new PortMap(this.z80.memory.raw, PAGING_DECODE[this.model.paging], (port, tstate) =>
-      floatingByte(this.model, this.memory, port, tstate - this.firstPixel),
+      floatingByte(this.model, this.memory, port, tstate, this.firstPixel),
     );
     this.scheduler = new Scheduler((tstate) => this.z80.lowerLimit(tstate));
     const { memory, inputs } = this;
@@ -374,6 +374,10 @@ export class Board {
   }
 
   private startFrame(tstate: number): void {
+    const { model, memory } = this;
+    if (model.floatingBus === "gate-array") {
+      memory.lastAccess = { location: heldLocation(model, memory, this.frameLength, this.firstPixel), tstate: -1 };
+    }
     this.closeFrame();
     this.setClock(tstate);
     this.frame++;

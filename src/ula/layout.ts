@@ -22,6 +22,9 @@ export const ULA_CELL = {
   writes: BUS_MEMORY + 16,
   /** The address of the `PAGINGS` for the present value of port 1FFD. */
   pagings: BUS_MEMORY + 20,
+  /** On the +2A: the location in contended RAM that the CPU last read or wrote, and when. */
+  lastAccess: BUS_MEMORY + 24,
+  lastAccessAt: BUS_MEMORY + 28,
 } as const;
 
 /** For each page of the address space, 32 bits: its location less its address. */
@@ -33,14 +36,14 @@ export const PAGINGS_SIZE = 32 * PAGING_SIZE;
 /** What port FE reads, but for EAR, for each high byte. */
 export const KEY_READINGS = PAGINGS + 8 * PAGINGS_SIZE;
 
-/**
- * For each low byte of a port, whether the port map wants its reads, and then its writes. Writes to the paging port
- * have a byte of their own, since the AY shares their low byte and must not slow them.
- */
+/** What the port map tells the generated code. The first three have a byte for each low byte of a port. */
 export const HOOKED = {
   read: KEY_READINGS + 0x100,
   write: KEY_READINGS + 0x200,
-  paging: KEY_READINGS + 0x300,
+  /** The port makes the CPU wait as the ULA's own does. */
+  contended: KEY_READINGS + 0x300,
+  /** Writes to the paging port have one byte of their own, since the AY shares their low byte and must not slow them. */
+  paging: KEY_READINGS + 0x400,
 } as const;
 
 export const MOST_EDGES = 8192;

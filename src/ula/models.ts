@@ -14,6 +14,7 @@ export type DeviceId =
   | "paging-on-read"
   | "plus2a-latch"
   | "timex-ports"
+  | "bus-holder"
   | "serial-port"
   | "parallel-port"
   | "timex-joystick";
@@ -137,7 +138,7 @@ export const MODELS: Readonly<Record<ModelId, Model>> = {
     paging: "plus2a",
     rom: "plus2a",
     basic: "plus3",
-    devices: ["amstrad-ay", "plus2a-latch", "serial-port", "parallel-port"],
+    devices: ["amstrad-ay", "plus2a-latch", "bus-holder", "serial-port", "parallel-port"],
     contention: "memory-cycles",
     floatingBus: "gate-array",
     hasSnow: false,

@@ -5,7 +5,7 @@ import type { BoardState } from "../state.ts";
 import type { PortHandler, PortPattern } from "./port-map.ts";
 import type { Timer } from "./scheduler.ts";
 
-/** Something on the I/O bus. Making one gives its power-on state, and changes nothing else. */
+/** Something on the I/O bus. It is made in its power-on state. */
 export interface Device<State = unknown, Input = never> {
   readonly ports: readonly PortHandler[];
   /** Switches it off and on again. Paper and disks stay where they are. */

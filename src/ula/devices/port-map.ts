@@ -8,6 +8,8 @@ export interface PortPattern {
 
 /** What happens at some ports. The CPU's registers are not up to date inside these functions. */
 export interface PortHandler extends PortPattern {
+  /** It is part of the ULA, so the CPU waits for it as for port FE. */
+  readonly isContended?: boolean;
   /** The byte that it puts on the bus, if any. The answers of several are ANDed; with none, the bus floats. */
   read?(port: number, tstate: number): number | undefined;
   /** Sees the byte that a read has come to, and may give another in its place. */
@@ -89,6 +91,7 @@ export class PortMap {
         if ((low ^ handler.value) & handler.mask & 0xff) continue;
         if (reads(handler)) raw[HOOKED.read + low] = 1;
         if (writes(handler)) raw[HOOKED.write + low] = 1;
+        if (handler.isContended) raw[HOOKED.contended + low] = 1;
       }
       if (paging && writes(handler) && overlap(handler, paging)) raw[HOOKED.paging] = 1;
     }

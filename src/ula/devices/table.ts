@@ -1,6 +1,7 @@
 import { JszxError } from "../../errors.ts";
 import type { DeviceId, Model } from "../models.ts";
 import { amstradAy, sinclairAy, timexAy } from "./ay.ts";
+import { busHolder } from "./bus-holder.ts";
 import type { DeviceType } from "./device.ts";
 import { kempston, timexJoystick } from "./kempston.ts";
 import { mouse } from "./mouse.ts";
@@ -20,6 +21,7 @@ const DEVICES: Record<DeviceId, DeviceType | (() => Promise<DeviceType>)> = {
   "plus2a-latch": plus2aLatch,
   "timex-ports": timexPorts,
   "timex-joystick": timexJoystick,
+  "bus-holder": busHolder,
   "serial-port": serialPort,
   "parallel-port": parallelPort,
   kempston,

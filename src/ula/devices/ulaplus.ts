@@ -42,8 +42,8 @@ export const ulaPlus: DeviceType<UlaPlusState> = {
     };
     return {
       ports: [
-        { ...REGISTER_PORT, write: select },
-        { ...DATA_PORT, read, write },
+        { ...REGISTER_PORT, isContended: true, write: select },
+        { ...DATA_PORT, isContended: true, read, write },
       ],
       reset: () => restore({ selected: 0, mode: 0, palette: new Uint8Array(PALETTE_SIZE) }),
       capture: () => ({ selected, mode: latches[LATCH.paletteMode]!, palette: palette.slice() }),

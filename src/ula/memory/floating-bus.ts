@@ -15,14 +15,14 @@ export interface UlaFetch {
 
 /**
  * The byte that the ULA is fetching, if any. In each eight T-states it takes bitmap, attribute, the next bitmap and
- * the next attribute, then rests. The +2A's bus keeps the last of them.
+ * the next attribute, then rests.
  */
 export function fetchAt(model: Model, sinceFirstPixel: number): UlaFetch | undefined {
   const elapsed = sinceFirstPixel - FIRST_FETCH;
   const line = Math.floor(elapsed / model.lineTStates);
   const along = elapsed % model.lineTStates;
   if (line < 0 || line >= PAPER_LINES || along >= PAPER_TSTATES) return undefined;
-  const phase = model.floatingBus === "gate-array" ? Math.min(along & 7, 3) : along & 7;
+  const phase = along & 7;
   return phase > 3 ? undefined : { line, column: (along >> 3) * 2 + (phase >> 1), isAttribute: (phase & 1) !== 0 };
 }
 
@@ -30,12 +30,30 @@ function offsetOf({ line, column, isAttribute }: UlaFetch): number {
   return (isAttribute ? attributeOffset(line) : bitmapOffset(line)) + column;
 }
 
+/** When the ULA made its latest fetch, counted as `sinceFirstPixel` is. Before the paper, it has made none. */
+function latestFetchTime({ lineTStates }: Model, sinceFirstPixel: number): number | undefined {
+  const elapsed = sinceFirstPixel - FIRST_FETCH;
+  if (elapsed < 0) return undefined;
+  const lineStart = Math.min(Math.floor(elapsed / lineTStates), PAPER_LINES - 1) * lineTStates;
+  const along = Math.min(elapsed - lineStart, PAPER_TSTATES - 1);
+  return FIRST_FETCH + lineStart + (along & ~7) + Math.min(along & 7, 3);
+}
+
+/** The +2A's bus keeps the last byte that went to or from contended RAM, for the picture or for the CPU. */
+export function heldLocation(model: Model, memory: Memory, tstate: number, firstPixel: number): number {
+  const fetched = latestFetchTime(model, tstate - firstPixel);
+  const access = memory.lastAccess;
+  if (fetched === undefined || access.tstate > firstPixel + fetched) return access.location;
+  return memory.shownFile() + offsetOf(fetchAt(model, fetched)!);
+}
+
 /** What is read from a port at which nothing answers. */
-export function floatingByte(model: Model, memory: Memory, port: number, sinceFirstPixel: number): number {
+export function floatingByte(model: Model, memory: Memory, port: number, tstate: number, firstPixel: number): number {
   const { bytes } = memory;
-  const isGateArray = model.floatingBus === "gate-array";
-  if (model.floatingBus === "none") return 0xff;
-  if (isGateArray && ((port & 0xf003) !== 1 || bytes[LATCH.p7ffd]! & PAGING_LOCK)) return 0xff;
-  const fetch = fetchAt(model, sinceFirstPixel);
-  return fetch === undefined ? 0xff : bytes[memory.shownFile() + offsetOf(fetch)]! | (isGateArray ? 1 : 0);
+  if (model.floatingBus === "gate-array") {
+    const floats = (port & 0xf003) === 1 && !(bytes[LATCH.p7ffd]! & PAGING_LOCK);
+    return floats ? (bytes[heldLocation(model, memory, tstate, firstPixel)] ?? 0xff) | 1 : 0xff;
+  }
+  const fetch = model.floatingBus === "ula" ? fetchAt(model, tstate - firstPixel) : undefined;
+  return fetch ? bytes[memory.shownFile() + offsetOf(fetch)]! : 0xff;
 }

@@ -17,6 +17,11 @@ const ALL_RAM: readonly (readonly number[])[] = [
 
 const SETTINGS_OF_1FFD: Partial<Record<Model["paging"], number>> = { "128": 1, plus2a: 8 };
 
+export interface Access {
+  readonly location: number;
+  readonly tstate: number;
+}
+
 /** A model's ROMs, RAM and cartridge, and the paging that puts them in the address space. */
 export class Memory {
   p1ffd: number = 0;
@@ -47,6 +52,16 @@ export class Memory {
   /** By location. */
   get bytes(): Uint8Array {
     return this.core.bytes;
+  }
+
+  /** On the +2A, the CPU's last access to contended RAM. */
+  get lastAccess(): Access {
+    return { location: this.core.get(ULA_CELL.lastAccess), tstate: this.core.get(ULA_CELL.lastAccessAt) };
+  }
+
+  set lastAccess({ location, tstate }: Access) {
+    this.core.set(ULA_CELL.lastAccess, location);
+    this.core.set(ULA_CELL.lastAccessAt, tstate);
   }
 
   /** The location of each display file that the model can show. */
