@@ -24,8 +24,13 @@ import type { Model } from "./models.ts";
 import { EAR_BIT, PAGING_DECODE, PAGING_LOCK, SHADOW_SCREEN } from "./port-bits.ts";
 import { BANK_SIZE } from "./state.ts";
 
-function isHooked(access: "read" | "write", port: Value): Value {
+function isHooked(access: "read" | "write" | "contended", port: Value): Value {
   return load8(HOOKED[access], port.and(0xff));
+}
+
+function noteAccess({ code, now }: Clock, location: Value): void {
+  code.store32(ULA_CELL.lastAccess, 0, location);
+  code.store32(ULA_CELL.lastAccessAt, 0, now);
 }
 
 /**
@@ -39,12 +44,14 @@ export class SpectrumBus implements Bus {
   readonly pageSize: number;
   readonly longestWait: number;
   readonly waitTables: WaitTables = WAIT_TABLES;
+  readonly accessed: Bus["accessed"];
 
   constructor(private readonly model: Model) {
     this.map = memoryMap(model);
     this.locations = this.map.size;
     this.pageSize = this.map.pageSize;
     this.longestWait = Math.max(...model.delays);
+    this.accessed = model.floatingBus === "gate-array" ? noteAccess : undefined;
   }
 
   locate(address: Value): Value {
@@ -134,8 +141,10 @@ export class SpectrumBus implements Bus {
   }
 
   private isUlasPort(port: Value): Value {
-    if (this.model.chip !== "scld") return this.isFe(port);
-    return port.and(0xfe).equals(0xfe).or(port.and(0xff).equals(0xf4));
+    const isTimexPort = (): Value => port.and(0xfe).equals(0xfe).or(port.and(0xff).equals(0xf4));
+    const isOwn = this.model.chip === "scld" ? isTimexPort() : this.isFe(port);
+    const isKnown = (test: Value): boolean => test.isConstant && test.number !== 0;
+    return isKnown(isOwn) || isKnown(this.is7ffd(port)) ? isOwn : isOwn.or(isHooked("contended", port));
   }
 
   private is7ffd(port: Value): Value {

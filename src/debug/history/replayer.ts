@@ -6,8 +6,8 @@ import { timeOf } from "../time.ts";
 import { type Past, stateOf } from "./past.ts";
 
 /**
- * Runs the past again, on the machine itself. It always sets out from a keyframe, because the deck and the typist
- * keep count of what happens in a frame: a state from the middle of one would not go on in quite the same way.
+ * Runs the past again, on the machine itself. It sets out from a keyframe and applies the logged inputs, so that only
+ * a few states need be kept.
  */
 export class HistoryReplayer {
   /** The number of the first input that has not been applied. */
