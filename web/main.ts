@@ -37,8 +37,9 @@ function createTabs(page: () => Page): Tabs<PanelName> {
 }
 
 /** Loads the code for whatever kept work a workspace has that must not wait for its panel to be shown. */
-function wakeKeptWork(page: Page): void {
-  for (const key of page.session.workspace.kept.keys()) page.player.report(() => ON_RESTORE[key]?.(page));
+function wakeKeptWork(page: Page): Promise<unknown> {
+  const keys = [...page.session.workspace.kept.keys()];
+  return Promise.all(keys.map((key) => page.player.report(() => ON_RESTORE[key]?.(page))));
 }
 
 function headerTools(page: Page): HTMLElement {
@@ -62,10 +63,11 @@ async function start(main: HTMLElement): Promise<void> {
   header.append(headerTools(page), createStorageWarning(page));
   main.replaceChildren(el("div", { class: "stage" }, page.view.element, player.notices.element), tabs.element);
 
-  page.session.on("workspace", () => wakeKeptWork(page));
   for (const { id, bytes } of await page.database.all("roms")) page.session.ownRoms.set(id, bytes);
   await page.ownTape.refresh();
   await arrive(page);
+  page.session.on("workspace", () => wakeKeptWork(page));
+  await wakeKeptWork(page);
   await tabs.show("tape");
   acceptDropsAndPastes(page);
   acceptStrayKeys(page);

@@ -2,8 +2,9 @@ import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { deflateSync } from "node:zlib";
 import { test as base, expect } from "@playwright/test";
-import { expectScreen, openPage, reloadPage } from "./helpers.ts";
+import { expectScreen, openFile, openPage, reloadPage } from "./helpers.ts";
 import { autosaved, enter, expectTopLine, listTape, startHangman } from "./steps.ts";
+import { click, tapeOf } from "./work.ts";
 
 /** A club's own site, at another origin. Only what is under /open/ may be read by other sites. */
 const test = base.extend<{ club: string }>({
@@ -70,6 +71,46 @@ test("a broken link is explained, and the machine stays as it was", async ({ pag
     await expect(page.getByRole("alert")).toHaveText(cause);
     await expectTopLine(page, "----E");
   }
+});
+
+test("the deck's link starts the program that is running, even with a sentence's end stuck to it", async ({ page }) => {
+  await startHangman(page);
+  await click(page, "Link");
+  await expect(page.getByRole("dialog")).toContainText("sees HANGMAN start");
+  const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  await page.keyboard.press("Escape");
+  await page.keyboard.type("p");
+  await expectTopLine(page, "-PP--");
+  await page.goto(`${link}).`);
+  await expectTopLine(page, "-----");
+  await page.goBack();
+  await expectTopLine(page, "-PP--");
+});
+
+test("Back after a link returns to this tab's work, and the link's machine stays with its tape", async ({
+  page,
+  context,
+  club,
+}) => {
+  await openPage(page);
+  await enter(page, "10 rem my work");
+  await expectScreen(page, "REM my work");
+  const other = await context.newPage();
+  await openPage(other);
+  await openPage(page, `?tape=${club}/open/list.tap&machine=128&load=HANGMAN.`);
+  await expectTopLine(page, "-----");
+  await reloadPage(page);
+  await click(page, "Run HANGDATA");
+  await expectScreen(page, "Category");
+  await expect(page.getByText("ZX Spectrum 128K, because the link asks for it")).toBeVisible();
+  await openFile(page, "later.tap", await tapeOf('10 PRINT "later"'));
+  await expect(page.getByText("ZX Spectrum 48K, because nothing on the tape").first()).toBeVisible();
+
+  await enter(other, "10 rem another tab");
+  await expectScreen(other, "REM another tab");
+  await other.close();
+  await page.goBack();
+  await expectScreen(page, "REM my work");
 });
 
 test("two machines embedded in another site's page run apart", async ({ page, club }) => {

@@ -1,90 +1,119 @@
 import { type Block, createTape, readTape, type Tape, writeTape } from "../../src/index.ts";
 import type { Session } from "../session/session.ts";
 import type { Database } from "../storage/database.ts";
-import type { SavedFile as Take } from "../storage/records.ts";
+import type { SavedFile } from "../storage/records.ts";
 import { messageOf } from "../ui/format.ts";
 import { newId } from "../ui/id.ts";
 
 export interface OwnFile {
-  readonly take: Take;
+  readonly record: SavedFile;
+  /** What one SAVE wrote. */
   readonly tape: Tape;
 }
 
-/** The user's own tape, which is whatever any tab has saved, in the order that it was saved. */
+/** Keeps the user's own tape in the database. It is whatever any tab has saved, in the order that it was saved. */
 export class OwnTape {
   files: readonly OwnFile[] = [];
-  /** What the running machine saved last, if it has saved anything. */
-  justSaved: OwnFile | undefined;
   readonly #session: Session;
   readonly #database: Database;
   /** Not yet in the database, perhaps because it is full. They stay on the tape meanwhile. */
-  readonly #unstored: Set<Take> = new Set();
+  readonly #unstored: Set<SavedFile> = new Set();
+  #justSaved: string | undefined;
+  /** Counts refreshes and additions, so that a reading of the database that either has overtaken is not believed. */
+  #changes: number = 0;
 
   constructor(session: Session, database: Database) {
     this.#session = session;
     this.#database = database;
-    session.player.follow((machine) => [machine.on("saved", () => this.#record(machine.deck.ownTape))]);
-    session.player.on("machine", () => {
-      this.justSaved = undefined;
+    session.on("saved", (blocks) => {
+      this.#justSaved = this.#add(blocks);
+    });
+    const moveOn = (): void => {
+      this.#justSaved = undefined;
+    };
+    session.on("leaving", moveOn);
+    session.on("program", ({ program, cause }) => {
+      // The last lines that were typed may be noticed only after the SAVE that holds them.
+      const saved = this.justSaved?.tape.files[0];
+      if (cause !== "loaded" || saved?.type !== "program" || saved.header!.parameter2 !== program.length) moveOn();
     });
     database.on("takes", () => this.refresh());
     database.on("health", () => database.trouble === undefined && this.#store());
+    // A page that comes back from the browser's cache has missed what other tabs said meanwhile.
+    addEventListener("pageshow", ({ persisted }) => persisted && this.refresh());
+  }
+
+  /** What the running program saved last, until the program changes. */
+  get justSaved(): OwnFile | undefined {
+    return this.files.find(({ record }) => record.id === this.#justSaved);
+  }
+
+  isStored({ record }: OwnFile): boolean {
+    return !this.#unstored.has(record);
   }
 
   async refresh(): Promise<void> {
-    const takes = new Map([...(await this.#database.all("takes")), ...this.#unstored].map((take) => [take.id, take]));
-    const files = [...takes.values()].sort((a, b) => a.time - b.time).flatMap((take) => this.#read(take) ?? []);
-    const ids = (list: readonly OwnFile[]): string => list.map(({ take }) => take.id).join();
+    const change = ++this.#changes;
+    const stored = await this.#database.allIfReadable("takes");
+    if (!stored || change !== this.#changes) return;
+    const records = new Map([...stored, ...this.#unstored].map((record) => [record.id, record]));
+    const known = new Map(this.files.map((file) => [file.record.id, file]));
+    const inOrder = [...records.values()].sort((a, b) => a.time - b.time);
+    const files = inOrder.flatMap((record) => known.get(record.id) ?? this.#read(record) ?? []);
+    const ids = (list: readonly OwnFile[]): string => list.map(({ record }) => record.id).join();
     if (ids(files) !== ids(this.files)) this.#set(files);
   }
 
-  async remove(take: Take): Promise<void> {
-    this.#unstored.delete(take);
-    await this.#database.delete("takes", take.id);
-    await this.refresh();
+  /** Copies a file that came with a saved machine on to the user's own tape. */
+  copy({ blocks }: Tape): void {
+    this.#add(blocks);
+    this.#set(this.files);
   }
 
-  async putBack(take: Take): Promise<void> {
-    this.#unstored.add(take);
+  /** False if storage would not let it go. */
+  async remove(file: OwnFile): Promise<boolean> {
+    if (!this.#unstored.delete(file.record) && !(await this.#database.delete("takes", file.record.id))) return false;
+    this.#set(this.files.filter((other) => other !== file));
+    return true;
+  }
+
+  async putBack(file: OwnFile): Promise<void> {
+    this.#unstored.add(file.record);
+    this.#set([...this.files, file].sort((a, b) => a.record.time - b.record.time));
     await this.#store();
-    await this.refresh();
   }
 
-  #record(grown: Tape): void {
-    const tape = createTape(grown.blocks.slice(this.#blocks().length));
-    if (tape.blocks.length === 0) return;
+  #add(blocks: readonly Block[]): string {
+    const tape = createTape(blocks);
     // Later than the last one even if the clock has been put back, since the order matters to a loader.
-    const time = Math.max(Date.now(), (this.files.at(-1)?.take.time ?? 0) + 1);
-    const take = { id: newId(), time, bytes: writeTape(tape, "tzx").bytes };
-    this.#unstored.add(take);
-    this.justSaved = { take, tape };
-    this.files = [...this.files, this.justSaved];
-    this.#session.ownTape = grown;
+    const time = Math.max(Date.now(), (this.files.at(-1)?.record.time ?? 0) + 1);
+    const record = { id: newId(), time, bytes: writeTape(tape, "tzx").bytes };
+    this.#changes++;
+    this.#unstored.add(record);
+    this.files = [...this.files, { record, tape }];
     this.#store();
+    return record.id;
   }
 
   async #store(): Promise<void> {
-    const takes = [...this.#unstored];
-    if (takes.length === 0) return;
-    const stored = await this.#database.put(...takes.map((record) => ({ store: "takes" as const, record })));
-    if (stored) for (const take of takes) this.#unstored.delete(take);
+    const records = [...this.#unstored];
+    if (records.length === 0) return;
+    const stored = await this.#database.put(...records.map((record) => ({ store: "takes" as const, record })));
+    if (stored) for (const record of records) this.#unstored.delete(record);
+    this.#session.emit("own-tape");
   }
 
-  #read(take: Take): OwnFile | undefined {
+  #read(record: SavedFile): OwnFile | undefined {
     try {
-      return this.files.find((file) => file.take.id === take.id) ?? { take, tape: readTape(take.bytes) };
+      return { record, tape: readTape(record.bytes) };
     } catch (error) {
-      this.#database.reportDamage("takes", take.id, `A file on your own tape is damaged. ${messageOf(error)}`);
+      this.#database.reportDamage("takes", record.id, `A file on your own tape is damaged. ${messageOf(error)}`);
       return undefined;
     }
   }
 
-  #blocks(): Block[] {
-    return this.files.flatMap(({ tape }) => tape.blocks);
-  }
-
   #set(files: readonly OwnFile[]): void {
     this.files = files;
-    this.#session.ownTape = createTape(this.#blocks());
+    this.#session.ownTape = createTape(files.flatMap(({ tape }) => tape.blocks));
   }
 }

@@ -1,4 +1,4 @@
-import { JszxError, type ModelId, Spectrum, type Tape } from "../../src/index.ts";
+import { JszxError, type ModelId, Spectrum, type Tape, type TapeFile } from "../../src/index.ts";
 import { blobOf, download } from "../files/download.ts";
 import type { ReadRequest } from "../files/jobs.ts";
 import type { Host, PanelName } from "../host.ts";
@@ -11,7 +11,6 @@ import { Launcher } from "../session/launcher.ts";
 import { Session } from "../session/session.ts";
 import type { KeptWork } from "../session/workspace.ts";
 import { Database } from "../storage/database.ts";
-import { messageOf } from "../ui/format.ts";
 import { hintFor } from "./hints.ts";
 import { OwnTape } from "./own-tape.ts";
 import { PlayerHost } from "./player-host.ts";
@@ -19,10 +18,7 @@ import { SessionStore } from "./session-store.ts";
 import { share } from "./share.ts";
 import { shelve } from "./shelf.ts";
 
-const RZX_SIGNATURE = "RZX!";
-const LISTING_ERROR = /:\d+:\d+: /;
 const LARGEST_ROM = 65_536;
-const LARGEST_RECORDING = 64 << 20;
 
 /** Our own page: a machine, with everything that is kept for it and everything that can be done to it. */
 export class Page extends PlayerHost implements Host {
@@ -55,8 +51,8 @@ export class Page extends PlayerHost implements Host {
     return this.session.keep(key, work);
   }
 
-  share(tape: Uint8Array, name: string): Promise<void> {
-    return share(this, tape, name);
+  async share(tape: Uint8Array, name: string): Promise<void> {
+    await share(this, tape, name);
   }
 
   /** Starts something, and hands it the screen and the keys; or says why it could not be started. */
@@ -66,8 +62,9 @@ export class Page extends PlayerHost implements Host {
     return started;
   }
 
-  async run(tape: Tape, program: number, playAs?: string): Promise<void> {
-    await this.start(() => this.launcher.run(tape, program, { playAs }));
+  /** `data` is the file that the program is to get when it loads one of that type. */
+  async run(tape: Tape, program: number, data?: TapeFile): Promise<void> {
+    await this.start(() => this.launcher.run(tape, program, { data }));
   }
 
   /** Opens whatever was chosen, dropped or pasted. */
@@ -78,36 +75,34 @@ export class Page extends PlayerHost implements Host {
       await editListing(this, new Uint8Array(await file.arrayBuffer()), name);
     };
     const remedy: Remedy = (error) =>
-      messageOf(error).startsWith(`${name}:`) && LISTING_ERROR.test(messageOf(error))
+      error instanceof JszxError && error.code === "listing-errors"
         ? { label: "Open in the editor", run: () => this.player.attempt(edit) }
         : undefined;
-    await this.start(async () => {
-      if (/\.rom$/i.test(name)) return this.useRom(this.player.machine.model.id, new File([file], name));
-      if (/\.pok$/i.test(name) || (await file.slice(0, RZX_SIGNATURE.length).text()) === RZX_SIGNATURE) {
-        const bytes = await readWhole(file, name, LARGEST_RECORDING, "64 MB");
-        return (await import("../debug/index.ts")).openDebugFile(this, bytes, name);
-      }
-      return this.#openAndShelve({ file, name });
-    }, remedy);
+    await this.start(() => this.#open({ file, name }), remedy);
   }
 
   /** Reads a recording again, this time taking the repairs that it offered. */
   async repair(tape: Tape): Promise<void> {
     const { name, source } = labelOf(tape);
     await this.start(() => {
-      if (source) return this.#openAndShelve({ ...source, repair: true });
+      if (source) return this.#open({ ...source, repair: true });
       throw new JszxError(`Only what was decoded from ${name} is stored here. Open the recording again to repair it.`);
     });
   }
 
   /** Gives a model the user's own ROM, or with no file its original again, and restarts. */
   async useRom(model: ModelId, file: File | undefined): Promise<void> {
-    if (file) {
-      const bytes = await readWhole(file, file.name, LARGEST_ROM, "the 64K of the largest ROM");
+    if (file && file.size > LARGEST_ROM) throw new JszxError(`${file.name} is too big: the largest ROM has 64K.`);
+    await this.#setRom(model, file && { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) });
+  }
+
+  async #setRom(model: ModelId, rom: { name: string; bytes: Uint8Array } | undefined): Promise<void> {
+    if (rom) {
+      const { name, bytes } = rom;
       // A ROM of the wrong size is refused here, before anything has changed.
       await Spectrum.open(undefined, { machine: model, roms: [bytes], wait: false });
       this.session.ownRoms.set(model, bytes);
-      await this.database.put({ store: "roms", record: { id: model, name: file.name, bytes } });
+      await this.database.put({ store: "roms", record: { id: model, name, bytes } });
     } else {
       this.session.ownRoms.delete(model);
       await this.database.delete("roms", model);
@@ -115,16 +110,16 @@ export class Page extends PlayerHost implements Host {
     await this.launcher.reset();
   }
 
-  async #openAndShelve(request: ReadRequest): Promise<void> {
+  async #open(request: ReadRequest): Promise<void> {
     const signal = this.session.begin();
     const opened = await readFile(this.player.notices, request, signal);
     if (!opened) return;
-    await this.launcher.open(opened, { signal });
-    shelve(this.database, opened);
+    if (opened.kind === "rom") return this.#setRom(this.player.machine.model.id, opened);
+    if (opened.kind === "pokes") return (await import("../debug/pokes.ts")).offerPok(this, opened.text, opened.name);
+    if (opened.kind === "replay") {
+      const { rzxSessionOf } = await import("../debug/rzx-session.ts");
+      await rzxSessionOf(this).open(opened.bytes, opened.name, signal);
+    } else await this.launcher.open(opened, { signal });
+    shelve(this.database, opened, request);
   }
-}
-
-async function readWhole(file: Blob, name: string, limit: number, limitText: string): Promise<Uint8Array> {
-  if (file.size > limit) throw new JszxError(`${name} is too big: it is over ${limitText}.`);
-  return new Uint8Array(await file.arrayBuffer());
 }

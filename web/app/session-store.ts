@@ -1,19 +1,20 @@
-import { type Input, JszxError, type MachineState, type Tape } from "../../src/index.ts";
-import { findLines, labelOf, labelTape } from "../player/tapes.ts";
+import { createTape, type Input, JszxError, type MachineState, type Tape } from "../../src/index.ts";
+import { labelOf, labelTape } from "../player/tapes.ts";
 import type { Launcher } from "../session/launcher.ts";
 import type { Session } from "../session/session.ts";
 import type { Workspace } from "../session/workspace.ts";
 import type { Database, Write } from "../storage/database.ts";
-import { partId, type SessionRecord } from "../storage/records.ts";
+import { partId, type SessionRecord, type TapeRef } from "../storage/records.ts";
 import { lockSession, rememberSessionOfTab, sessionsInUse } from "../storage/session-lock.ts";
 import { messageOf } from "../ui/format.ts";
 import { newId } from "../ui/id.ts";
+import { UnsavedWork } from "./unsaved-work.ts";
 
 const SAVE_AFTER_INPUT_MS = 300;
 const SAVE_WHILE_RUNNING_MS = 2000;
 export const SESSIONS_KEPT = 20;
-/** Inputs that can put something into a machine that is in no file. */
-const WORK: readonly Input["kind"][] = ["key-down", "type", "press", "keys", "joystick", "load-program", "poke"];
+/** The page says that it has kept a game from a tape only if it has run for this long, which is about a minute. */
+const FRAMES_WORTH_A_NOTICE = 3000;
 /** Inputs that the page makes by itself. */
 const SETTINGS: readonly Input["kind"][] = ["deck-speed", "deck-exact-names", "deck-own-tape", "kempston"];
 
@@ -22,13 +23,12 @@ export class SessionStore {
   readonly #session: Session;
   readonly #launcher: Launcher;
   readonly #database: Database;
+  readonly #unsaved: UnsavedWork;
   /** The lock on the workspace's record, which `resume` takes ahead of the move. */
   readonly #locks: WeakMap<Workspace, Promise<(() => void) | undefined>> = new WeakMap();
   /** A visitor who has only looked leaves no record behind. */
   #touched: boolean = false;
-  /** The machine may hold something that is in no file. */
-  #workedOn: boolean = false;
-  #storedTape: Tape | undefined;
+  #storedTapes: Set<Tape> = new Set();
   /** The kept work whose latest value is in the database. */
   #storedParts: Set<string> = new Set();
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -39,21 +39,20 @@ export class SessionStore {
     this.#launcher = launcher;
     this.#database = database;
     const { player } = session;
-    player.follow((machine) => {
-      this.#workedOn = false;
-      const onInput = ({ kind }: Input): void => {
-        this.#workedOn ||= WORK.includes(kind);
-        if (!SETTINGS.includes(kind)) this.#touch();
-      };
-      return [machine.on("input", onInput), machine.on("saved", () => this.#touch())];
-    });
+    this.#unsaved = new UnsavedWork(session);
+    player.follow((machine) => [machine.on("input", ({ kind }) => SETTINGS.includes(kind) || this.#touch())]);
+    // At once, so that a tab that carries on from this record does not make the same SAVE again.
+    session.on("saved", () => this.#touch(0));
     let workspace: Workspace | undefined;
     session.on("change", () => {
       if (workspace === session.workspace) this.#touch();
       else this.#moved(workspace, session.workspace);
       workspace = session.workspace;
     });
-    session.on("leaving", (next) => (next === session.workspace ? this.#setAside() : this.save()));
+    session.on("leaving", (forWhat) => {
+      if (forWhat === "workspace") this.save();
+      else if (forWhat === "program") this.#setAside();
+    });
     session.on("kept", (key) => {
       this.#storedParts.delete(key);
       this.#touch();
@@ -80,14 +79,15 @@ export class SessionStore {
     try {
       // The page that held the lock may have written once more as it closed.
       const record = (await this.#database.get("desks", listed.id)) ?? listed;
-      const { id, link, wantedModel, title, program, reason, paused } = record;
+      const { id, link, wantedModel, title, program, reason, isSnapshot, paused } = record;
       const workspace = { id: unlock ? id : newId(), link, wantedModel, kept: await this.#keptWorkOf(record) };
       if (unlock) this.#locks.set(workspace, Promise.resolve(unlock));
-      const tape = await this.#tapeOf(record);
-      const state = withTapes(record.state, tape, this.#session.ownTape);
-      await this.#launcher.resume(state, { title, program, reason }, { paused, workspace, signal });
-      this.#storedTape = tape;
-      this.#workedOn = record.holds !== undefined;
+      const tapes = await this.#tapesOf(record);
+      const { brought = createTape([]) } = record;
+      const showing = { title, program, reason, isSnapshot };
+      await this.#launcher.resume(withTapes(record, tapes), showing, { paused, brought, workspace, signal });
+      this.#storedTapes = new Set(tapes.values());
+      this.#unsaved.done = record.holds;
       if (unlock) this.#touch();
       return true;
     } catch (error) {
@@ -128,8 +128,8 @@ export class SessionStore {
     const spare = (await this.all()).filter(({ holds }) => holds !== "work");
     // Each kind is counted apart, so that no number of links or glances can push a game out.
     const counts = new Map<string, number>();
-    for (const { id, link, holds } of spare) {
-      const kind = `${link !== undefined} ${holds}`;
+    for (const { id, link, holds, isSnapshot = false } of spare) {
+      const kind = `${link !== undefined} ${holds} ${isSnapshot}`;
       counts.set(kind, (counts.get(kind) ?? 0) + 1);
       if (counts.get(kind)! > SESSIONS_KEPT && !inUse.has(id)) await this.#database.delete("desks", id);
     }
@@ -145,38 +145,35 @@ export class SessionStore {
   }
 
   #forgetStored(): void {
-    this.#storedTape = undefined;
+    this.#storedTapes = new Set();
     this.#storedParts = new Set();
-  }
-
-  /** What would be lost with the machine: a program that is on no tape, or the place that a program has reached. */
-  #holds(): SessionRecord["holds"] {
-    const { player, tape, ownTape } = this.#session;
-    if (!this.#workedOn) return undefined;
-    const program = player.machine.program()?.program;
-    if (program?.length && ![tape, ownTape].some((each) => each && findLines(each, program) >= 0)) return "work";
-    return undefined;
   }
 
   /** What is about to be replaced gets a record of its own, if it could not be had again from a file. */
   async #setAside(): Promise<void> {
-    if (!this.#holds()) return;
-    const { player, showing } = this.#session;
+    const { holds } = this.#unsaved;
+    if (!holds) return;
+    const { player, showing, brought } = this.#session;
     const state = player.machine.capture();
     const isStored = await this.#write({ ...this.#capture(newId()), texts: {}, parts: [] });
+    if (holds === "progress" && !showing.isSnapshot && state.board.frame < FRAMES_WORTH_A_NOTICE) return;
     const run = async (): Promise<void> => {
-      if (await player.attempt(() => this.#launcher.resume(state, showing))) this.#workedOn ||= !isStored;
+      const isBack = await player.attempt(() => this.#launcher.resume(state, showing, { brought }));
+      if (isBack && !isStored) this.#unsaved.done = holds;
     };
     const action = { label: "Go back to it", run };
     if (isStored) player.notify("What you had before is kept under Saves.", { action });
     else player.notify("What you had before could not be stored.", { kind: "error", lasting: true, action });
   }
 
-  async #tapeOf({ tape }: SessionRecord): Promise<Tape | undefined> {
-    if (!tape) return undefined;
-    const contents = (await this.#database.get("files", tape.id))?.contents;
-    if (!contents || contents instanceof Uint8Array) throw new JszxError(`Its tape, ${tape.name}, is missing.`);
-    return labelTape(contents, tape);
+  async #tapesOf({ tape, sides = [] }: SessionRecord): Promise<Map<string, Tape>> {
+    const tapes = new Map<string, Tape>();
+    for (const label of tape ? [tape, ...sides] : []) {
+      const contents = tapes.get(label.id) ?? (await this.#database.get("files", label.id))?.contents;
+      if (!contents || contents instanceof Uint8Array) throw new JszxError(`Its tape, ${label.name}, is missing.`);
+      tapes.set(label.id, labelTape(contents, label));
+    }
+    return tapes;
   }
 
   async #keptWorkOf({ id, texts, parts }: SessionRecord): Promise<Map<string, unknown>> {
@@ -188,9 +185,9 @@ export class SessionStore {
     return kept;
   }
 
-  #touch(): void {
+  #touch(delay: number = SAVE_AFTER_INPUT_MS): void {
     this.#touched = true;
-    this.#saveIn(SAVE_AFTER_INPUT_MS);
+    this.#saveIn(delay);
   }
 
   #saveIn(delay: number): void {
@@ -202,33 +199,53 @@ export class SessionStore {
   }
 
   #capture(id: string): Omit<SessionRecord, "texts" | "parts"> {
-    const { player, showing, tape, wantedModel } = this.#session;
-    const label = tape && labelOf(tape);
+    const { player, showing, brought, wantedModel } = this.#session;
+    const state = player.machine.capture();
+    const { tape, sides } = state.deck;
+    const deck = { ...state.deck, tape: undefined, ownTape: undefined, sides: sides && { ...sides, all: [] } };
     return {
       ...showing,
       id,
       time: Date.now(),
       thumbnail: player.display.frame.toDataURL(),
-      state: withTapes(player.machine.capture(), undefined, undefined),
-      tape: label && { id: label.id, name: label.name, choice: label.choice },
+      state: { ...state, deck } as unknown as MachineState,
+      tape: tape && refTo(tape),
+      sides: sides?.all.map((side) => refTo(side.tape)),
+      brought: brought.blocks.length > 0 ? brought : undefined,
       paused: player.paused,
       wantedModel,
-      holds: this.#holds(),
+      holds: this.#unsaved.holds,
     };
   }
 
   async #write(record: SessionRecord, others: readonly Write[] = []): Promise<boolean> {
     const { tape } = this.#session;
-    const writes: Write[] = [{ store: "desks", record }, ...others];
-    if (tape && tape !== this.#storedTape) {
-      writes.push({ store: "files", record: { id: labelOf(tape).id, contents: tape } });
-    }
-    const isStored = await this.#database.put(...writes);
-    if (isStored) this.#storedTape = tape;
+    const stored = this.#storedTapes;
+    const inDeck = tape ? [tape, ...(labelOf(tape).sides ?? [])] : [];
+    const tapes = [...new Set(inDeck)].filter((each) => !stored.has(each));
+    const files = tapes.map((contents): Write => ({ store: "files", record: { id: labelOf(contents).id, contents } }));
+    const isStored = await this.#database.put({ store: "desks", record }, ...others, ...files);
+    // Only those in the deck are safe from another tab's sweep.
+    if (isStored && stored === this.#storedTapes) this.#storedTapes = new Set(inDeck);
     return isStored;
   }
 }
 
-function withTapes(state: MachineState, tape: Tape | undefined, ownTape: Tape | undefined): MachineState {
-  return { ...state, deck: { ...state.deck, tape, ownTape: ownTape as Tape } };
+function refTo(tape: Tape): TapeRef {
+  const { id, name, choice } = labelOf(tape);
+  return { id, name, choice };
+}
+
+/** A record's state, whole but for the user's own tape, which the session puts in. */
+function withTapes({ state, tape, sides }: SessionRecord, tapes: ReadonlyMap<string, Tape>): MachineState {
+  const all = sides?.map(({ id, name }) => ({ name, tape: tapes.get(id)! })) ?? [];
+  const deck = {
+    ...state.deck,
+    tape: tape && tapes.get(tape.id),
+    sides: state.deck?.sides && { ...state.deck.sides, all },
+    ownTape: createTape([]),
+    // That tape may have changed since, so the deck is left to ask its question afresh.
+    finder: { ...state.deck?.finder, doubt: undefined },
+  };
+  return { ...state, deck };
 }

@@ -3,21 +3,13 @@ import { button, el } from "../ui/index.ts";
 import { basicView } from "./basic-view.ts";
 import { codeView } from "./code-view.ts";
 import { inspectorOf } from "./inspector.ts";
-import { offerPok } from "./pokes.ts";
 import { recordView } from "./record-view.ts";
-import { rzxSessionOf } from "./rzx-session.ts";
 import { keepFresh, setText, type View } from "./view.ts";
 import "./debug.css";
 
 /** Makes the editor's listing live: it marks the running statement, and takes breakpoints. */
 export function attachDebugger(host: Host): void {
   inspectorOf(host);
-}
-
-/** Opens an RZX recording or a POK file. Throws if it is neither. */
-export async function openDebugFile(host: Host, bytes: Uint8Array, name: string): Promise<void> {
-  if (/\.pok$/i.test(name)) offerPok(host, bytes, name);
-  else await rzxSessionOf(host).play(bytes, name);
 }
 
 /** Fills the Inspect tab. */

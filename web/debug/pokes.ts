@@ -1,10 +1,12 @@
-import { applyPokes, type Poke, parsePokes, readPok } from "../../src/index.ts";
+import { applyPokes, type Poke, parsePokes } from "../../src/index.ts";
+import { parseTrainers } from "../../src/internal.ts";
 import type { Host } from "../host.ts";
 import { showDialog } from "../ui/dialog.ts";
 import { field, pickFile, toggle } from "../ui/fields.ts";
 import { count, messageOf } from "../ui/format.ts";
 import { button, el } from "../ui/index.ts";
 import { entry, setText } from "./view.ts";
+import "./debug.css";
 
 function poke(host: Host, pokes: readonly Poke[]): void {
   applyPokes(host.spectrum.machine, pokes);
@@ -13,8 +15,8 @@ function poke(host: Host, pokes: readonly Poke[]): void {
 }
 
 /** Asks which of a POK file's trainers to apply. Throws if the file cannot be read. */
-export function offerPok(host: Host, bytes: Uint8Array, name: string): void {
-  const trainers = readPok(bytes);
+export function offerPok(host: Host, text: string, name: string): void {
+  const trainers = parseTrainers(text);
   const rows = trainers.map(({ name, pokes }) => {
     const chosen = toggle(trainers.length === 1, () => {});
     const asks = pokes.some(({ value }) => value === undefined);
@@ -49,7 +51,7 @@ export function offerPok(host: Host, bytes: Uint8Array, name: string): void {
 }
 
 export function pokeForm(host: Host): HTMLElement {
-  const open = (): void => pickFile(async (file) => host.open(new Uint8Array(await file.arrayBuffer()), file.name));
+  const open = (): void => pickFile((file) => host.open(file, file.name));
   return el(
     "div",
     { class: "row paging" },

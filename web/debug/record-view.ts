@@ -1,7 +1,8 @@
 import type { Host } from "../host.ts";
-import { section } from "../panels/section.ts";
-import { fileSize, messageOf, minutes } from "../ui/format.ts";
-import { button, el } from "../ui/index.ts";
+import { item, itemTool, refill, section } from "../panels/section.ts";
+import type { Recording } from "../storage/records.ts";
+import { fileSize, minutes, moment } from "../ui/format.ts";
+import { button, el, icon } from "../ui/index.ts";
 import { gifOf, rzxSessionOf } from "./rzx-session.ts";
 import { setText, type View } from "./view.ts";
 
@@ -12,28 +13,27 @@ const ABOUT =
 /** Recording, replaying and making GIFs. */
 export function recordView(host: Host): View {
   const rzx = rzxSessionOf(host);
-  const acting = (work: () => unknown) => async (): Promise<void> => {
-    try {
-      await work();
-    } catch (error) {
-      host.notify(messageOf(error), { kind: "error" });
-    }
+  const { recordings } = rzx;
+  const act = async (work: () => unknown): Promise<void> => {
+    await host.session.player.attempt(work);
     update();
   };
+  /** Start and Stop take each other's place, so the second half of a double click would land on the other. */
+  const once =
+    (work: () => unknown) =>
+    (event: MouseEvent): unknown =>
+      event.detail > 1 || act(work);
 
   const making = el("progress", { "aria-label": "Making the GIF" });
   let isMaking = false;
-  const saveGif = async (): Promise<void> => {
-    const take = rzx.take!;
+  const saveGif = async (recording: Recording): Promise<void> => {
     isMaking = true;
     update();
-    const gif = await gifOf(take, (fraction) => {
+    const gif = await gifOf(recording, (fraction) => {
       making.value = fraction;
       return isMaking;
-    }).finally(() => {
-      isMaking = false;
-    });
-    if (gif) host.download(`${take.name}.gif`, gif);
+    }).finally(cancel);
+    if (gif) host.download(`${recording.name}.gif`, gif);
   };
   const cancel = (): void => {
     isMaking = false;
@@ -43,46 +43,64 @@ export function recordView(host: Host): View {
     label: "Start recording",
     icon: "record",
     kind: "primary",
-    onclick: acting(() => rzx.record()),
+    onclick: once(() => rzx.record()),
   });
-  const stop = button({ label: "Stop recording", icon: "stop", onclick: acting(() => rzx.finish()) });
+  const stop = button({ label: "Stop recording", icon: "stop", onclick: once(() => recordings.finish()) });
   const clock = el("span", { class: "on-air" });
   const played = el("progress", { "aria-label": "Replay" });
   const playing = section(
     "Replaying",
-    el("div", { class: "row" }, played, button({ label: "Take over", onclick: acting(() => rzx.takeOver()) })),
+    el("div", { class: "row" }, played, button({ label: "Take over", onclick: () => act(() => rzx.takeOver()) })),
   );
-  const detail = el("p");
+
+  const all = (): Recording[] => [rzx.opened ?? [], recordings.all].flat().sort((a, b) => b.time - a.time);
+  let chosenId: string | undefined;
+  const chosen = (): Recording => all().find(({ id }) => id === chosenId) ?? all()[0]!;
+  const saveRzx = (): void => host.download(`${chosen().name}.rzx`, chosen().bytes);
   const uses = el(
     "div",
     { class: "row" },
-    button({
-      label: "Replay",
-      icon: "play",
-      onclick: acting(() => rzx.play(rzx.take!.bytes, rzx.take!.name)),
-    }),
-    button({
-      label: "Save RZX",
-      icon: "download",
-      onclick: () => host.download(`${rzx.take!.name}.rzx`, rzx.take!.bytes),
-    }),
-    button({ label: "Save GIF", icon: "camera", onclick: acting(saveGif) }),
+    button({ label: "Replay", icon: "play", onclick: () => act(() => rzx.play(chosen())) }),
+    button({ label: "Save RZX", icon: "download", onclick: saveRzx }),
+    button({ label: "Save GIF", icon: "camera", onclick: () => act(() => saveGif(chosen())) }),
   );
   const progress = el("div", { class: "row" }, making, button({ label: "Cancel", onclick: cancel }));
-  const last = section("Last recording", detail, uses, progress);
+  const list = el("ul", { class: "items", "aria-label": "Recordings" });
+  const kept = section("Recordings", list, uses, progress);
 
+  function row(recording: Recording): HTMLElement {
+    const { id, name, time, seconds, bytes } = recording;
+    const open = (): void => {
+      chosenId = id;
+      update();
+    };
+    const detail = `${minutes(seconds)}, ${fileSize(bytes.length)} · ${moment(time)}`;
+    const remove = itemTool(`Delete the recording of ${moment(time)}`, "trash", () => recordings.remove(recording));
+    const element = item(
+      { picture: icon("record"), name: `${name}.rzx`, detail, open },
+      recording !== rzx.opened && remove,
+    );
+    element.ariaCurrent = String(id === chosen().id);
+    return element;
+  }
+
+  let listed = "";
   function update(): void {
-    const { recorder, replay, take } = rzx;
-    start.hidden = recorder !== undefined;
-    stop.hidden = clock.hidden = !recorder;
-    setText(clock, minutes(rzx.recordedSeconds));
+    const { replay } = rzx;
+    const seconds = recordings.secondsSoFar;
+    start.hidden = seconds !== undefined;
+    stop.hidden = clock.hidden = seconds === undefined;
+    setText(clock, minutes(seconds ?? 0));
     playing.hidden = !replay || replay.ended;
     if (replay) played.value = replay.played / (replay.frames || 1);
-    last.hidden = !take;
-    if (take) setText(detail, `${take.name}.rzx: ${minutes(take.seconds)}, ${fileSize(take.bytes.length)}`);
+    kept.hidden = all().length === 0;
     uses.hidden = isMaking;
     progress.hidden = !isMaking;
+    const rows = `${chosenId} ${all().map(({ id, seconds }) => id + seconds)}`;
+    if (rows !== listed) refill(list, ...all().map(row));
+    listed = rows;
   }
+  recordings.on("change", update);
   const controls = el("div", { class: "row" }, start, stop, clock);
-  return { element: el("div", { class: "view" }, el("p", { class: "muted" }, ABOUT), controls, playing, last), update };
+  return { element: el("div", { class: "view" }, el("p", { class: "muted" }, ABOUT), controls, playing, kept), update };
 }

@@ -1,103 +1,99 @@
-import { GifRecorder, type Machine, Replay, RzxRecorder } from "../../src/index.ts";
+import { GifRecorder, type Machine, Replay } from "../../src/index.ts";
 import type { Host } from "../host.ts";
+import type { Recording } from "../storage/records.ts";
 import { stem } from "../ui/format.ts";
+import { newId } from "../ui/id.ts";
+import { Recordings } from "./recordings.ts";
 import { framesPerSecond } from "./view.ts";
-
-export interface Take {
-  readonly name: string;
-  readonly bytes: Uint8Array;
-  readonly seconds: number;
-  /** The user's own ROMs, if it was made with them. RZX has no place for them. */
-  readonly roms: readonly Uint8Array[] | undefined;
-}
 
 /** Makes recordings of the machine on the screen, and plays them there. */
 export class RzxSession {
-  recorder: RzxRecorder | undefined;
+  readonly recordings: Recordings;
   replay: Replay | undefined;
-  /** The recording that was last made or opened. */
-  take: Take | undefined;
+  /** The file that was last opened. The shelf keeps it. */
+  opened: Recording | undefined;
   readonly #host: Host;
-  #machine: Machine;
   #wasPlaying: boolean = false;
-  /** The replay is ending because the user has asked for that. */
-  #isTakingOver: boolean = false;
+  /** Withdraws what was last said about the replay. */
+  #notice: AbortController = new AbortController();
 
   constructor(host: Host) {
     this.#host = host;
-    this.#machine = host.spectrum.machine;
-    host.on("machine", () => this.#follow());
+    this.recordings = new Recordings(host);
+    host.session.on("leaving", () => {
+      this.#stop();
+      this.replay = undefined;
+    });
     host.on("before-frame", () => {
       this.#wasPlaying = this.replay?.ended === false;
     });
     host.on("frame", () => {
-      const isAtEnd = this.#wasPlaying && this.replay?.ended && !this.#isTakingOver;
-      this.#isTakingOver &&= this.replay?.ended === false;
-      if (!isAtEnd) return;
+      if (!this.#wasPlaying || !this.replay?.ended) return;
       host.paused = true;
-      host.notify("The recording has ended.", { action: { label: "Play on", run: () => this.takeOver() } });
+      this.#say("The recording has ended.", "Play on");
     });
-  }
-
-  get recordedSeconds(): number {
-    return (this.recorder?.frames ?? 0) / framesPerSecond(this.#machine);
+    // The machine has been paused at the end or by a fault, or is running on from there.
+    host.on("pace", () => this.replay?.ended && this.#notice.abort());
   }
 
   record(): void {
-    this.recorder = new RzxRecorder(this.#machine);
     this.takeOver();
-  }
-
-  finish(): void {
-    const seconds = this.recordedSeconds;
-    this.take = { name: "recording", bytes: this.recorder!.finish(), seconds, roms: this.#machine.capture().roms };
-    this.recorder = undefined;
+    this.recordings.start();
   }
 
   /** Throws if the file cannot be played, and then nothing has changed. */
-  async play(bytes: Uint8Array, name: string): Promise<void> {
+  async open(bytes: Uint8Array, name: string, signal: AbortSignal): Promise<void> {
+    const recording = { id: newId(), time: Date.now(), name: stem(name), seconds: 0, bytes };
+    const { frames } = await this.play(recording, signal);
+    this.opened = { ...recording, seconds: frames / framesPerSecond(this.#host.spectrum.machine) };
+  }
+
+  async play({ bytes, name, roms }: Omit<Recording, "seconds">, signal?: AbortSignal): Promise<Replay> {
     const replay = new Replay(bytes);
-    const snapshot = replay.snapshot();
-    const before = this.#machine;
-    if (this.recorder) this.finish();
-    await this.#host.open(snapshot, `${stem(name)}.szx`);
-    const machine = this.#machine;
-    if (machine === before) return;
-    replay.start(machine);
+    const showing = { title: name, reason: "the recording was made on one", isSnapshot: true };
+    const prepare = (machine: Machine): void => {
+      replay.start(machine);
+      this.recordings.finish();
+    };
+    await this.#host.launcher.resume(replay.snapshot(), showing, { roms, prepare, signal });
     this.replay = replay;
-    this.#isTakingOver = false;
-    const seconds = replay.frames / framesPerSecond(machine);
-    this.take = { name: stem(name), bytes, seconds, roms: machine.capture().roms };
-    this.#host.notify(`Replaying ${name}.`, { action: { label: "Take over", run: () => this.takeOver() } });
+    this.#say(`Replaying ${name}.rzx.`, "Take over");
+    return replay;
   }
 
   /** Ends any replay, and gives the keys back to the user. */
   takeOver(): void {
-    this.replay?.stop();
-    this.#isTakingOver = true;
+    this.#stop();
     this.#host.paused = false;
     this.#host.screen.focus({ preventScroll: true });
   }
 
-  /** A recording follows the user to the program that they start. */
-  #follow(): void {
-    const [before, { machine }] = [this.#machine, this.#host.spectrum];
-    if (machine === before) return;
-    this.#machine = machine;
-    this.replay = undefined;
-    if (machine.model === before.model) this.recorder?.moveTo(machine);
-    else if (this.recorder) {
-      this.finish();
-      this.recorder = new RzxRecorder(machine);
-      this.#host.notify("This is another model, so the recording has begun again.");
+  /** A replay has the machine's ports until its frame is over, so that frame is run now. */
+  #stop(): void {
+    this.#notice.abort();
+    const { replay } = this;
+    replay?.stop();
+    try {
+      while (replay && !replay.ended) this.#host.spectrum.machine.run();
+    } catch {
+      // Going out of step ends it just as well.
     }
+  }
+
+  #say(text: string, label: string): void {
+    this.#notice.abort();
+    this.#notice = new AbortController();
+    this.#host.notify(text, { action: { label, run: () => this.takeOver() }, until: this.#notice.signal });
   }
 }
 
-/** Plays a take on a machine of its own, out of sight. It gives up if `onProgress` returns false. */
-export async function gifOf(take: Take, onProgress: (fraction: number) => boolean): Promise<Uint8Array | undefined> {
-  const replay = new Replay(take.bytes);
-  const spectrum = await replay.open({ roms: take.roms });
+/** Plays a recording on a machine of its own, out of sight. It gives up if `onProgress` returns false. */
+export async function gifOf(
+  recording: Recording,
+  onProgress: (fraction: number) => boolean,
+): Promise<Uint8Array | undefined> {
+  const replay = new Replay(recording.bytes);
+  const spectrum = await replay.open({ roms: recording.roms });
   const pieces: BlobPart[] = [];
   const gif = new GifRecorder(spectrum.machine, (bytes) => pieces.push(bytes as BlobPart));
   spectrum.timeout = Infinity;

@@ -1,13 +1,13 @@
 import { isolateHistory } from "@codemirror/commands";
-import { Annotation } from "@codemirror/state";
+import { ChangeSet, Text } from "@codemirror/state";
 import type { EditorView, ViewUpdate } from "@codemirror/view";
 import type { Host } from "../host.ts";
 import { DRAFT_KEY, readDraft, writeDraft } from "./draft.ts";
-import { fileOnTape, isSameProgram, listLines } from "./memory.ts";
-import { type Change, promptEdits, smallestChange } from "./numbered-lines.ts";
+import { fileOnTape, listLines } from "./memory.ts";
+import { type Change, differingLines, promptEdits, smallestChange } from "./numbered-lines.ts";
+import { type Standing, setStanding, standingField } from "./standing.ts";
+import { forgetHistory } from "./view.ts";
 
-const fromMachine = Annotation.define<true>();
-const POLL_MS = 200;
 /** However long a listing takes, making them uses no more than this share of the time. */
 const LARGEST_SHARE = 0.1;
 
@@ -18,126 +18,134 @@ export interface LinkEvents {
   onShown(hasSavedVariables: boolean): void;
 }
 
-/** Keeps the editor's text in step with the program in memory, without ever overwriting the user's own work. */
+/**
+ * Keeps the editor's text in step with the program in memory. Until the user changes it, it shows whatever program
+ * is there. From then on it is their draft, and takes nothing from the machine but lines that they type at the prompt.
+ */
 export class MachineLink {
-  /** The user has changed the text, so only they may replace it. */
-  isOwn: boolean = false;
-  private readonly changed: () => void;
-  private base: string | undefined;
-  /** The program in memory at the last look, and its listing. */
-  private seen: { program: Uint8Array; listing: string } | undefined;
-  /** The machine has been reset or replaced since then, so any difference is no edit. */
-  private wasReplaced: boolean = false;
-  private nextLook: number = 0;
-  private timer: number | undefined;
+  readonly #view: EditorView;
+  readonly #host: Host;
+  readonly #events: LinkEvents;
+  readonly #changed: () => void;
+  /** The last program that was followed, and its listing. */
+  #seen: { program: Uint8Array; listing: string } | undefined;
+  /** Still to be followed: a program that arrived whole, and then what typing has made of it. */
+  #arrived: Uint8Array | undefined;
+  #typed: Uint8Array | undefined;
+  #isFollowing: boolean = false;
 
-  constructor(
-    private readonly view: EditorView,
-    private readonly host: Host,
-    private readonly events: LinkEvents,
-  ) {
-    this.changed = host.keep<string>(DRAFT_KEY, {
-      capture: () => (this.isOwn ? writeDraft({ text: this.text, isOwn: true, base: this.base }) : undefined),
+  constructor(view: EditorView, host: Host, events: LinkEvents) {
+    this.#view = view;
+    this.#host = host;
+    this.#events = events;
+    this.#changed = host.keep<string>(DRAFT_KEY, {
+      capture: () => (this.isDraft ? writeDraft({ text: this.#text, ...this.#standing }) : undefined),
       restore: (stored) => {
-        const { text, isOwn, base } = readDraft(stored);
-        view.dispatch({ changes: smallestChange(this.text, text), annotations: fromMachine.of(true) });
-        [this.isOwn, this.base, this.seen] = [isOwn, base, undefined];
+        const { text, ...standing } = readDraft(stored);
+        this.#set([smallestChange(this.#text, text)], standing);
+        forgetHistory(view);
+        [this.#seen, this.#arrived, this.#typed] = [undefined, host.session.program, undefined];
+        events.onParted(false);
       },
     });
-    host.on("machine", () => {
-      this.wasReplaced = true;
-      this.lookSoon();
+    host.session.on("program", ({ program, cause }) => {
+      if (cause === "typed") this.#typed = program;
+      else [this.#arrived, this.#typed] = [program, undefined];
+      this.#catchUp();
     });
-    host.on("draw", () => this.lookSoon());
-    new ResizeObserver(() => this.lookSoon()).observe(view.dom);
+    new ResizeObserver(() => this.#catchUp()).observe(view.dom);
   }
 
-  private get text(): string {
-    return this.view.state.doc.toString();
+  /** The user has written something here, so only they may replace it. */
+  get isDraft(): boolean {
+    return this.#standing.isOwn && this.#text.trim() !== "";
   }
 
-  onUpdate(update: ViewUpdate): void {
-    if (!update.docChanged) return;
-    this.isOwn ||= update.transactions.some((each) => each.docChanged && !each.annotation(fromMachine));
-    this.save();
+  /** The program in memory is the one that this text was made from, or was last run as. */
+  get isInStep(): boolean {
+    const { base } = this.#standing;
+    return base !== undefined && this.#seen !== undefined && differingLines(base, this.#seen.listing).length === 0;
   }
 
-  /** The text has been built, and this program is on its way into the machine. */
-  async onSent(program: Uint8Array): Promise<void> {
-    this.base = await listLines(this.host.spectrum.machine, program);
-    this.seen = undefined;
-    this.save();
-    this.events.onParted(false);
+  get #text(): string {
+    return this.#view.state.doc.toString();
   }
 
-  /** Replaces the text with the machine's program. Undo brings the text back. */
+  get #standing(): Standing {
+    return this.#view.state.field(standingField);
+  }
+
+  onUpdate({ docChanged, startState, state, transactions }: ViewUpdate): void {
+    const [before, now] = [startState.field(standingField), state.field(standingField)];
+    if ((docChanged || before !== now) && (before.isOwn || now.isOwn)) this.#changed();
+    if (transactions.some((each) => each.isUserEvent("undo") || each.isUserEvent("redo"))) this.#sayIfParted();
+  }
+
+  /** This text has been built, and its program is about to go into the machine. */
+  async onSending(program: Uint8Array, text: string): Promise<void> {
+    const base = await listLines(this.#host.spectrum.machine, program);
+    this.#set([], { isOwn: this.#standing.isOwn, base, baseText: text });
+    this.#events.onParted(false);
+  }
+
+  /** Replaces the text with the machine's program. */
   showMachines(): void {
-    if (!this.seen) return;
-    const { program, listing } = this.seen;
-    this.isOwn = false;
-    this.apply([smallestChange(this.text, listing)], listing);
-    this.view.dispatch({ selection: { anchor: 0 }, scrollIntoView: true });
-    this.events.onShown((fileOnTape(this.host.spectrum.machine, program)?.length ?? 0) > program.length);
+    if (!this.#seen) return;
+    const { program, listing } = this.#seen;
+    this.#set([smallestChange(this.#text, listing)], { isOwn: false, base: listing });
+    this.#view.dispatch({ selection: { anchor: 0 }, scrollIntoView: true });
+    this.#events.onShown((fileOnTape(this.#host.spectrum.machine, program)?.length ?? 0) > program.length);
+    this.#sayIfParted();
   }
 
-  /** Replaces the text with a listing that the user has opened. */
-  showListing(text: string): void {
-    this.base = undefined;
-    this.events.onParted(false);
-    this.view.dispatch({
-      changes: { from: 0, to: this.text.length, insert: text },
-      annotations: isolateHistory.of("full"),
-    });
+  /** Replaces the text with a listing that the user has opened, or with an earlier draft. */
+  showText(text: string): void {
+    this.#set([{ from: 0, to: this.#text.length, insert: text }], { isOwn: true });
+    this.#sayIfParted();
   }
 
-  private apply(changes: Change[], listing: string): void {
-    this.base = listing;
-    this.view.dispatch({ changes, annotations: [fromMachine.of(true), isolateHistory.of("full")] });
-    this.save();
-    this.events.onParted(false);
+  #set(changes: Change[], standing: Standing): void {
+    this.#view.dispatch({ changes, effects: setStanding.of(standing), annotations: isolateHistory.of("full") });
   }
 
-  private save(): void {
-    this.changed();
+  #sayIfParted(): void {
+    this.#events.onParted(this.isDraft && !this.isInStep && Boolean(this.#seen?.listing));
   }
 
-  private lookSoon(): void {
-    this.timer ??= window.setTimeout(async () => {
-      const start = performance.now();
-      try {
-        await this.look();
-      } finally {
-        this.nextLook = start + Math.max(POLL_MS, (performance.now() - start) / LARGEST_SHARE);
-        this.timer = undefined;
+  async #catchUp(): Promise<void> {
+    if (this.#isFollowing) return;
+    this.#isFollowing = true;
+    try {
+      while ((this.#arrived ?? this.#typed) && this.#view.dom.offsetParent !== null) {
+        const start = performance.now();
+        const [program, wasTyped] = [(this.#arrived ?? this.#typed)!, !this.#arrived];
+        if (wasTyped) this.#typed = undefined;
+        else this.#arrived = undefined;
+        this.#follow(program, await listLines(this.#host.spectrum.machine, program), wasTyped);
+        await new Promise((resolve) => setTimeout(resolve, (performance.now() - start) / LARGEST_SHARE));
       }
-    }, this.nextLook - performance.now());
+    } finally {
+      this.#isFollowing = false;
+    }
   }
 
-  private async look(): Promise<void> {
-    const { machine } = this.host.spectrum;
-    if (machine.starting || this.view.dom.offsetParent === null) return;
-    const program = machine.program()?.program;
-    if (!program) return;
-    if (!isSameProgram(program, this.seen?.program)) {
-      // In the middle of a load, BASIC's memory is part old and part new.
-      if (machine.deck.playing && machine.deck.listening) return;
-      this.seen = { program, listing: await listLines(machine, program) };
-      this.follow(this.seen.listing);
-    }
-    this.wasReplaced = false;
+  #follow(program: Uint8Array, listing: string, wasTyped: boolean): void {
+    const before = wasTyped && this.isInStep ? this.#seen!.listing : undefined;
+    this.#seen = { program, listing };
+    if (this.isDraft) {
+      if (before !== undefined) this.#takeTypedLines(before, listing);
+      this.#sayIfParted();
+    } else if (before === undefined) this.showMachines();
+    else this.#set([smallestChange(this.#text, listing)], { isOwn: false, base: listing });
   }
 
-  private follow(listing: string): void {
-    const edits = this.base === undefined ? undefined : promptEdits(this.text, this.base, listing);
-    if (edits && (edits.length === 0 || !this.wasReplaced)) {
-      // Lines under #raw cannot be found by number, but if the text is only a listing it can be replaced whole.
-      const isOnlyListing = !this.isOwn && listing.includes("#raw");
-      this.apply(isOnlyListing ? [smallestChange(this.text, listing)] : edits, listing);
-    } else if (!this.isOwn || this.text.trim() === "") this.showMachines();
-    else {
-      this.base = undefined;
-      this.save();
-      this.events.onParted(listing !== "");
-    }
+  /** A line that the user has also changed here is theirs to settle, so then the draft stays as it is. */
+  #takeTypedLines(before: string, after: string): void {
+    const { base, baseText = base! } = this.#standing;
+    const edited = new Set(differingLines(baseText, this.#text));
+    const edits = promptEdits(this.#text, before, after);
+    if (!edits || differingLines(before, after).some((number) => edited.has(number))) return;
+    const baseEdits = ChangeSet.of(promptEdits(baseText, before, after) ?? [], baseText.length);
+    this.#set(edits, { isOwn: true, base: after, baseText: baseEdits.apply(Text.of(baseText.split("\n"))).toString() });
   }
 }

@@ -1,17 +1,14 @@
 import { listFile, type Machine, programFile, type TapeFile } from "../../src/index.ts";
+import { sameBytes } from "../../src/internal.ts";
 
 const NO_VARIABLES = new Uint8Array();
-
-export function isSameProgram(a: Uint8Array, b: Uint8Array | undefined): boolean {
-  return a.length === b?.length && a.every((byte, index) => byte === b[index]);
-}
 
 /** The file in the deck that a program came from. Running may have changed bytes of it, but not its length. */
 export function fileOnTape({ deck }: Machine, program: Uint8Array): TapeFile | undefined {
   const files = [...(deck.tape?.files ?? []), ...deck.ownTape.files].filter(
     ({ type, header }) => type === "program" && header?.parameter2 === program.length,
   );
-  return files.find(({ data }) => isSameProgram(program, data.subarray(0, program.length))) ?? files[0];
+  return files.find(({ data }) => sameBytes(program, data.subarray(0, program.length))) ?? files[0];
 }
 
 /** The lines of a program as text, under the name and the start line that it has on tape. */

@@ -29,13 +29,19 @@ function byNumber(text: string): Map<number, string> {
   return new Map(numberedLines(text).map((line) => [line.number, line.text]));
 }
 
+/** The numbers of the lines that two texts do not have alike. */
+export function differingLines(a: string, b: string): number[] {
+  const [first, second] = [byNumber(a), byNumber(b)];
+  return [...new Set([...first.keys(), ...second.keys()])].filter((number) => first.get(number) !== second.get(number));
+}
+
 /**
  * The changes that do to a draft what was done at the machine's prompt, going by the listings from before and after.
  * Undefined if the new listing is another program altogether.
  */
 export function promptEdits(draft: string, before: string, after: string): Change[] | undefined {
   const [old, now] = [byNumber(before), byNumber(after)];
-  const touched = [...new Set([...old.keys(), ...now.keys()])].filter((number) => old.get(number) !== now.get(number));
+  const touched = differingLines(before, after);
   const kept = [...old].filter(([number, text]) => now.get(number) === text).length;
   const isNew = old.size > 1 && kept === 0;
   if (isNew || touched.length > Math.max(MOST_TYPED_AT_ONCE, kept)) return undefined;

@@ -2,19 +2,27 @@ import { acceptCompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import type { Extension } from "@codemirror/state";
+import { Compartment, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, placeholder } from "@codemirror/view";
 import type { Dialect } from "../../src/index.ts";
 import { completion } from "./completion.ts";
 import { debugMarks } from "./debug-marks.ts";
 import { highlighting } from "./highlight.ts";
 import { dialectSource, variableNames } from "./language.ts";
+import { standing } from "./standing.ts";
 
 interface ViewOptions {
   readonly text: string;
   readonly extensions: Extension;
   dialect(): Dialect;
   run(): void;
+}
+
+const undoHistory = new Compartment();
+
+/** Leaves nothing to undo. */
+export function forgetHistory(view: EditorView): void {
+  for (const extension of [[], history()]) view.dispatch({ effects: undoHistory.reconfigure(extension) });
 }
 
 export function createView({ text, extensions, dialect, run }: ViewOptions): EditorView {
@@ -33,7 +41,8 @@ export function createView({ text, extensions, dialect, run }: ViewOptions): Edi
       highlighting,
       completion,
       debugMarks,
-      history(),
+      undoHistory.of(history()),
+      standing,
       highlightSpecialChars(),
       placeholder('10 PRINT "Hello"'),
       EditorView.lineWrapping,

@@ -1,10 +1,11 @@
 import { JszxError, Spectrum } from "../../src/index.ts";
 import { returnTo } from "../app/arrival.ts";
 import type { Page } from "../app/page.ts";
-import { blobOf, download } from "../files/download.ts";
+import { SESSIONS_KEPT } from "../app/session-store.ts";
+import { download } from "../files/download.ts";
 import { paint } from "../player/picture.ts";
 import { readFile } from "../player/read-file.ts";
-import { labelOf, labelTape } from "../player/tapes.ts";
+import { labelOf } from "../player/tapes.ts";
 import type { Write } from "../storage/database.ts";
 import type { NamedSave, SessionRecord } from "../storage/records.ts";
 import { pickFile } from "../ui/fields.ts";
@@ -14,6 +15,8 @@ import { button, el } from "../ui/index.ts";
 import { item, itemTool, refill, section } from "./section.ts";
 
 const SNAPSHOT_FORMATS = ["szx", "z80", "sna"] as const;
+
+const exporter = (): Promise<typeof import("../app/export-machine.ts")> => import("../app/export-machine.ts");
 
 export function mountSavesPanel(container: HTMLElement, page: Page): void {
   const { session, player, database } = page;
@@ -33,15 +36,21 @@ export function mountSavesPanel(container: HTMLElement, page: Page): void {
     );
   };
   const saves = el("ul", { class: "items", "aria-label": "Named saves" });
-  const desks = el("ul", { class: "items" });
+  const sessions = el("ul", { class: "items", "aria-label": "Left off earlier" });
   const earlier = section(
     "Left off earlier",
-    el("p", { class: "muted" }, "Other tabs, links you followed and programs you replaced."),
-    desks,
+    el(
+      "p",
+      { class: "muted" },
+      "Other tabs, links you followed, and whatever you replaced. A program that you wrote stays until you delete it. ",
+      `Of games in progress, the ${SESSIONS_KEPT} newest are kept.`,
+    ),
+    sessions,
   );
   const importSave = (): void => pickFile((file) => player.attempt(() => importFile(page, file)));
   const snapshots = SNAPSHOT_FORMATS.map((format) => {
-    const write = (): void => download(`${session.showing.title}.${format}`, player.machine.snapshot(format));
+    const write = async (): Promise<void> =>
+      (await exporter()).exportMachine(player, player.machine, session.showing.title, format);
     return button({ label: format.toUpperCase(), icon: "download", small: true, onclick: () => player.attempt(write) });
   });
   container.append(
@@ -59,7 +68,11 @@ export function mountSavesPanel(container: HTMLElement, page: Page): void {
     earlier,
     section(
       "For another emulator",
-      el("p", { class: "muted" }, "A snapshot of the machine as it is now. SZX keeps the most."),
+      el(
+        "p",
+        { class: "muted" },
+        "A snapshot of the machine as it is now. SZX keeps the most: it also has the tape in the deck, and those of your own files that the program loads.",
+      ),
       el("div", { class: "row" }, ...snapshots),
     ),
   );
@@ -69,19 +82,19 @@ export function mountSavesPanel(container: HTMLElement, page: Page): void {
     refill(saves, ...records.map((save) => saveRow(page, save)));
   };
   let listed = "";
-  const listDesks = async (): Promise<void> => {
+  const listSessions = async (): Promise<void> => {
     if (container.hidden) return;
     const others = (await page.sessions.all()).filter(({ id }) => id !== session.workspace.id);
     earlier.hidden = others.length === 0;
     if (listed === others.map(({ id, time }) => id + time).join()) return;
     listed = others.map(({ id, time }) => id + time).join();
-    refill(desks, ...others.map((desk) => deskRow(page, desk)));
+    refill(sessions, ...others.map((record) => sessionRow(page, record)));
   };
   database.on("saves", listSaves);
-  database.on("desks", listDesks);
-  new MutationObserver(listDesks).observe(container, { attributeFilter: ["hidden"] });
+  database.on("desks", listSessions);
+  new MutationObserver(listSessions).observe(container, { attributeFilter: ["hidden"] });
   listSaves();
-  listDesks();
+  listSessions();
 }
 
 async function keep(page: Page, save: Omit<NamedSave, "id" | "time">): Promise<void> {
@@ -95,8 +108,10 @@ async function keep(page: Page, save: Omit<NamedSave, "id" | "time">): Promise<v
 async function importFile(page: Page, file: File): Promise<void> {
   const opened = await readFile(page.player.notices, { file, name: file.name });
   if (!opened) return;
-  if (!("state" in opened)) throw new JszxError(`${opened.name} is not a saved machine. Use “Open a file” for it.`);
-  const { machine } = await Spectrum.open(opened.state, { wait: false });
+  if (opened.kind !== "state" && opened.kind !== "snapshot") {
+    throw new JszxError(`${opened.name} is not a saved machine. Use “Open a file” for it.`);
+  }
+  const { machine } = await Spectrum.open(opened, { wait: false });
   const bytes = machine.snapshot("jszx");
   // A machine has no picture until it has run a whole frame.
   machine.runFrames(2);
@@ -112,26 +127,24 @@ function thumbnail(address: string): HTMLElement {
 }
 
 function saveRow(page: Page, save: NamedSave): HTMLElement {
-  const fileName = `${save.name}.jszx`;
-  const resume = async (): Promise<void> => {
-    const opened = await readFile(page.player.notices, { file: blobOf(save.bytes), name: fileName });
-    if (!opened || !("state" in opened)) throw new JszxError(`“${save.name}” is damaged: it holds no machine.`);
-    const { tape } = opened.state.deck;
-    if (tape && save.tapeName) labelTape(tape, { name: save.tapeName });
-    await page.launcher.resume(opened.state, save.showing ?? { title: save.name });
+  const { name, bytes, tapeName, showing = { title: name, isSnapshot: true } } = save;
+  const resume = (): Promise<unknown> => page.launcher.resume(bytes, showing, { tapeName });
+  const exportSave = async (): Promise<void> => {
+    const { machine } = await Spectrum.open(bytes, { wait: false });
+    (await exporter()).exportMachine(page.player, machine, name, "jszx");
   };
   return item(
     { picture: thumbnail(save.thumbnail), name: save.name, detail: moment(save.time), open: () => page.start(resume) },
-    itemTool(`Export ${save.name}`, "download", () => download(fileName, save.bytes)),
+    itemTool(`Export ${save.name}`, "download", () => page.player.attempt(exportSave)),
     itemTool(`Delete ${save.name}`, "trash", () => deleteWithUndo(page, { store: "saves", record: save }, save.name)),
   );
 }
 
-function deskRow(page: Page, desk: SessionRecord): HTMLElement {
-  const detail = `${moment(desk.time)}${desk.link ? " · from a link" : ""}`;
+function sessionRow(page: Page, record: SessionRecord): HTMLElement {
+  const detail = `${moment(record.time)}${record.link ? " · from a link" : ""}`;
   return item(
-    { picture: thumbnail(desk.thumbnail), name: desk.title, detail, open: () => returnTo(page, desk) },
-    itemTool(`Delete ${desk.title}`, "trash", () => deleteWithUndo(page, { store: "desks", record: desk }, desk.title)),
+    { picture: thumbnail(record.thumbnail), name: record.title, detail, open: () => returnTo(page, record) },
+    itemTool(`Delete ${record.title}`, "trash", () => deleteWithUndo(page, { store: "desks", record }, record.title)),
   );
 }
 

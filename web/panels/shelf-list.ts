@@ -1,9 +1,9 @@
 import { JszxError, type Tape } from "../../src/index.ts";
 import type { Page } from "../app/page.ts";
 import { BUILT_IN_TAPES, loadBuiltIn } from "../app/shelf.ts";
-import { blobOf } from "../files/download.ts";
 import { labelTape, startable } from "../player/tapes.ts";
 import type { ShelfEntry } from "../storage/records.ts";
+import { moment } from "../ui/format.ts";
 import { el, icon } from "../ui/index.ts";
 import { item, itemTool, refill, section } from "./section.ts";
 
@@ -15,7 +15,7 @@ export function createShelves(page: Page): { builtIn: HTMLElement; opened: HTMLE
     item({
       ...tape,
       picture: icon("tape"),
-      open: () => page.player.attempt(async () => takeDown(page, await loadBuiltIn(tape))),
+      open: () => page.player.attempt(() => takeDown(page, page.session.begin(), loadBuiltIn(tape))),
     }),
   );
   const update = async (): Promise<void> => {
@@ -29,11 +29,12 @@ export function createShelves(page: Page): { builtIn: HTMLElement; opened: HTMLE
 }
 
 /** A tape with one program starts. One with several is only put in, so that its label can be read. */
-async function takeDown(page: Page, tape: Tape): Promise<void> {
+async function takeDown(page: Page, signal: AbortSignal, fetching: Tape | Promise<Tape>): Promise<void> {
+  const tape = await fetching;
   const [only, ...others] = startable(tape);
-  if (only !== undefined && others.length === 0) await page.run(tape, only);
+  if (only !== undefined && others.length === 0) await page.start(() => page.launcher.run(tape, only, { signal }));
   else {
-    await page.launcher.insert(tape);
+    await page.launcher.insert(tape, { signal });
     document.querySelector(".cassette")?.scrollIntoView({ block: "nearest" });
   }
 }
@@ -41,14 +42,16 @@ async function takeDown(page: Page, tape: Tape): Promise<void> {
 function row(page: Page, entry: ShelfEntry): HTMLElement {
   const { database, player } = page;
   const open = async (): Promise<void> => {
+    const signal = page.session.begin();
     const contents = (await database.get("files", entry.id))?.contents;
     if (!contents) throw new JszxError(`${entry.name} is no longer in this browser's storage. Open the file again.`);
-    if (contents instanceof Uint8Array) await page.open(blobOf(contents), entry.name);
-    else await takeDown(page, labelTape(contents, { id: entry.id, name: entry.name }));
+    signal.throwIfAborted();
+    if (contents instanceof Uint8Array) await page.open(contents, entry.name);
+    else await takeDown(page, signal, labelTape(contents, { id: entry.id, name: entry.name }));
   };
   const remove = async (): Promise<void> => {
     const file = await database.get("files", entry.id);
-    await database.delete("shelf", entry.id);
+    if (!(await database.delete("shelf", entry.id))) return;
     const action = file && {
       label: "Undo",
       run: () => database.put({ store: "files", record: file }, { store: "shelf", record: entry }),
@@ -56,7 +59,12 @@ function row(page: Page, entry: ShelfEntry): HTMLElement {
     player.notify(`${entry.name} is off the shelf.`, { action });
   };
   return item(
-    { ...entry, picture: icon("open"), open: () => player.attempt(open) },
+    {
+      name: entry.name,
+      detail: `${entry.detail} · ${moment(entry.time)}`,
+      picture: icon("open"),
+      open: () => player.attempt(open),
+    },
     itemTool(`Take ${entry.name} off the shelf`, "trash", remove),
   );
 }

@@ -1,9 +1,14 @@
 import { JszxError } from "../../src/index.ts";
 import { inBackground } from "../files/background.ts";
-import type { Opened, ReadRequest } from "../files/jobs.ts";
+import type { NamedContents, ReadRequest } from "../files/jobs.ts";
 import { choose } from "../ui/dialog.ts";
 import type { Notices } from "../ui/notices.ts";
-import { labelTape } from "./tapes.ts";
+import { labelSides, labelTape } from "./tapes.ts";
+
+export type Opened = NamedContents & {
+  /** It came out of a ZIP that holds more than this. */
+  isOneOfSeveral: boolean;
+};
 
 /** Finds out what a file holds, off the page's thread. Undefined if the user would not choose from a ZIP. */
 export async function readFile(
@@ -15,16 +20,20 @@ export async function readFile(
   const task = notices.task(`Reading ${name}`, signal);
   const nameTheFile = (error: unknown): never => {
     throw error instanceof JszxError && !error.message.includes(name)
-      ? new JszxError(`${name}: ${error.message}`)
+      ? new JszxError(`${name}: ${error.message}`, { code: error.code })
       : error;
   };
-  const reading = await inBackground("read", request, task).catch(nameTheFile).finally(task.end);
-  if ("entries" in reading) {
-    const choices = reading.entries.map((path) => ({ name: path }));
+  const contents = await inBackground("contents", request, task).catch(nameTheFile).finally(task.end);
+  if ("entries" in contents) {
+    const choices = contents.entries.map((path) => ({ name: path }));
     const entry = await choose(notices.element.parentElement!, `Which file from ${name}?`, choices, signal);
     return entry === undefined ? undefined : readFile(notices, { ...request, entry }, signal);
   }
-  const tape = "tape" in reading ? reading.tape : "state" in reading && reading.state.deck.tape;
-  if (tape) labelTape(tape, { name: reading.name, source: request });
-  return reading;
+  if (contents.kind === "tape") {
+    const { tape, model, sides = [] } = contents;
+    const choice = model && { model, reason: "that is what the file is for" };
+    labelTape(tape, { name: contents.name, source: request, choice });
+    if (sides.length > 0) labelSides([tape, ...sides.map((side) => labelTape(side.tape, { name: side.name }))]);
+  }
+  return { ...contents, isOneOfSeveral: request.entry !== undefined };
 }

@@ -1,10 +1,10 @@
-import { findReport, type Machine, MODELS, type ModelChoice } from "../../src/index.ts";
+import { type Deck, findReport, type Machine, MODELS, type ModelChoice } from "../../src/index.ts";
 import { inBackground } from "../files/background.ts";
 import { keyAdvice, rejectedLineAdvice } from "../input/index.ts";
 import type { Launcher } from "../session/launcher.ts";
 import type { Session } from "../session/session.ts";
 import type { Action, Caption, Remark } from "./caption.ts";
-import { fileAtBlock, nameOf } from "./tapes.ts";
+import { fileAtBlock, labelOf, nameOf, placeAmongNamesakes } from "./tapes.ts";
 
 const UPDATE_MS = 150;
 /** A loader that has heard nothing for this long is not just between two blocks. */
@@ -24,6 +24,12 @@ function romPrompt({ screen }: Machine): Remark | undefined {
   return ROM_PROMPTS.find(([prompt]) => bottom.some((line) => prompt.test(line)))?.[1];
 }
 
+/** Tells a file from others of its name, in the words of the lists beside the screen. */
+function originOf(deck: Deck, { own, index }: { own: boolean; index: number }): string {
+  const { files } = own ? deck.ownTape : deck.tape!;
+  return [own ? "yours" : "on the tape", placeAmongNamesakes(files[index]!, files)].filter(Boolean).join(", ");
+}
+
 /** Decides what the caption says: whatever most needs the user's attention, else what `usual` gives. */
 export class StatusLine {
   readonly #session: Session;
@@ -31,6 +37,8 @@ export class StatusLine {
   readonly #caption: Caption;
   readonly #usual: (note: string) => Remark;
   #note: string = "";
+  /** The command that the note is about has ended. */
+  #isNoteOld: boolean = false;
   #betterModel: ModelChoice | undefined;
   #lookedForBetter: boolean = false;
   #lastHeard: number = 0;
@@ -45,8 +53,11 @@ export class StatusLine {
     session.player.on("draw", () => this.#updateSoon());
     session.on("change", () => {
       // A program can fail without a report, and a model that the user or a link chose has had no trial.
-      if (session.wantedModel || session.workspace.link) this.#lookForBetterModel();
+      if (this.#isModelImposed()) this.#lookForBetterModel();
       this.#update();
+    });
+    session.on("program", ({ cause, isFirst }) => {
+      if (!isFirst && (cause === "replaced" || (cause === "loaded" && this.#isNoteOld))) this.#note = "";
     });
     session.player.follow((machine) => {
       this.#note = "";
@@ -54,13 +65,24 @@ export class StatusLine {
       this.#lookedForBetter = false;
       const onNote = (note: string): void => {
         this.#note = note;
+        this.#isNoteOld = false;
       };
       return [
         machine.on("note", onNote),
-        machine.on("report", ({ text }) => findReport(text)?.isError && this.#lookForBetterModel()),
+        machine.on("saved", () => onNote("")),
+        machine.on("restore", () => onNote("")),
+        machine.on("report", ({ text }) => {
+          this.#isNoteOld = true;
+          if (findReport(text)?.isError) this.#lookForBetterModel();
+        }),
       ];
     });
     this.#update();
+  }
+
+  #isModelImposed(): boolean {
+    const { wantedModel, workspace, tape } = this.#session;
+    return Boolean(wantedModel ?? (workspace.link && tape && labelOf(tape).choice));
   }
 
   #updateSoon(): void {
@@ -96,7 +118,12 @@ export class StatusLine {
 
   #question({ deck }: Machine): Remark | undefined {
     if (!deck.question) return undefined;
-    const actions = deck.question.choices.map((label, index) => ({ label, run: () => deck.answer(index) }));
+    const { choices, files } = deck.question;
+    const actions = choices.map((name, index) => {
+      const isShared = choices.indexOf(name) !== choices.lastIndexOf(name);
+      const label = files && isShared ? `${name} (${originOf(deck, files[index]!)})` : name;
+      return { label, run: () => deck.answer(index) };
+    });
     return { title: "Which one?", text: deck.question.text, actions };
   }
 
@@ -137,7 +164,7 @@ export class StatusLine {
       report.code === "R" &&
       deck.tape?.findings.findLast(({ severity, block = 0 }) => severity === "error" && block <= deck.block);
     const text = damage ? damage.message : `${meaning?.explanation ?? ""} ${where}`;
-    return { title: `${report.message}.`, text, tone: meaning?.isError ? "warning" : undefined };
+    return { title: `${report.message}.`, text, note: this.#note, tone: meaning?.isError ? "warning" : undefined };
   }
 
   #wrongModel({ model, report }: Machine): Remark | undefined {

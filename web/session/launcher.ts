@@ -1,20 +1,31 @@
 import {
+  JszxError,
   type Machine,
-  type MachineState,
   type ModelChoice,
   type ModelId,
   Spectrum,
   type Tape,
   type TapeFile,
 } from "../../src/index.ts";
+import { hasUsr0Mode } from "../../src/internal.ts";
 import { inBackground } from "../files/background.ts";
-import type { Opened } from "../files/jobs.ts";
-import type { Link } from "../links/link.ts";
+import { type Link, programIn } from "../links/link.ts";
 import type { Player } from "../player/player.ts";
-import { readFile } from "../player/read-file.ts";
-import { canStart, findProgram, labelOf, labelTape, nameOf, startable } from "../player/tapes.ts";
+import { type Opened, readFile } from "../player/read-file.ts";
+import {
+  canStart,
+  isLabelled,
+  labelOf,
+  labelSides,
+  labelTape,
+  nameOf,
+  putInDeck,
+  sidesFrom,
+  startable,
+} from "../player/tapes.ts";
 import { stem } from "../ui/format.ts";
-import { AT_THE_PROMPT, type Session } from "./session.ts";
+import type { Session } from "./session.ts";
+import { AT_THE_PROMPT } from "./showing.ts";
 import type { Showing, Workspace } from "./workspace.ts";
 
 export interface StartOptions {
@@ -26,50 +37,85 @@ export interface StartOptions {
   readonly choice?: ModelChoice;
 }
 
+export interface ResumeOptions extends StartOptions {
+  readonly paused?: boolean;
+  /** What to call its tape, if the page has not seen that before. */
+  readonly tapeName?: string;
+  /** Stands in for the files that it saved itself. */
+  readonly brought?: Tape;
+  readonly roms?: readonly Uint8Array[];
+  /** Called just before it is shown. */
+  prepare?(machine: Machine): void;
+}
+
+export interface LinkOptions extends StartOptions {
+  /** The tape to use if the link names none. */
+  readonly usual?: Tape;
+  /** False takes a ZIP's first file where the user would be asked to choose. */
+  readonly asks?: boolean;
+}
+
 /** A machine to be switched on. */
 interface Plan {
   readonly tape: Tape | undefined;
   readonly showing: Showing;
   /** Asked unless the user has chosen a model. */
   model(signal: AbortSignal): ModelChoice | Promise<ModelChoice>;
-  load?(machine: Machine): void;
+  load?(machine: Machine, choice: ModelChoice): void;
 }
 
 const USUAL_MODEL: ModelChoice = { model: "48", reason: "" };
 const FILES_OWN_MODEL = "that is what the file is for";
+const NOT_A_PROGRAM = { replay: "an RZX recording", pokes: "a POK file", rom: "a ROM image" } as const;
 
 /** The ways to start something in a session: a tape's program, a listing, a saved machine, or BASIC's prompt. */
 export class Launcher {
   readonly #session: Session;
   readonly #player: Player;
-  /** The start that will bring the model that the user has just chosen, until it ends. */
-  #modelChange: AbortSignal | undefined;
+  /** The user has chosen a model, and no machine has been shown since. */
+  #isModelDue: boolean = false;
 
   constructor(session: Session) {
     this.#session = session;
     this.#player = session.player;
+    session.on("leaving", () => {
+      this.#isModelDue = false;
+    });
   }
 
   /** Starts what a file holds. */
   async open(opened: Opened, options: StartOptions = {}): Promise<void> {
-    if ("tape" in opened) return this.#openTape(opened.tape, options);
-    const title = stem(opened.name);
-    if ("state" in opened) await this.resume(opened.state, { title, reason: FILES_OWN_MODEL }, options);
-    else await this.#runLoose(opened.program, title, () => ({ model: opened.model, reason: FILES_OWN_MODEL }), options);
-    for (const note of opened.notes) this.#player.notify(note);
+    const { name } = opened;
+    const title = stem(name);
+    let notes: readonly string[] = opened.notes;
+    if (opened.kind === "replay" || opened.kind === "pokes" || opened.kind === "rom") {
+      const what = NOT_A_PROGRAM[opened.kind];
+      throw new JszxError(`${name} is ${what}, not a program. Download it, and use “Open a file” in jszx's own page.`);
+    }
+    if (opened.kind === "tape") await this.#openTape(opened.tape, options);
+    else if (opened.kind === "listing") {
+      const model = (): ModelChoice => ({ model: opened.model, reason: FILES_OWN_MODEL });
+      await this.#runLoose(opened.tape.files[0]!, title, model, options);
+    } else {
+      const showing = { title, reason: FILES_OWN_MODEL, isSnapshot: true };
+      ({ notes } = await this.resume(opened, showing, { ...options, tapeName: name }));
+    }
+    for (const note of notes) this.#player.notify(note);
   }
 
-  /** Does what a link asks for. `usual` is the tape to use if it names none. */
-  async openLink({ file, load, machine }: Link, options: StartOptions & { usual?: Tape } = {}): Promise<void> {
-    const { signal = this.#session.begin(), workspace, usual } = options;
+  /** Does what a link asks for. */
+  async openLink(link: Link, options: LinkOptions = {}): Promise<void> {
+    const { signal = this.#session.begin(), workspace, usual, asks = true } = options;
+    const { file, machine } = link;
     const choice = machine && { model: machine, reason: "the link asks for it" };
     const start = { signal, workspace, choice };
-    const opened = file && (await readFile(this.#player.notices, { file, name: file.name, machine }, signal));
-    if (opened && !("tape" in opened)) return this.open(opened, start);
+    const load = link.load || (asks ? undefined : false);
+    const opened = file && (await readFile(this.#player.notices, { file, name: file.name, machine, load }, signal));
+    if (opened && opened.kind !== "tape") return this.open(opened, start);
     const tape = opened?.tape ?? usual;
     // The link's model holds for the other programs of its tape too, and for no other file.
     if (tape && choice) labelTape(tape, { ...labelOf(tape), choice });
-    const program = tape && (load ? findProgram(tape, load) : opened && startable(tape)[0]);
+    const program = tape && (programIn(tape, link) ?? (opened && startable(tape)[0]));
     if (tape && (program !== undefined || (opened && canStart(tape)))) await this.run(tape, program, start);
     else await this.toPrompt(tape, start);
   }
@@ -78,28 +124,27 @@ export class Launcher {
   async insert(tape: Tape, { signal = this.#session.begin() }: StartOptions = {}): Promise<void> {
     signal.throwIfAborted();
     this.#session.insert(tape);
-    if (this.#modelChange) await this.toPrompt(tape, { signal });
+    if (this.#isModelDue) await this.toPrompt(tape, { signal });
   }
 
   /**
    * Loads and starts one file of a tape on a new machine; with no index, whatever `LOAD ""` finds.
-   * `playAs` answers the deck if it asks which file to play.
+   * `data` is the file that the program is to get when it loads one of that type.
    */
-  run(tape: Tape, program: number | undefined, options: StartOptions & { playAs?: string } = {}): Promise<void> {
+  run(tape: Tape, program: number | undefined, options: StartOptions & { data?: TapeFile } = {}): Promise<void> {
     const file = tape.files[program ?? -1];
     const showing = { title: file ? nameOf(file) : stem(labelOf(tape).name), program };
-    const load = (machine: Machine): void => {
-      machine.load(program);
-      if (options.playAs !== undefined) answerWith(machine, options.playAs);
+    const load = (machine: Machine, { usr0 }: ModelChoice): void => {
+      machine.load(program, { usr0 });
+      if (options.data) machine.deck.choose(options.data);
     };
-    return this.#start({ tape, showing, model: (signal) => this.#modelFor(tape, program, signal), load }, options);
+    const model: Plan["model"] = (signal) => this.#modelFor(tape, program, signal);
+    return this.#start({ tape, showing, model, load }, options);
   }
 
-  /** Starts a program from the user's own tape. */
-  runOwn(file: TapeFile): Promise<void> {
-    const { ownTape } = this.#session;
-    const index = ownTape.files.findLastIndex((each) => each.name === file.name);
-    return this.#runLoose(file, nameOf(file), (signal) => this.#modelFor(ownTape, index, signal), {});
+  /** Starts a program that the user saved. */
+  runOwn(tape: Tape, file: TapeFile): Promise<void> {
+    return this.#runLoose(file, nameOf(file), (signal) => this.#modelFor(tape, tape.files.indexOf(file), signal), {});
   }
 
   /** Starts the same program again on this model, or with none on the one that its tape suggests. */
@@ -108,15 +153,13 @@ export class Launcher {
     const signal = this.#session.begin();
     const before = workspace.wantedModel;
     workspace.wantedModel = model;
-    this.#modelChange = signal;
+    this.#isModelDue = true;
     try {
       if (tape && showing.program !== undefined) await this.run(tape, showing.program, { signal });
-      else await this.toPrompt(tape, { signal });
+      else await this.#start(this.#planToMove(), { signal });
     } catch (error) {
-      if (!signal.aborted) workspace.wantedModel = before;
+      if (!signal.aborted) [workspace.wantedModel, this.#isModelDue] = [before, false];
       throw error;
-    } finally {
-      if (this.#modelChange === signal) this.#modelChange = undefined;
     }
   }
 
@@ -133,14 +176,32 @@ export class Launcher {
 
   /** Carries on from a saved machine. If that has no tape, the tab's stays in the deck. */
   async resume(
-    state: MachineState,
+    saved: Parameters<typeof Spectrum.open>[0],
     showing: Showing,
-    { signal = this.#session.begin(), workspace, paused }: StartOptions & { paused?: boolean } = {},
-  ): Promise<void> {
-    const spectrum = await Spectrum.open(state, { wait: false });
+    options: ResumeOptions = {},
+  ): Promise<Spectrum> {
+    const { signal = this.#session.begin(), workspace, paused, roms, tapeName = showing.title } = options;
+    const spectrum = await Spectrum.open(saved, { roms, wait: false });
+    const { deck, machine } = spectrum;
     const { tape } = this.#session;
-    if (tape && !spectrum.deck.tape && !workspace) spectrum.deck.insert(tape);
-    this.#session.show({ spectrum, showing, paused, workspace }, signal);
+    const sides = machine.capture().deck.sides?.all ?? [];
+    for (const side of sides) if (!isLabelled(side.tape)) labelTape(side.tape, { name: side.name });
+    labelSides(sides.map((side) => side.tape));
+    if (deck.tape && !isLabelled(deck.tape)) labelTape(deck.tape, { name: tapeName });
+    if (tape && !deck.tape && !workspace) putInDeck(deck, tape);
+    options.prepare?.(machine);
+    this.#session.show({ spectrum, showing, paused, workspace, brought: options.brought ?? deck.ownTape }, signal);
+    return spectrum;
+  }
+
+  /** A BASIC program that came from no tape goes along to the new model, and runs there unless it was only typed in. */
+  #planToMove(): Plan {
+    const { tape, showing } = this.#session;
+    const bytes = showing.isSnapshot ? undefined : this.#player.machine.program()?.program;
+    const model = (): ModelChoice => USUAL_MODEL;
+    if (!bytes?.length) return { tape, showing: AT_THE_PROMPT, model };
+    const autostart = showing.title === AT_THE_PROMPT.title ? undefined : 0;
+    return { tape, showing, model, load: (machine) => machine.loadProgram({ bytes, autostart, name: showing.title }) };
   }
 
   /** A tape is only put in if it has nothing to start, or if the machine is waiting for one, as for a second side. */
@@ -166,7 +227,8 @@ export class Launcher {
   async #start(plan: Plan, options: StartOptions): Promise<void> {
     const { signal = this.#session.begin(), workspace = this.#session.workspace, choice } = options;
     const wanted = workspace.wantedModel && { model: workspace.wantedModel, reason: "you chose it" };
-    const { model, reason } = choice ?? wanted ?? (await plan.model(signal));
+    const setting = await this.#withUsr0(choice ?? wanted ?? (await plan.model(signal)), plan);
+    const { model, reason } = setting;
     const rom = this.#session.ownRoms.get(model);
     const spectrum = await Spectrum.open(undefined, {
       machine: model,
@@ -175,25 +237,25 @@ export class Launcher {
       lateTiming: this.#player.setting("lateTiming", false),
       wait: false,
     });
-    if (plan.tape) spectrum.deck.insert(plan.tape);
-    plan.load?.(spectrum.machine);
-    this.#session.show({ spectrum, showing: { ...plan.showing, reason }, workspace }, signal);
+    if (plan.tape) putInDeck(spectrum.deck, plan.tape);
+    plan.load?.(spectrum.machine, setting);
+    // What a saved machine brought stays for as long as its tape does, as through a reset.
+    const isSameTape = plan.tape === this.#session.tape && !options.workspace;
+    const brought = isSameTape ? this.#session.brought : undefined;
+    this.#session.show({ spectrum, showing: { ...plan.showing, reason }, workspace, brought }, signal);
     if (!plan.load) this.#player.skipBoot();
+  }
+
+  /** Whoever asks for a 128K is not expected to know that a loader needs its USR 0 mode. */
+  async #withUsr0(choice: ModelChoice, { tape, showing: { program: file } }: Plan): Promise<ModelChoice> {
+    if (choice.usr0 || !hasUsr0Mode(choice.model) || !tape || file === undefined) return choice;
+    return { ...choice, usr0: await inBackground("needsUsr0", { tape, file }) };
   }
 
   async #modelFor(tape: Tape, file: number | undefined, signal: AbortSignal): Promise<ModelChoice> {
     const { choice, name } = labelOf(tape);
     if (choice) return choice;
     const task = this.#player.notices.task("Finding the right machine", signal);
-    return inBackground("chooseModel", { tape, file, name }, task).finally(task.end);
+    return inBackground("chooseModel", { tape, file, name, sides: sidesFrom(tape).slice(1) }, task).finally(task.end);
   }
-}
-
-function answerWith(machine: Machine, name: string): void {
-  const stop = machine.on("frame", () => {
-    const choice = machine.deck.question?.choices.lastIndexOf(name);
-    if (choice === undefined) return;
-    stop();
-    if (choice >= 0) machine.deck.answer(choice);
-  });
 }

@@ -13,6 +13,8 @@ export interface ProgramChange {
   /** The lines of BASIC that are in memory now. */
   readonly program: Uint8Array;
   readonly cause: ProgramCause;
+  /** It is the first that has been seen in this machine. */
+  readonly isFirst: boolean;
 }
 
 const KEYS: readonly Input["kind"][] = ["key-down", "type", "press"];
@@ -70,7 +72,8 @@ export class ProgramWatcher {
     if (cause !== "loaded") this.#cause = "typed";
     if (before && sameBytes(program, before)) return true;
     this.program = program;
-    this.#onChange({ program, cause: cause === "typed" && program.length === 0 ? "replaced" : cause });
+    const isNew = cause !== "restored" && program.length === 0;
+    this.#onChange({ program, cause: isNew ? "replaced" : cause, isFirst: !before });
     return true;
   }
 }

@@ -1,11 +1,11 @@
-import { createTape, type Machine, type ModelId, type Spectrum, type Tape } from "../../src/index.ts";
-import { Emitter } from "../../src/internal.ts";
+import type { Block, Machine, ModelId, Spectrum, Tape } from "../../src/index.ts";
+import { Emitter, type Program } from "../../src/internal.ts";
 import type { Player } from "../player/player.ts";
-import { findLines } from "../player/tapes.ts";
+import { findLines, putInDeck } from "../player/tapes.ts";
+import { OwnFiles } from "./own-files.ts";
 import { type ProgramChange, ProgramWatcher } from "./program-watcher.ts";
+import { AT_THE_PROMPT, showingAfter } from "./showing.ts";
 import { type KeptWork, newWorkspace, type Showing, type Workspace } from "./workspace.ts";
-
-export const AT_THE_PROMPT: Showing = { title: "BASIC" };
 
 /** While the machine runs, its program is looked at no more often than this. */
 const LOOK_MS = 100;
@@ -17,17 +17,22 @@ export interface Start {
   readonly paused?: boolean;
   /** By default the tab stays in the one that it is in. */
   readonly workspace?: Workspace;
+  /** Files for it to load besides those of the user's own tape. */
+  readonly brought?: Tape;
 }
 
 export interface SessionEvents {
-  /** What the machine is running is about to be given up. `next` is the workspace of what takes its place. */
-  leaving: [next: Workspace];
+  /** What the machine is running is about to be given up: for other work, another program, or an edit of itself. */
+  leaving: [forWhat: "workspace" | "program" | "edit"];
   /** The tab has gone to another workspace. */
   workspace: [];
   /** The machine, its tape or what it is showing has changed. */
   change: [];
   /** The BASIC program in memory has changed. */
   program: [change: ProgramChange];
+  /** A SAVE has finished. These are the blocks of its file. */
+  saved: [blocks: readonly Block[]];
+  /** `ownTape` or `brought` has changed. */
   "own-tape": [];
   /** A piece of kept work has changed. */
   kept: [key: string];
@@ -40,11 +45,13 @@ export interface SessionEvents {
 export class Session extends Emitter<SessionEvents> {
   readonly player: Player;
   readonly ownRoms: Map<string, Uint8Array> = new Map();
-  readonly #watcher: ProgramWatcher = new ProgramWatcher((change) => this.emit("program", change));
+  readonly #watcher: ProgramWatcher = new ProgramWatcher((change) => this.#programChanged(change));
+  readonly #ownFiles: OwnFiles = new OwnFiles();
   readonly #keptWork: Map<string, KeptWork<unknown>> = new Map();
   #showing: Showing = AT_THE_PROMPT;
   #workspace: Workspace = newWorkspace();
-  #ownTape: Tape = createTape([]);
+  /** The program that was started has given a report. */
+  #hasStopped: boolean = false;
   #starting: AbortController = new AbortController();
 
   constructor(player: Player) {
@@ -53,9 +60,15 @@ export class Session extends Emitter<SessionEvents> {
     player.settings.on("change", () => this.#setUpDeck(player.machine));
     player.follow((machine) => [
       ...this.#watcher.follow(machine),
-      machine.on("saved", () => {
-        this.ownTape = machine.deck.ownTape;
+      machine.on("saved", (blocks) => {
+        this.#ownFiles.add(blocks, machine.deck.ownTape);
+        this.emit("saved", blocks);
+        this.emit("own-tape");
       }),
+      machine.on("report", () => {
+        this.#hasStopped = true;
+      }),
+      machine.on("side", () => this.#setShowing({ ...this.#showing, program: undefined })),
       // Time may be turned back, but what was saved stays saved.
       machine.on("restore", () => this.#setUpDeck(machine)),
     ]);
@@ -96,13 +109,18 @@ export class Session extends Emitter<SessionEvents> {
   }
 
   get ownTape(): Tape {
-    return this.#ownTape;
+    return this.#ownFiles.saved;
   }
 
   set ownTape(tape: Tape) {
-    this.#ownTape = tape;
+    this.#ownFiles.replace(tape, this.brought);
     this.#setUpDeck(this.player.machine);
     this.emit("own-tape");
+  }
+
+  /** Files that came with a saved machine, and are not on the user's own tape. */
+  get brought(): Tape {
+    return this.#ownFiles.brought;
   }
 
   /** Begins a start, and aborts the one that is under way. The signal is aborted by the next. */
@@ -113,26 +131,39 @@ export class Session extends Emitter<SessionEvents> {
   }
 
   /** Ends the start that `signal` belongs to. Throws its AbortError if another has begun meanwhile. */
-  show({ spectrum, showing, paused, workspace = this.#workspace }: Start, signal: AbortSignal): void {
+  show({ spectrum, showing, paused, workspace = this.#workspace, brought }: Start, signal: AbortSignal): void {
     signal.throwIfAborted();
-    this.emit("leaving", workspace);
     const hasMoved = workspace !== this.#workspace;
+    this.#leave(hasMoved ? "workspace" : "program");
     this.#workspace = workspace;
     this.#showing = showing;
+    if (brought?.blocks.length || this.brought.blocks.length) this.#ownFiles.replace(this.ownTape, brought);
     this.#setUpDeck(spectrum.machine);
     this.player.show(spectrum, paused);
     if (hasMoved) {
       for (const [key, work] of this.#keptWork) work.restore(workspace.kept.get(key));
       this.emit("workspace");
     }
+    this.emit("own-tape");
     this.emit("change");
+  }
+
+  /**
+   * Loads and starts a program on the same machine, so that time can be turned back past it.
+   * `isEdit` says that it was made from the program in memory, which is then no loss.
+   */
+  loadProgram(program: Program, isEdit: boolean): void {
+    this.begin();
+    this.#leave(isEdit ? "edit" : "program");
+    this.player.machine.loadProgram(program);
+    this.player.paused = false;
+    this.#setShowing({ title: program.name ?? AT_THE_PROMPT.title, reason: this.#showing.reason });
   }
 
   /** Puts a tape in the deck of the running machine. */
   insert(tape: Tape): void {
-    this.player.machine.deck.insert(tape);
-    this.#showing = { ...this.#showing, program: undefined };
-    this.emit("change");
+    putInDeck(this.player.machine.deck, tape);
+    this.#setShowing({ ...this.#showing, program: undefined });
   }
 
   /** Has a piece of work kept with this tab's machine. Gives the function to call whenever the work changes. */
@@ -153,12 +184,35 @@ export class Session extends Emitter<SessionEvents> {
     return stale.map(([key]) => key);
   }
 
+  #leave(forWhat: SessionEvents["leaving"][0]): void {
+    this.#watcher.look();
+    this.emit("leaving", forWhat);
+    this.#hasStopped = false;
+  }
+
+  #setShowing(showing: Showing): void {
+    this.#showing = showing;
+    this.emit("change");
+  }
+
+  #programChanged(change: ProgramChange): void {
+    const [showing, { machine }] = [this.#showing, this.player];
+    const now = { machine, ownTape: this.#ownFiles.forDeck, hasStopped: this.#hasStopped };
+    // The first program of a machine is the one that `show` was told of.
+    const next = change.isFirst ? showing : showingAfter(change, showing, now);
+    if (next.title !== showing.title || next.program !== showing.program) {
+      this.#hasStopped = false;
+      this.#setShowing(next);
+    }
+    this.emit("program", change);
+  }
+
   #setUpDeck({ deck }: Machine): void {
     const speed = this.player.setting("realSpeedLoading", false) ? "real" : "instant";
     const exactNames = this.player.setting("exactNames", false);
     // Each of these is an input to the machine, so none is set needlessly.
     if (deck.speed !== speed) deck.speed = speed;
     if (deck.exactNames !== exactNames) deck.exactNames = exactNames;
-    if (deck.ownTape !== this.#ownTape) deck.ownTape = this.#ownTape;
+    if (deck.ownTape !== this.#ownFiles.forDeck) deck.ownTape = this.#ownFiles.forDeck;
   }
 }

@@ -8,6 +8,8 @@ export interface Showing {
   readonly program?: number;
   /** Why it is on this model: a clause that reads after "because". */
   readonly reason?: string;
+  /** It began as a whole machine, so its BASIC, if it has any, is not what would start it again. */
+  readonly isSnapshot?: boolean;
 }
 
 /** The link that some work came from, and a fingerprint of the file that the link gave. */

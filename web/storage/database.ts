@@ -2,7 +2,7 @@ import { type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 import { Emitter } from "../../src/internal.ts";
 import { messageOf } from "../ui/format.ts";
 import { migrate, STORE_NAMES, versionOf } from "./migrations.ts";
-import { partId, type Records, type StoreName } from "./records.ts";
+import { partId, type Records, type SessionRecord, type StoreName } from "./records.ts";
 
 const NAME = "jszx";
 /** Version 2 added the stores of parts, drafts and recordings. */
@@ -70,14 +70,8 @@ export class Database extends Emitter<Record<News | "health", []>> {
   async sweep(): Promise<void> {
     const deleted = await this.#use(async (connection) => {
       const transaction = connection.transaction(["desks", "shelf", "files", "parts"], "readwrite");
-      const sessions: Partial<Records["desks"]>[] = await transaction.objectStore("desks").getAll();
-      const used = new Set([
-        ...(await transaction.objectStore("shelf").getAllKeys()),
-        ...sessions.flatMap(({ id, tape, parts }) => [
-          tape?.id,
-          ...[parts ?? []].flat().map((key) => partId(id!, key)),
-        ]),
-      ]);
+      const sessions: Partial<SessionRecord>[] = await transaction.objectStore("desks").getAll();
+      const used = new Set([...(await transaction.objectStore("shelf").getAllKeys()), ...sessions.flatMap(referredTo)]);
       const deletions: Promise<void>[] = [];
       for (const store of [transaction.objectStore("files"), transaction.objectStore("parts")]) {
         for (const id of await store.getAllKeys()) if (!used.has(id)) deletions.push(store.delete(id));
@@ -173,4 +167,10 @@ function causeOf(error: unknown): string {
   if (name === "QuotaExceededError") return "This browser's storage is full";
   if (name === "VersionError") return "This browser's storage belongs to a newer jszx";
   return "This browser has refused to store anything";
+}
+
+/** The ids of a session's files and parts. The record may be of any version, or damaged. */
+function referredTo({ id, tape, sides, parts }: Partial<SessionRecord>): (string | undefined)[] {
+  const tapes = [tape, sides].flat().map((each) => each?.id);
+  return [...tapes, ...[parts ?? []].flat().map((key) => partId(id!, key))];
 }

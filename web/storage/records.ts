@@ -1,6 +1,13 @@
 import type { MachineState, ModelChoice, ModelId, Tape } from "../../src/index.ts";
 import type { LinkOrigin, Showing } from "../session/workspace.ts";
 
+/** A tape's label. Its contents are the `StoredFile` of that id. */
+export interface TapeRef {
+  id: string;
+  name: string;
+  choice?: ModelChoice;
+}
+
 /** Where one tab left off. */
 export interface SessionRecord extends Showing {
   id: string;
@@ -8,7 +15,11 @@ export interface SessionRecord extends Showing {
   thumbnail: string;
   /** Without its tapes, which are large and rarely change. It has a version of its own. */
   state: MachineState;
-  tape?: { id: string; name: string; choice?: ModelChoice };
+  tape?: TapeRef;
+  /** Every side of a title that has several. */
+  sides?: TapeRef[];
+  /** The files that came with a saved machine. */
+  brought?: Tape;
   wantedModel?: ModelId;
   paused: boolean;
   link?: LinkOrigin;
