@@ -1,8 +1,8 @@
 /** What only our own hosts need. The package does not export this entry, so a name here may change at any time. */
 
 export { basicFileOn } from "./basic/index.ts";
-export { joinBytes, sameBytes } from "./bytes.ts";
-export { checkMachine, checkSides, isReconstruction, USUAL_CHOICE } from "./check/index.ts";
+export { joinBytes, sameBytes, toBinaryString } from "./bytes.ts";
+export { checkMachine, checkSides, isReconstruction, needsUsr0, requestsIn, USUAL_CHOICE } from "./check/index.ts";
 export { parseTrainers } from "./debug/index.ts";
 export { codeTape, hexDump, loadsByName, readAsTape } from "./editing/index.ts";
 export {
@@ -44,7 +44,7 @@ export {
   type WallCard,
   withoutContent,
 } from "./library/index.ts";
-export { checkInput, Emitter, loadPrintout } from "./machine/index.ts";
+export { checkInput, Emitter, hasUsr0Mode, loadPrintout, type Program } from "./machine/index.ts";
 export { decodeText } from "./text.ts";
 export type { AddOnId, MouseButtons, Printout } from "./ula/index.ts";
 export { MOST_WAV_BYTES, pcmBytes, wavHeader } from "./ula/index.ts";

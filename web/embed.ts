@@ -75,7 +75,7 @@ class SpectrumElement extends HTMLElement {
       const signal = session.begin();
       const task = session.player.notices.task("Fetching the tape", signal);
       const link = await followLink({ get: (name) => this.getAttribute(name) }, task).finally(task.end);
-      await launcher.openLink(link, { signal });
+      await launcher.openLink(link, { signal, asks: false });
       if (this.autofocus) this.#parts?.view.present();
     });
   }

@@ -99,6 +99,14 @@ function requestIn(statement: Statement): Request {
   };
 }
 
+/** What each LOAD and MERGE of a program's lines asks for. */
+export function requestsIn(program: Uint8Array): Request[] {
+  const statements: Statement[] = readLines(program).lines.flatMap(({ body }) => statementsOf(body));
+  return statements
+    .filter(({ pieces }) => [TOKEN.LOAD, TOKEN.MERGE].some((code) => code === pieces[0]?.code))
+    .map(requestIn);
+}
+
 function readPortWrite(statement: Statement, clues: BasicClues): void {
   const [place, comma] = literalAt(statement, 1);
   const [value] = literalAt(statement, comma + 1);

@@ -1,7 +1,7 @@
-import { describeFile, type Finding, type Tape, writeTape } from "../../src/index.ts";
+import { describeFile, type Finding, type Tape } from "../../src/index.ts";
 import { isReconstruction } from "../../src/internal.ts";
 import type { Page } from "../app/page.ts";
-import { share } from "../app/share.ts";
+import { shareDeckTape } from "../app/share.ts";
 import { fileAtBlock, labelOf, nameOf } from "../player/tapes.ts";
 import { count, fileSize, stem } from "../ui/format.ts";
 import { button, el, icon } from "../ui/index.ts";
@@ -88,7 +88,7 @@ function keys(page: Page, tape: Tape, playOrStop: HTMLElement): HTMLElement {
       label: "Link",
       icon: "link",
       small: true,
-      onclick: () => share(page, writeTape(tape, "tzx").bytes, name),
+      onclick: () => shareDeckTape(page, tape),
     }),
     tapeDownload(page, "Download", tape, name),
   );

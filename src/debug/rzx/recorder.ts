@@ -40,12 +40,17 @@ export class RzxRecorder {
     this.#detach = this.#attach();
   }
 
+  /** The file as far as the last whole frame, for a host to keep in case it is closed. Recording goes on. */
+  soFar(): Uint8Array {
+    return this.#writer.file();
+  }
+
   /** Stops, and gives the file. */
   finish(): Uint8Array {
     this.#detach();
     if (this.#needsSnapshot) this.#addSnapshot();
     else if (!this.#isAtBoundary) this.#endFrame();
-    return this.#writer.finish();
+    return this.#writer.file();
   }
 
   #attach(): () => void {

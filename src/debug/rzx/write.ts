@@ -1,4 +1,4 @@
-import { Zlib } from "fflate";
+import { deflateSync, inflateSync, zlibSync } from "fflate";
 import { joinBytes, viewOf } from "../../bytes.ts";
 import {
   BLOCK,
@@ -29,7 +29,6 @@ function header({ id, size }: { id: number; size: number }, bodyLength: number):
 class Take {
   frames: number = 0;
   readonly #packed: Uint8Array[] = [];
-  readonly #packer: Zlib = new Zlib((piece) => void this.#packed.push(piece.slice()));
   #batch: number[] = [];
   #lastReads: readonly number[] = [];
 
@@ -46,24 +45,26 @@ class Take {
     if (!isSame) for (const byte of reads) this.#batch.push(byte);
     this.#lastReads = reads;
     this.frames++;
-    if (this.#batch.length >= BATCH_SIZE) this.#pack(false);
+    if (this.#batch.length >= BATCH_SIZE) this.#pack();
   }
 
-  finish(): Uint8Array {
-    this.#pack(true);
-    const packed = joinBytes(this.#packed);
+  /** Its blocks so far. More frames may follow. */
+  blocks(): Uint8Array {
+    // Other emulators cannot take an input block with no frames, so there is one of no fetches and no reads.
+    const last = this.frames > 0 ? this.#batch : [0, 0, 0, 0];
+    const packed = zlibSync(joinBytes([...this.#packed.map((batch) => inflateSync(batch)), last]));
     const snapshot = header(SNAPSHOT, this.szx.length);
     snapshot.set(ascii("SZX"), SNAPSHOT.extension);
     viewOf(snapshot).setUint32(SNAPSHOT.length, this.szx.length, true);
     const input = header(INPUT, packed.length);
-    viewOf(input).setUint32(INPUT.frames, this.frames, true);
+    viewOf(input).setUint32(INPUT.frames, Math.max(1, this.frames), true);
     viewOf(input).setUint32(INPUT.tstate, this.tstate, true);
     viewOf(input).setUint32(INPUT.flags, FLAG.compressed, true);
     return joinBytes([snapshot, this.szx, input, packed]);
   }
 
-  #pack(isLast: boolean): void {
-    this.#packer.push(Uint8Array.from(this.#batch), isLast);
+  #pack(): void {
+    this.#packed.push(deflateSync(Uint8Array.from(this.#batch)));
     this.#batch = [];
   }
 }
@@ -80,7 +81,7 @@ export class RzxWriter {
 
   /** A snapshot that no frame has followed is replaced. */
   addSnapshot(szx: Uint8Array, tstate: number): void {
-    if (this.#take.frames > 0) this.#finished.push(this.#take.finish());
+    if (this.#take.frames > 0) this.#finished.push(this.#take.blocks());
     this.#take = new Take(szx, tstate);
   }
 
@@ -89,15 +90,14 @@ export class RzxWriter {
     this.frames++;
   }
 
-  finish(): Uint8Array {
-    // Other emulators cannot take an input block with no frames.
-    if (this.#take.frames === 0) this.addFrame(0, []);
+  /** The file so far. More may be added afterwards. */
+  file(): Uint8Array {
     const start = new Uint8Array(FILE_HEADER.size);
     start.set(SIGNATURE);
     start[FILE_HEADER.minor] = MINOR_VERSION;
     const creator = header(CREATOR, 0);
     creator.set(ascii(OUR_NAME), CREATOR.name);
     creator[CREATOR.major] = 1;
-    return joinBytes([start, creator, ...this.#finished, this.#take.finish()]);
+    return joinBytes([start, creator, ...this.#finished, this.#take.blocks()]);
   }
 }
