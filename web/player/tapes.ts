@@ -1,5 +1,5 @@
-import { isReconstruction } from "../../src/internal.ts";
 import { type Deck, JszxError, type ModelChoice, type Tape, type TapeFile } from "../../src/index.ts";
+import { isReconstruction } from "../../src/internal.ts";
 import type { ReadRequest } from "../files/jobs.ts";
 import { newId } from "../ui/id.ts";
 
