@@ -58,7 +58,8 @@ export function stored(page: Page, store: string) {
         const opening = indexedDB.open("jszx");
         opening.onsuccess = () => {
           const request = opening.result.transaction(store).objectStore(store).getAll();
-          request.onsuccess = () => resolve(request.result.map(({ id, time, title }) => ({ id, time, title })));
+          request.onsuccess = () =>
+            resolve(request.result.map(({ id, time, title, text }) => ({ id, time, title, text })));
         };
       }),
     store,

@@ -92,6 +92,7 @@ export function mountSavesPanel(container: HTMLElement, page: Page): void {
   };
   database.on("saves", listSaves);
   database.on("desks", listSessions);
+  session.on("workspace", listSessions);
   new MutationObserver(listSessions).observe(container, { attributeFilter: ["hidden"] });
   listSaves();
   listSessions();
@@ -140,12 +141,17 @@ function saveRow(page: Page, save: NamedSave): HTMLElement {
   );
 }
 
+const HOLDINGS = { work: "your own work", progress: "in progress" } as const;
+
 function sessionRow(page: Page, record: SessionRecord): HTMLElement {
-  const detail = `${moment(record.time)}${record.link ? " · from a link" : ""}`;
-  return item(
-    { picture: thumbnail(record.thumbnail), name: record.title, detail, open: () => returnTo(page, record) },
-    itemTool(`Delete ${record.title}`, "trash", () => deleteWithUndo(page, { store: "desks", record }, record.title)),
+  const { id, time, title, holds, link } = record;
+  const detail = [moment(time), holds && HOLDINGS[holds], link && "from a link"].filter(Boolean).join(" · ");
+  const row = item(
+    { picture: thumbnail(record.thumbnail), name: title, detail, open: () => returnTo(page, record) },
+    itemTool(`Delete ${title}`, "trash", () => deleteWithUndo(page, { store: "desks", record }, title)),
   );
+  row.dataset.session = id;
+  return row;
 }
 
 async function deleteWithUndo({ database, player }: Page, write: Write, name: string): Promise<void> {
