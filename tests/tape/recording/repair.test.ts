@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { readTape } from "../../../src/tape/index.ts";
+import { openTape, readTape } from "../../../src/tape/index.ts";
 import { file, saved } from "../make.ts";
 import {
   blockPulses,
@@ -65,6 +65,23 @@ describe("a dropout", () => {
     const { samples, at } = record([blockPulses(HEADER), blockPulses(DATA)]);
     silence(samples, at(1, 1900), 0.08);
     expect(readTape(wav([samples]))).toMatchObject({ blocks: [{ data: HEADER }, { data: DATA }], findings: [] });
+  });
+
+  test("that is silent is not listened to again, but one that hides the signal in one channel is", async () => {
+    const bytesRead = async (recording) => {
+      let total = 0;
+      const read = (offset, length) => {
+        total += length;
+        return recording.subarray(offset, offset + length);
+      };
+      return [(await openTape({ size: recording.length, read })).files[0].health, Math.floor(total / recording.length)];
+    };
+    expect(await bytesRead(recording)).toEqual(["damaged", 1]);
+    const { samples, at } = record([blockPulses(HEADER), blockPulses(DATA)]);
+    const cancelling = samples.map((sample, i) =>
+      Math.abs(i / RATE - at(1, pulseOfBit(900))) < 0.03 ? -sample : sample,
+    );
+    expect((await bytesRead(wav([samples, cancelling])))[0]).toBe("good");
   });
 
   test("that only weakens the signal costs nothing", () => {

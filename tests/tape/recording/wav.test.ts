@@ -16,7 +16,6 @@ import {
   ROM,
   randomBytes,
   record,
-  silence,
   wav,
   withHiss,
 } from "./cassette.ts";
@@ -177,7 +176,8 @@ describe("a WAV is refused, with the reason,", () => {
 
 describe("long work", () => {
   const damaged = samples.slice();
-  silence(damaged, at(1, pulseOfBit(100)), 0.02);
+  // Loud noise, unlike silence, is listened to again in every way.
+  damaged.set(withHiss(new Float32Array(900), 1), Math.round(at(1, pulseOfBit(100)) * 44_100));
   const recording = wav([damaged, damaged], { bits: 32 });
   const source = (reads) => ({
     size: recording.length,

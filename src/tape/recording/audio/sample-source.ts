@@ -70,3 +70,15 @@ export function mixOf(samples: readonly Float32Array[], channel: RecordingChanne
   for (let i = 0; i < left.length; i++) room[i] = 0.5 * left[i]! + gain * right[i]!;
   return room.subarray(0, left.length);
 }
+
+/** The average of every so many samples, which is made in `room`. They may be there already. */
+export function averaged(samples: Float32Array, factor: number, room: Float32Array): Float32Array {
+  if (factor === 1) return samples;
+  const count: number = Math.floor(samples.length / factor);
+  for (let i = 0, at = 0; i < count; i++) {
+    let sum: number = 0;
+    for (const end = at + factor; at < end; at++) sum += samples[at]!;
+    room[i] = sum / factor;
+  }
+  return room.subarray(0, count);
+}

@@ -1,7 +1,4 @@
-import type { Level } from "../../blocks.ts";
-import { signalBursts } from "./bursts.ts";
-import { EdgeReader } from "./edge-reader.ts";
-import { type Passage, SECOND } from "./passage.ts";
+import { SECOND } from "./passage.ts";
 import type { Listener, SampleWindow } from "./sample-window.ts";
 
 /** One way to turn samples into edges. The filter is one average less another; their extents are in T-states. */
@@ -55,9 +52,14 @@ const SQUELCH_MEMORY = 1.5 * SECOND;
 /** The peaks are let down this often. Doing it at every sample would make each wait for the one before. */
 const BATCH = 16;
 
-/** Finds the edges in a window's samples with a Schmitt trigger, and has them read as pulses. */
+/** Takes the times of edges, the first of which rises. */
+export interface EdgeSink {
+  push(time: number): void;
+  finish(): void;
+}
+
+/** Finds the edges in a window's samples with a Schmitt trigger. */
 export class Slicer implements Listener {
-  private readonly reader: EdgeReader;
   private readonly extents: readonly [number, number, number, number];
   /** 1 while the signal is high, and -1 while it is low. */
   private sign: number = -1;
@@ -65,15 +67,13 @@ export class Slicer implements Listener {
   private peak: number = 0;
   private loudest: number = 0;
 
-  /** `resolution` is the step between one value of a sample and the next. */
+  /** `bits` is the size of the recording's samples. */
   constructor(
     private readonly window: SampleWindow,
     private readonly slicing: Slicing,
-    private readonly resolution: number,
-    firstLevel: Level,
-    emit: (passage: Passage) => void,
+    private readonly bits: number,
+    private readonly reader: EdgeSink,
   ) {
-    this.reader = new EdgeReader({ level: firstLevel, worn: true, bursts: signalBursts, emit });
     const inSamples = ([from, to]: readonly [number, number]): [number, number] => {
       const width = Math.max(1, Math.round((to - from) / window.tstatesPerSample));
       const first = Math.round((from / (to - from)) * width);
@@ -84,7 +84,7 @@ export class Slicer implements Listener {
 
   listen(): void {
     const { window, reader } = this;
-    const floor = this.slicing.floor * this.resolution;
+    const floor = this.slicing.floor * 2 ** (1 - Math.min(24, this.bits));
     const { sums, to } = window;
     const { hysteresis, squelch } = this.slicing;
     const [plusFrom, plusTo, minusFrom, minusTo] = this.extents;
