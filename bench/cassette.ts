@@ -10,6 +10,7 @@ import { appendFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileS
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createTape, fileBlocks, readTape, TapeError, writeTape } from "../src/tape/index.ts";
+import { seeded } from "./cassette-side.ts";
 import { FAULTS, Studio } from "./cassette-studio.ts";
 
 const CLI = resolve(import.meta.dirname, "../dist/cli.js");
@@ -47,15 +48,11 @@ function studioFor(tape: string): Studio {
 
 /** Four files of seeded random bytes, which play for ten minutes. */
 function tenMinuteTape(): string {
-  let seed = 1;
-  const randomByte = (): number => {
-    seed = (Math.imul(seed, 1_103_515_245) + 12_345) >>> 0;
-    return seed >>> 24;
-  };
+  const next = seeded(1);
   const blocks = ["one", "two", "three", "four"].flatMap((name) =>
     fileBlocks(
       { type: "code", name, parameter1: 32_768, parameter2: 0 },
-      Uint8Array.from({ length: 23_500 }, randomByte),
+      Uint8Array.from({ length: 23_500 }, () => 256 * next()),
     ),
   );
   const path = join(folder, "ten.tap");
