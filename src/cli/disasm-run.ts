@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { JszxError, listCode, type Machine, Names, Spectrum, type Tape, type TapeFile } from "../index.ts";
-import { identifyFile, readAnyFile } from "../internal.ts";
+import { JszxError, listCode, type ModelId, Names, Spectrum, type Tape, type TapeFile } from "../index.ts";
+import { identifyFile, isIntelHex, readAnyFile, readCode, readSymbols } from "../internal.ts";
 import { readInput } from "./files.ts";
 import { FELL_SHORT, note, print, raiseStatus } from "./terminal.ts";
 
@@ -8,6 +8,7 @@ export interface DisasmOptions {
   name?: string;
   file?: number;
   org?: string;
+  symbols?: string[];
   from?: string;
   length?: number;
 }
@@ -16,8 +17,14 @@ const ADDRESS_SPACE = 0x10000;
 const SNAPSHOT_LENGTH = 256;
 const SCREEN = { address: 16_384, length: 6912 } as const;
 
-const addressOf = (text: string | undefined, machine?: Machine): number | undefined =>
-  text === undefined ? undefined : new Names(machine?.model.id).parse(text).address;
+const addressOf = (text: string | undefined, names: Names): number | undefined =>
+  text === undefined ? undefined : names.parse(text).address;
+
+async function namesFor(model: ModelId, paths: readonly string[] = []): Promise<Names> {
+  const names = new Names(model);
+  for (const path of paths) names.add(await readSymbols(readInput(path)));
+  return names;
+}
 
 function blockNumbered(files: readonly TapeFile[], number: number, org: string | undefined): TapeFile {
   const file = files[number - 1];
@@ -45,23 +52,34 @@ function chooseBlock({ files }: Tape, { name, file: number, org }: DisasmOptions
   throw new JszxError(`The tape has no CODE block. ${advice}`);
 }
 
-function listBlock(bytes: Uint8Array, origin: number, { from, length }: DisasmOptions): string {
+function listBlock(bytes: Uint8Array, origin: number, { from, length }: DisasmOptions, names: Names): string {
   if (bytes.length > ADDRESS_SPACE) throw new JszxError("That is more than the 65,536 bytes that a Z80 can address.");
-  const start = addressOf(from) ?? origin;
+  const start = addressOf(from, names) ?? origin;
   const offset = (start - origin + ADDRESS_SPACE) % ADDRESS_SPACE;
   if (from !== undefined && offset >= bytes.length) {
     throw new JszxError(`Address ${start} is outside the code, which is ${bytes.length} bytes from ${origin}.`);
   }
-  return listCode(bytes.subarray(offset, length && offset + length), start);
+  return listCode(bytes.subarray(offset, length && offset + length), start, names);
 }
 
 async function listing(file: string, options: DisasmOptions): Promise<string> {
   const bytes = readInput(file);
   const fileName = basename(file);
-  const origin = addressOf(options.org);
+  const names = await namesFor("48", options.symbols);
+  const origin = addressOf(options.org, names);
+  if (isIntelHex(bytes)) {
+    const from = addressOf(options.from, names);
+    const all = await readCode(bytes, origin);
+    const chosen = all.filter(
+      ({ address, bytes }) => from === undefined || (from >= address && from < address + bytes.length),
+    );
+    return (chosen.length > 0 ? chosen : all)
+      .map((part) => listBlock(part.bytes, part.address, options, names))
+      .join("");
+  }
   const holds = /\.bin$/i.test(file) && origin !== undefined ? undefined : (await identifyFile(bytes, fileName))?.holds;
-  if (holds === "rom") return listBlock(bytes, origin ?? 0, options);
-  if (holds !== "tape" && holds !== "files" && origin !== undefined) return listBlock(bytes, origin, options);
+  if (holds === "rom") return listBlock(bytes, origin ?? 0, options, names);
+  if (holds !== "tape" && holds !== "files" && origin !== undefined) return listBlock(bytes, origin, options, names);
   const contents = await readAnyFile(bytes, { fileName }).catch((error) => {
     if (holds === undefined) error.message += " For a file of bare machine code, give --org.";
     throw error;
@@ -72,11 +90,12 @@ async function listing(file: string, options: DisasmOptions): Promise<string> {
       note(`"${block.name}" is damaged, so some of this may be wrong or missing.`);
       raiseStatus(FELL_SHORT);
     }
-    return listBlock(block.data, origin ?? block.address!, options);
+    return listBlock(block.data, origin ?? block.address!, options, names);
   }
   const { machine } = await Spectrum.open(contents, { wait: false });
-  const start = addressOf(options.from, machine) ?? machine.board.cpu.pc;
-  return listCode(machine.board.read(start, options.length ?? SNAPSHOT_LENGTH), start, machine.model.id);
+  const ownNames = await namesFor(machine.model.id, options.symbols);
+  const start = addressOf(options.from, ownNames) ?? machine.board.cpu.pc;
+  return listCode(machine.board.read(start, options.length ?? SNAPSHOT_LENGTH), start, ownNames);
 }
 
 export async function disasm(file: string, options: DisasmOptions): Promise<void> {

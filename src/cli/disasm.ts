@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { DisasmOptions } from "./disasm-run.ts";
-import { fileOption, wholeNumber } from "./options.ts";
+import { fileOption, repeated, wholeNumber } from "./options.ts";
 import { examples } from "./terminal.ts";
 
 export function register(program: Command): void {
@@ -9,12 +9,13 @@ export function register(program: Command): void {
     .summary("list a CODE block as assembly language")
     .description(
       "Lists machine code as assembly language that pasmo turns back into the same bytes. The file is a tape with " +
-        "a CODE block, a snapshot, or with --org a file of bare bytes.",
+        "a CODE block, a snapshot, Intel HEX, or with --org a file of bare bytes.",
     )
     .argument("<file>", 'the file to read, or "-" for standard input')
     .option("--name <name>", "the CODE block to list; default: the first that is not a screen")
     .addOption(fileOption("the block to list").conflicts("name"))
     .option("--org <address>", "where the bytes belong; default: where the block's header says")
+    .option("--symbols <file>", "names from pasmo, sjasmplus or z88dk, to list as labels", repeated)
     .option("--from <address>", "where to begin; default: the start of the block, or a snapshot's PC")
     .option("--length <bytes>", "how much to list; default: to the end, or 256 of a snapshot", wholeNumber(1, 0x10000))
     .addHelpText(

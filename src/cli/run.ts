@@ -34,6 +34,7 @@ export function register(program: Command): void {
       examples(
         "jszx run list-3.5.tap --load HANGMAN --wait=----- --type aple --png won.png",
         "jszx run --type 'for i=1 to 3: print i*i: next i\\n' --vars",
+        "jszx run --bin mul.bin@32768 --symbols mul.sym --set h=13,e=11 --call multiply --expect hl=143",
         "jszx run game.bas --frames 500 --json",
       ),
     )

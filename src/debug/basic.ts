@@ -11,6 +11,7 @@ import {
 } from "../basic-rom/index.ts";
 import type { Machine } from "../machine/index.ts";
 import type { Board } from "../ula/index.ts";
+import { checkMachine } from "./time.ts";
 
 /** A statement of a BASIC program, counted from 1 within its line. Line 0 is a direct command. */
 export interface BasicPlace {
@@ -104,7 +105,7 @@ function listed({ number, body }: ProgramLine, dialect: Dialect): BasicView["lin
 
 /** Looks into BASIC without disturbing it. Undefined if machine code has taken over its memory. */
 export function inspectBasic(machine: Machine): BasicView | undefined {
-  const { board } = machine;
+  const { board } = checkMachine("inspectBasic", machine);
   const memory = machine.program();
   if (!memory) return undefined;
   const lines = readLines(memory.program).lines.map((line) => listed(line, machine.rom.dialect));

@@ -1,7 +1,9 @@
 // @ts-expect-error It has no types.
 import * as gifenc from "gifenc";
+import { checkType } from "../arguments.ts";
 import type { Machine } from "../machine/index.ts";
 import { frameTStates } from "../ula/index.ts";
+import { checkMachine } from "./time.ts";
 
 interface Encoder {
   readonly stream: { bytes(): Uint8Array; reset(): void };
@@ -65,8 +67,8 @@ export class GifRecorder {
   #writtenMs: number = 0;
 
   constructor(machine: Machine, write: (bytes: Uint8Array) => void) {
-    this.#machine = machine;
-    this.#write = write;
+    this.#machine = checkMachine("GifRecorder", machine);
+    this.#write = checkType("The second argument of GifRecorder", write, "function");
     this.#scale = machine.model.paging === "timex" ? 2 : 1;
     this.#detach = machine.on("frame", () => {
       if (this.#frames % FRAMES_PER_PICTURE === 0) this.#look();

@@ -1,6 +1,6 @@
 import type { Machine } from "../machine/index.ts";
 import { onStatement } from "./stops/locations.ts";
-import { isRerunning, timeOf, together } from "./time.ts";
+import { checkMachine, isRerunning, timeOf, together } from "./time.ts";
 
 /** Adds up the time that each line of a BASIC program takes, from the start of each statement to that of the next. */
 export class HeatMap {
@@ -11,7 +11,7 @@ export class HeatMap {
   #since: number = 0;
 
   constructor(machine: Machine) {
-    this.#machine = machine;
+    this.#machine = checkMachine("HeatMap", machine);
     this.#detach = together([
       onStatement(machine, (line) => isRerunning(machine) || this.#turnTo(line < 0 ? undefined : line)),
       machine.on("report", () => this.#turnTo(undefined)),

@@ -1,5 +1,12 @@
-import type { Input, Machine } from "../machine/index.ts";
+import { badArgument } from "../arguments.ts";
+import { type Input, Machine } from "../machine/index.ts";
 import { frameTStates } from "../ula/index.ts";
+
+/** `user` is the function or class that was given it. A Spectrum is the likeliest mistake. */
+export function checkMachine(user: string, machine: Machine): Machine {
+  if (machine instanceof Machine) return machine;
+  throw badArgument(`The machine of ${user}`, "a Machine, such as spectrum.machine", machine);
+}
 
 /** The machine's clock as one number: T-states since power-on. Each boundary between instructions has its own. */
 export function timeOf({ board }: Machine): number {

@@ -1,9 +1,12 @@
+import { checkType } from "../arguments.ts";
 import { readLines, SYSVAR, statementTexts } from "../basic-rom/index.ts";
+import type { Names } from "../code/index.ts";
 import type { Machine } from "../machine/index.ts";
-import { type Board, frameTStates } from "../ula/index.ts";
+import type { Board } from "../ula/index.ts";
 import { disassemble, hex } from "../z80/index.ts";
+import { eachInstruction } from "./each-instruction.ts";
 import { onStatement } from "./stops/locations.ts";
-import { isInInterruptWindow, isRerunning, timeOf } from "./time.ts";
+import { checkMachine, isRerunning } from "./time.ts";
 
 const TEXT_WIDTH = 20;
 
@@ -21,27 +24,26 @@ function registers({ cpu }: Board): string {
 
 /**
  * Gives `write` a line for each instruction and each interrupt: frame, T-state, address, disassembly, and the
- * registers before it. The wait after a HALT has no lines. Gives the function that ends the trace.
+ * registers before it. The wait after a HALT has no lines. With `names`, its symbols stand for the addresses in
+ * instructions, and each line of their code ends with its place. Gives the function that ends the trace.
  */
-export function traceInstructions(machine: Machine, write: (line: string) => void): () => void {
-  const { board } = machine;
+export function traceInstructions(machine: Machine, write: (line: string) => void, names?: Names): () => void {
+  const { board } = checkMachine("traceInstructions", machine);
+  checkType("The second argument of traceInstructions", write, "function");
   const peek = (address: number): number => board.peek(address);
-  return machine.intercept((run, until = frameTStates(board.model)) => {
-    if (isRerunning(machine)) return run(until);
-    for (;;) {
-      const { pc, halted } = board.cpu;
-      if (halted && !isInInterruptWindow(machine)) return run(until);
-      const [time, fetches] = [timeOf(machine), board.fetches];
-      const [when, text, before] = [moment(board), disassemble(peek, pc).text, registers(board)];
-      const end = run(Math.min(until, board.tstate + 1));
-      const hasFetched = board.fetches !== fetches;
-      // Time passes without a fetch only while an interrupt is acknowledged, or a replay ends a frame early.
-      const isInterrupt = !hasFetched && timeOf(machine) > time && end !== "frame";
-      if (isInterrupt || (hasFetched && !halted)) {
-        write(`${when} ${hex(pc)}  ${(isInterrupt ? "interrupt" : text).padEnd(TEXT_WIDTH)} ${before}\n`);
-      }
-      if (end !== "limit" || board.tstate >= until || timeOf(machine) === time) return end;
-    }
+  let [start, text, rest] = ["", "", ""];
+  return eachInstruction(machine, {
+    before(): void {
+      const { pc } = board.cpu;
+      const instruction = disassemble(peek, pc);
+      const place = board.pagedRom(pc) === undefined ? names?.near(pc) : undefined;
+      start = `${moment(board)} ${hex(pc)}`;
+      text = names?.inText(instruction) ?? instruction.text;
+      rest = `${registers(board)}${place ? `  ${place}` : ""}`;
+    },
+    after(what): void {
+      if (what !== "wait") write(`${start}  ${(what === "interrupt" ? what : text).padEnd(TEXT_WIDTH)} ${rest}\n`);
+    },
   });
 }
 
@@ -62,7 +64,8 @@ function statementText(machine: Machine, line: number, statement: number): strin
 
 /** Gives `write` a line as each BASIC statement begins: frame, T-state, `line:statement` and its text. */
 export function traceBasic(machine: Machine, write: (line: string) => void): () => void {
-  return onStatement(machine, (line, statement) => {
+  checkType("The second argument of traceBasic", write, "function");
+  return onStatement(checkMachine("traceBasic", machine), (line, statement) => {
     if (isRerunning(machine)) return;
     const place = `${Math.max(line, 0)}:${statement}`;
     write(`${moment(machine.board)} ${place.padStart(7)}  ${statementText(machine, line, statement)}\n`);

@@ -1,2 +1,3 @@
 export type { FileKind, Openable, OpenOptions } from "./options.ts";
 export { Spectrum, TimeoutError } from "./spectrum.ts";
+export type { StepOptions } from "./step-loop.ts";

@@ -1,27 +1,42 @@
+import { checkBytes, checkCount, checkSeconds, checkText, checkType, checkWhole } from "../arguments.ts";
 import type { Report } from "../basic-rom/index.ts";
+import { type CallResult, type CodeFile, type Names, readCode, readSymbols, type Segment } from "../code/index.ts";
 import { JszxError } from "../errors.ts";
-import type { Deck, Machine, Screen } from "../machine/index.ts";
+import {
+  type Deck,
+  type Machine,
+  type Registers,
+  type RegisterValues,
+  readRegisters,
+  type Screen,
+} from "../machine/index.ts";
 import { frameRate } from "../ula/index.ts";
 import { buildMachine } from "./build.ts";
-import { type Contents, readContents } from "./contents.ts";
+import { checkOpenOptions, checkStepOptions } from "./check-options.ts";
+import { CodeRunner, type Place } from "./code-runner.ts";
+import { type Contents, isOptions, readContents } from "./contents.ts";
 import type { FileKind, Openable, OpenOptions } from "./options.ts";
+import { type Step, StepLoop, type StepOptions } from "./step-loop.ts";
 
-/** A step ran out of emulated time, or is waiting for an answer that nobody is there to give. */
+/**
+ * A step could not end: it ran out of emulated time, it needs an answer that nobody is there to give, or it called a
+ * routine that did not return as it should.
+ */
 export class TimeoutError extends JszxError {
   override readonly name: string = "TimeoutError";
   /** The machine as the step left it, which is the only way to reach it when `Spectrum.open` is what failed. */
   readonly spectrum: Spectrum | undefined;
 
-  constructor(message: string, spectrum?: Spectrum) {
-    super(message);
+  constructor(message: string, spectrum?: Spectrum, code: string = "timeout") {
+    super(message, { code });
     this.spectrum = spectrum;
   }
 }
 
+type KeyOptions = StepOptions & { settle?: boolean };
+
 const DEFAULT_TIMEOUT = 600;
 const STILL_SECONDS = 5;
-/** A long step lets its host's other work in after this many milliseconds. The clock has no effect on the machine. */
-const SLICE_MS = 25;
 
 function kindOf(contents: Contents): FileKind {
   if (contents.kind !== "snapshot") return contents.kind;
@@ -36,18 +51,23 @@ export class Spectrum {
   readonly screen: Screen;
   readonly deck: Deck;
   readonly kind: FileKind;
-  /** Emulated seconds that one step may take. */
-  timeout: number;
+  readonly #loop: StepLoop;
   readonly #notes: string[];
   readonly #playAs: string | undefined;
+  #timeout: number;
   #needsBoot: boolean = false;
+  /** It is a 128K that has booted to its menu, and nothing has been done to it. */
+  #isAtMenu: boolean = false;
+  #mayLeaveMenu: boolean = true;
+  #codeRunner: CodeRunner | undefined;
 
   private constructor(machine: Machine, contents: Contents, options: OpenOptions) {
     this.machine = machine;
     this.screen = machine.screen;
     this.deck = machine.deck;
     this.kind = kindOf(contents);
-    this.timeout = options.timeout ?? DEFAULT_TIMEOUT;
+    this.#loop = new StepLoop(machine, (isTimed) => this.#answerDeck(isTimed));
+    this.#timeout = options.timeout ?? DEFAULT_TIMEOUT;
     this.#notes = contents.notes;
     this.#playAs = options.playAs;
     machine.on("note", (text) => this.#note(text));
@@ -57,8 +77,12 @@ export class Spectrum {
    * Opens any file, by its contents, on a new machine. With a tape it resolves at the moment that the chosen
    * program's own block has loaded; with no file, when BASIC is ready.
    */
-  static async open(file?: Openable, options: OpenOptions = {}): Promise<Spectrum> {
-    const contents = await readContents(file, options);
+  static open(file?: Openable, options?: OpenOptions): Promise<Spectrum>;
+  static open(options: OpenOptions): Promise<Spectrum>;
+  static async open(file?: Openable | OpenOptions, given?: OpenOptions): Promise<Spectrum> {
+    if (isOptions(file) && given === undefined) return Spectrum.open(undefined, file);
+    const options = checkOpenOptions(given ?? {});
+    const contents = await readContents(file as Openable, options);
     const [machine, usr0] = await buildMachine(contents, options);
     const spectrum = new Spectrum(machine, contents, options);
     const { deck } = machine;
@@ -70,16 +94,10 @@ export class Spectrum {
     const starts = options.load !== undefined ? options.load !== false : "tape" in contents;
     if (starts) machine.load(options.load === false ? undefined : options.load, { usr0 });
     spectrum.#needsBoot = !starts && !isResumed;
+    spectrum.#mayLeaveMenu = options.usr0 !== false;
     options.prepare?.(machine);
-    if (options.wait !== false) await spectrum.ready();
+    if (options.wait !== false) await spectrum.ready({ signal: options.signal });
     return spectrum;
-  }
-
-  /** After `open` with `wait: false`: runs until the program has loaded, or BASIC is ready. */
-  async ready(): Promise<void> {
-    if (this.machine.starting) await this.#start();
-    else if (this.#needsBoot) this.machine.boot();
-    this.#needsBoot = false;
   }
 
   /** What was done for the user, or found wrong with the file: each once, in order. */
@@ -87,46 +105,74 @@ export class Spectrum {
     return this.#notes;
   }
 
+  /** Emulated seconds that one step may take. */
+  get timeout(): number {
+    return this.#timeout;
+  }
+
+  set timeout(seconds: number) {
+    this.#timeout = checkSeconds("The timeout", seconds);
+  }
+
+  /** After `open` with `wait: false`: runs until the program has loaded, or BASIC is ready. */
+  async ready(options?: StepOptions): Promise<void> {
+    const { machine } = this;
+    if (this.#needsBoot && !machine.starting) this.#boot();
+    this.#needsBoot = false;
+    if (!machine.starting) return;
+    // Loading is no step of the user's, and a long block takes minutes, so a short time-out does not cut it off.
+    const { timeout = Math.max(this.timeout, DEFAULT_TIMEOUT), signal } = checkStepOptions(options);
+    const end = machine.on("loaded", () => machine.pause());
+    await this.#wait("the program to load", { timeout, signal }, { isDone: () => !machine.starting, end });
+  }
+
   /**
    * Types text, with keywords spelt out and "\n" for ENTER, then waits for the program to want another key.
    * With `settle: false` it ends as soon as the last key has been let go.
    */
-  async type(text: string, options?: { settle?: boolean }): Promise<void> {
-    this.machine.type(text);
-    await this.#finishTyping(options?.settle);
+  type(text: string, options?: KeyOptions): Promise<void> {
+    return this.#typeKeys(() => this.machine.type(text), options);
   }
 
   /** Presses one key or chord by its Spectrum name, such as "ENTER" or "CAPS+SPACE". */
-  async press(chord: string, options?: { settle?: boolean }): Promise<void> {
-    this.machine.press(chord);
-    await this.#finishTyping(options?.settle);
+  press(chord: string, options?: KeyOptions): Promise<void> {
+    return this.#typeKeys(() => this.machine.press(chord), options);
   }
 
-  waitForText(text: string | RegExp): Promise<void> {
-    return this.waitFor(() => this.screen.shows(text), typeof text === "string" ? JSON.stringify(text) : String(text));
+  async waitForText(text: string | RegExp, options?: StepOptions): Promise<void> {
+    const wanted = text instanceof RegExp ? text : checkText("The text of waitForText, if not a RegExp,", text);
+    const what = typeof wanted === "string" ? JSON.stringify(wanted) : String(wanted);
+    await this.#wait(what, checkStepOptions(options), { isDone: () => this.screen.shows(wanted) });
   }
 
   /** Runs until BASIC has a report on the screen. */
-  async waitForReport(): Promise<Report> {
-    await this.waitFor(() => this.machine.report !== undefined, "a report");
+  async waitForReport(options?: StepOptions): Promise<Report> {
+    await this.#wait("a report", checkStepOptions(options), { isDone: () => this.machine.report });
     return this.machine.report!;
   }
 
   /** Runs until `test` is true. It is tried first, then after each frame and each `machine.pause()`. */
-  waitFor(test: () => boolean, what: string = "a condition"): Promise<void> {
-    return this.#run(test, what, this.timeout);
+  waitFor(test: () => boolean, options?: StepOptions): Promise<void>;
+  /** `what` is for the message of a time-out. */
+  waitFor(test: () => boolean, what?: string, options?: StepOptions): Promise<void>;
+  async waitFor(test: () => boolean, what?: string | StepOptions, options?: StepOptions): Promise<void> {
+    const isDone = checkType("The test of waitFor", test, "function");
+    const checked = checkStepOptions(typeof what === "string" ? options : (what ?? options));
+    await this.#wait(typeof what === "string" ? what : "a condition", checked, { isDone: () => isDone() });
   }
 
   /** Runs until so many frames have ended. The time-out does not apply. */
-  async runFrames(count: number): Promise<void> {
-    let left = count;
+  async runFrames(count: number, options?: Pick<StepOptions, "signal">): Promise<void> {
+    let left = checkCount("The count of runFrames", count);
+    const { signal } = checkStepOptions(options);
+    if (!signal) checkWhole("The count of runFrames, with no signal to end it,", Math.ceil(count), 0);
     this.machine.board.expectFrames(count);
-    const stop = this.machine.on("frame", () => left--);
-    await this.#run(() => left <= 0, "", Number.POSITIVE_INFINITY).finally(stop);
+    const end = this.machine.on("frame", () => left--);
+    await this.#wait("", { timeout: Infinity, signal }, { isDone: () => left <= 0, end });
   }
 
   /** Runs until BASIC gives a report, or the screen has been still for five seconds with no tape or printer going. */
-  settle(): Promise<void> {
+  settle(options?: StepOptions): Promise<void> {
     const { machine } = this;
     const { board } = machine;
     const frames = STILL_SECONDS * frameRate(this.machine.model);
@@ -135,85 +181,154 @@ export class Spectrum {
     const stop = machine.on("device", () => {
       since = board.frame;
     });
-    return this.waitFor(() => {
+    const isStill = (): boolean => {
       const now = board.displayFile();
       let at = 0;
       while (at < now.length && now[at] === shown[at]) at++;
       if (at < now.length) shown = now.slice();
       if (at < now.length || machine.deck.playing || !machine.typist.idle) since = board.frame;
       return machine.report !== undefined || board.frame - since >= frames;
-    }, "a report or a still screen").finally(stop);
+    };
+    return this.waitFor(isStill, "a report or a still screen", options).finally(stop);
+  }
+
+  /** The ROM's names and the loaded symbols. Any of them can be given in place of an address. */
+  get names(): Names {
+    return this.#code.names;
+  }
+
+  /** The code that `loadCode` has loaded. */
+  get code(): readonly Segment[] {
+    return this.#code.segments;
+  }
+
+  get registers(): Registers {
+    return readRegisters(this.machine.board.cpu);
+  }
+
+  /** Reads the symbol file of pasmo or sjasmplus, or the map file of z88dk. */
+  async loadSymbols(file: CodeFile): Promise<void> {
+    this.names.add(await readSymbols(file));
+  }
+
+  /** Puts a binary in memory at an address, or Intel HEX where it says. */
+  async loadCode(file: CodeFile, address?: Place): Promise<void> {
+    const segments = await readCode(file, address === undefined ? undefined : this.addressOf(address));
+    await this.ready();
+    this.#code.load(segments);
+  }
+
+  addressOf(place: Place): number {
+    return this.#code.addressOf(place);
+  }
+
+  peek(place: Place): number {
+    return this.machine.board.peek(this.addressOf(place));
+  }
+
+  /** Two bytes, low first. */
+  peekWord(place: Place): number {
+    return this.machine.board.peekWord(this.addressOf(place));
+  }
+
+  read(place: Place, length: number): Uint8Array {
+    return this.machine.board.read(this.addressOf(place), checkWhole("The length of read", length, 0, 0x10000));
+  }
+
+  /** Writes a byte, or several, to RAM. */
+  poke(place: Place, value: number | Uint8Array | readonly number[]): void {
+    const bytes = checkBytes("What is poked", typeof value === "number" ? [value] : value);
+    this.#code.write("What is poked", [{ address: this.addressOf(place), bytes }]);
+  }
+
+  /** Sets registers for the next call, or for the program if it is run on. */
+  setRegisters(values: RegisterValues): void {
+    this.#code.setRegisters(values);
+  }
+
+  /**
+   * Calls a routine with interrupts off, and runs until it returns. Calls that overlap are made one after another.
+   * The registers stay as the routine left them until another kind of step runs the interrupted program again.
+   */
+  call(routine: Place, registers: RegisterValues = {}, options?: StepOptions): Promise<CallResult> {
+    return this.#code.call(routine, registers, options);
+  }
+
+  get #code(): CodeRunner {
+    this.#codeRunner ??= new CodeRunner({
+      machine: this.machine,
+      loop: this.#loop,
+      timeout: () => this.#timeout,
+      ready: (options) => (this.#needsBoot || this.machine.starting ? this.ready(options) : undefined),
+      prepare: () => this.#leaveMenu(),
+      failure: (message, code) => new TimeoutError(message, this, code),
+    });
+    return this.#codeRunner;
+  }
+
+  /** A 128K's menu has the editor's ROM, bank and stack in place, which is no place to run a user's code. */
+  #leaveMenu(): void {
+    if (!this.#isAtMenu || !this.#mayLeaveMenu) return;
+    this.machine.reset({ usr0: true });
+    this.machine.boot();
+    this.#note("The machine was put in 48 BASIC with its paging open, as machine code expects.");
+  }
+
+  #boot(): void {
+    const { machine } = this;
+    machine.boot();
+    this.#isAtMenu = machine.board.pagedRom() !== machine.rom.basicRom && machine.typist.atEditor;
+    const stop = machine.on("input", () => {
+      this.#isAtMenu = false;
+      stop();
+    });
   }
 
   #note(text: string): void {
     if (!this.#notes.includes(text)) this.#notes.push(text);
   }
 
-  async #start(): Promise<void> {
+  async #typeKeys(queue: () => void, options: KeyOptions | undefined): Promise<void> {
     const { machine } = this;
-    const stop = machine.on("loaded", () => machine.pause());
-    // Loading is no step of the user's, and a long block takes minutes, so a short time-out does not cut it off.
-    const seconds = Math.max(this.timeout, DEFAULT_TIMEOUT);
-    await this.#run(() => !machine.starting, "the program to load", seconds).finally(stop);
+    const { typist } = machine;
+    const { settle = true, ...rest } = checkStepOptions(options);
+    if (rest.signal?.aborted) throw rest.signal.reason;
+    queue();
+    await this.#wait("the program to take the keys", rest, {
+      isDone: () => (settle ? typist.settled : typist.idle),
+      progress: () => typist.keysTaken,
+      end: (isDone) => isDone || machine.apply({ kind: "cancel-typing" }),
+    });
   }
 
-  async #finishTyping(settle: boolean = true): Promise<void> {
-    const { typist } = this.machine;
-    try {
-      await this.waitFor(() => (settle ? typist.settled : typist.idle), "the program to take the keys");
-    } catch (error) {
-      this.machine.apply({ kind: "cancel-typing" });
-      throw error;
-    }
-  }
-
-  async #run(test: () => boolean, what: string, seconds: number): Promise<void> {
-    const { machine } = this;
-    let framesLeft = Math.ceil(seconds * frameRate(this.machine.model));
-    let sliceEnd = Date.now() + SLICE_MS;
-    for (let turn = 1; !test(); turn++) {
-      if (framesLeft <= 0) {
-        const hint = this.deck.listening && this.deck.ended ? " A loader is waiting, and the tape has ended." : "";
-        throw new TimeoutError(`Timed out after ${seconds} emulated seconds, waiting for ${what}.${hint}`, this);
-      }
-      if (this.deck.question) this.#answer(seconds !== Number.POSITIVE_INFINITY);
-      if (machine.run() === "frame") framesLeft--;
-      if (turn % 32 === 0 && Date.now() >= sliceEnd) {
-        await breathe();
-        sliceEnd = Date.now() + SLICE_MS;
-      }
-    }
+  #wait(what: string, options: StepOptions, step: Pick<Step, "isDone" | "progress" | "end">): Promise<void> {
+    const { timeout: seconds = this.#timeout, signal } = options;
+    const timedOut = (): TimeoutError => {
+      const hint = this.deck.listening && this.deck.ended ? " A loader is waiting, and the tape has ended." : "";
+      return new TimeoutError(`Timed out after ${seconds} emulated seconds, waiting for ${what}.${hint}`, this);
+    };
+    return this.#loop.wait({ ...step, seconds, signal, timedOut });
   }
 
   /** Nobody can be asked in the middle of a step, so the deck gets `playAs`, or its own suggestion. */
-  #answer(mustAnswer: boolean): void {
-    const { kind, text, choices, suggested } = this.deck.question!;
+  #answerDeck(mustAnswer: boolean): TimeoutError | undefined {
+    if (!this.deck.question) return undefined;
+    const { kind, text, choices, suggested } = this.deck.question;
     const playAs = this.#playAs?.toLowerCase();
     const named = choices.findIndex((each) => each.toLowerCase() === playAs);
     const choice = named >= 0 ? named : playAs === undefined || kind === "select" ? suggested : undefined;
     if (choice !== undefined) {
       if (kind === "select") this.#note(`The tape offers ${quoted(choices)}; "${choices[choice]}" was taken.`);
       this.deck.answer(choice);
-      return;
+      return undefined;
     }
     const advice = `${text} Name one of ${quoted(choices)} with --play-as.`;
-    if (mustAnswer) throw new TimeoutError(advice, this);
+    if (mustAnswer) return new TimeoutError(advice, this, "unanswered");
     this.#note(advice);
+    return undefined;
   }
 }
 
 function quoted(names: readonly string[]): string {
   return names.map((name) => `"${name}"`).join(", ");
-}
-
-/** A turn of the event loop, without the delay that a timer has. */
-function breathe(): Promise<void> {
-  return new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = (): void => {
-      port1.close();
-      resolve();
-    };
-    port2.postMessage(undefined);
-  });
 }

@@ -3,8 +3,8 @@ import type { Output } from "../files.ts";
 import type { Run } from "../run/run.ts";
 
 /** Tracing is slow, so it ends as soon as nobody is reading. */
-function trace(start: typeof traceBasic, { machine }: Spectrum, output: Output): () => void {
-  const stop = start(machine, (line) => (output.isClosed ? stop() : output.write(line)));
+function trace(start: typeof traceInstructions, { machine, names }: Spectrum, output: Output): () => void {
+  const stop = start(machine, (line) => (output.isClosed ? stop() : output.write(line)), names);
   return stop;
 }
 

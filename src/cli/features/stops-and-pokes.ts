@@ -1,15 +1,15 @@
-import { applyPokes, Names, parsePokes, readPok, runUntil } from "../../index.ts";
+import { applyPokes, parsePokes, readPok, runUntil } from "../../index.ts";
 import { readInput } from "../files.ts";
 import type { Feature } from "../run/run.ts";
 
 export const steps: Feature["steps"] = {
   untilPc(text: string, spectrum) {
-    const place = new Names(spectrum.machine.model.id).parse(text);
+    const place = spectrum.names.parse(text);
     return () => runUntil(spectrum, { kind: "address", ...place });
   },
   untilLine: (line: number, spectrum) => () => runUntil(spectrum, { kind: "line", line }),
-  poke(text: string, { machine }) {
-    const pokes = parsePokes(text);
+  poke(text: string, { machine, names }) {
+    const pokes = parsePokes(text, names);
     return (): void => applyPokes(machine, pokes);
   },
   pok(path: string, { machine }, run) {

@@ -43,6 +43,7 @@ export function featureRows(): FeatureRow[] {
           MODEL_IDS,
         ),
         flag("machine", "--usr0", "a 128K in 48 BASIC, with paging left open; default: if a loader needs it"),
+        flag("machine", "--no-usr0", "keep a 128K in its own BASIC"),
         flag("machine", "--late-timing", "a warm ULA, whose picture is one T-state later"),
         flag("machine", "--no-translate", "run the interpreter alone"),
         flag("machine", "--timeout <seconds>", "emulated seconds that one step may take")
@@ -118,6 +119,27 @@ export function featureRows(): FeatureRow[] {
     {
       load: () => import("../features/sound.ts"),
       options: [flag("output", "--wav <file>", "the sound of the run")],
+    },
+    {
+      load: () => import("../features/machine-code.ts"),
+      options: [
+        flag("code", "--bin <file@address>", "load a binary before the steps; Intel HEX needs no address").argParser(
+          repeated,
+        ),
+        flag("code", "--symbols <file>", "names from pasmo, sjasmplus or z88dk, for use as addresses").argParser(
+          repeated,
+        ),
+        flag("step", "--set <name=value,...>", "set registers, or bytes of memory: hl=5,a=0x20"),
+        flag("step", "--call <address>", "call a routine with interrupts off, until it returns"),
+        flag("step", "--expect <name=value,...>", "check registers, or bytes of memory: hl=143,result=5"),
+      ],
+    },
+    {
+      load: () => import("../features/profile.ts"),
+      options: [
+        flag("output", "--profile <file>", "T-states, calls and contention by routine: a table, or .json"),
+        flag("output", "--coverage <file>", "how often each instruction of the code ran: a listing, or .json"),
+      ],
     },
     {
       load: () => import("../features/stops-and-pokes.ts"),

@@ -59,7 +59,8 @@ export async function perform(
     if (given.length === 0) await run.defaultStep(spectrum);
   } catch (error) {
     if (!(error instanceof TimeoutError)) throw error;
-    run.shortfalls.push(error.message);
+    // A failed call lists its last instructions on further lines.
+    run.shortfalls.push(...error.message.split("\n"));
   } finally {
     for (const text of spectrum.notes) note(text);
   }

@@ -32,7 +32,7 @@ export class Run {
   readonly atEnd: Hook[] = [];
   /** Lines to print after the screen, and fields to add to `--json`. They are read after `atEnd`. */
   readonly lines: string[] = [];
-  readonly json: Record<string, unknown> = {};
+  readonly json: { calls: { address: number; tstates: number }[]; [field: string]: unknown } = { calls: [] };
   /** For standard error and `--json`, after the machine's own. Any shortfall makes the exit status 1. */
   readonly notes: string[] = [];
   readonly shortfalls: string[] = [];

@@ -1,8 +1,8 @@
-import { JszxError } from "../../errors.ts";
+import { badArgument, checkWhole } from "../../arguments.ts";
 import type { Input, Machine } from "../../machine/index.ts";
 import { frameTStates, type Picture } from "../../ula/index.ts";
 import { type Breakpoint, watchFor } from "../stops/breakpoints.ts";
-import { changesState, rerun, resets, timeOf, together } from "../time.ts";
+import { changesState, checkMachine, rerun, resets, timeOf, together } from "../time.ts";
 import { type LoggedInput, Past, stateOf } from "./past.ts";
 import { HistoryReplayer } from "./replayer.ts";
 
@@ -39,7 +39,7 @@ export class History {
   #scratch: Machine | undefined;
 
   constructor(machine: Machine) {
-    this.#machine = machine;
+    this.#machine = checkMachine("History", machine);
     this.#frameLength = frameTStates(machine.model);
     this.#replayer = new HistoryReplayer(machine, this.#past);
     this.#begin();
@@ -84,7 +84,7 @@ export class History {
 
   /** Goes to the start of a frame, before any key that was pressed then; or as near to it as can be reached. */
   seek(frame: number): void {
-    if (Number.isNaN(frame)) throw new JszxError("Cannot rewind to that frame: it is not a number.");
+    if (typeof frame !== "number" || Number.isNaN(frame)) throw badArgument("The frame of seek", "a number", frame);
     const time = Math.floor(frame) * this.#frameLength;
     this.#travel((end) => {
       if (time >= end) this.#goTo(end);
@@ -98,6 +98,7 @@ export class History {
 
   /** Undoes so many calls of `Machine.step`. False if the past ran out first. */
   stepBack(count: number = 1): boolean {
+    checkWhole("The count of stepBack", count, 0);
     const now = timeOf(this.#machine);
     let times: number[] = [];
     this.#travel(() => {
@@ -145,7 +146,7 @@ export class History {
   stepForward(count: number = 1): void {
     const machine = this.#machine;
     const now = timeOf(machine);
-    let left = count;
+    let left = checkWhole("The count of stepForward", count, 0);
     this.#settle();
     if (now < this.#end) {
       this.#travel((end) => {

@@ -2,7 +2,7 @@ import { JszxError } from "../../errors.ts";
 import type { Machine } from "../../machine/index.ts";
 import { writeSnapshot } from "../../snapshot/index.ts";
 import { type BoardStop, frameTStates } from "../../ula/index.ts";
-import { changesState, isInInterruptWindow, isRerunning, timeOf, together } from "../time.ts";
+import { changesState, checkMachine, isInInterruptWindow, isRerunning, timeOf, together } from "../time.ts";
 import { RzxWriter } from "./write.ts";
 
 /**
@@ -21,7 +21,7 @@ export class RzxRecorder {
   #isRecording: boolean = false;
 
   constructor(machine: Machine) {
-    this.#machine = machine;
+    this.#machine = checkMachine("RzxRecorder", machine);
     this.#writer = new RzxWriter(this.#szx(), machine.board.tstate);
     this.#detach = this.#attach();
   }

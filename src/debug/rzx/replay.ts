@@ -1,3 +1,4 @@
+import { checkBytes } from "../../arguments.ts";
 import { JszxError } from "../../errors.ts";
 import type { Machine, MachineOptions } from "../../machine/index.ts";
 import { writeSnapshot } from "../../snapshot/index.ts";
@@ -22,7 +23,7 @@ export class Replay {
 
   /** Throws a JszxError if the file cannot be played. */
   constructor(file: Uint8Array) {
-    this.#rzx = readRzx(file);
+    this.#rzx = readRzx(checkBytes("The file of Replay", file));
     this.#length = this.#rzx.fetches.length;
   }
 

@@ -1,3 +1,4 @@
+import { badArgument } from "../../arguments.ts";
 import { JszxError } from "../../errors.ts";
 import type { Machine } from "../../machine/index.ts";
 import { hex } from "../../z80/index.ts";
@@ -20,7 +21,16 @@ export type Breakpoint =
 /** The editor stops at 9999, but a program may have been altered to go as far as this. */
 const LAST_LINE = 16_383;
 
+const KINDS: readonly Breakpoint["kind"][] = ["address", "write", "in", "out", "line", "statement"];
+
+function checkKind(breakpoint: Breakpoint): void {
+  if (!KINDS.includes(breakpoint?.kind)) {
+    throw badArgument("The kind of a breakpoint", `one of ${KINDS.join(", ")}`, breakpoint?.kind);
+  }
+}
+
 export function describeBreakpoint(breakpoint: Breakpoint): string {
+  checkKind(breakpoint);
   switch (breakpoint.kind) {
     case "address":
       return `address $${hex(breakpoint.address)}`;
@@ -39,7 +49,7 @@ export function describeBreakpoint(breakpoint: Breakpoint): string {
 
 function within(what: string, value: number, last: number): number {
   if (Number.isInteger(value) && value >= 0 && value <= last) return value;
-  throw new JszxError(`There is no ${what} ${value}: give a whole number from 0 to ${last}.`);
+  throw new JszxError(`There is no ${what} ${value}: give a whole number from 0 to ${last}.`, { code: "bad-argument" });
 }
 
 function watchAddress(machine: Machine, address: number, rom: number | undefined, hit: () => void): () => void {
@@ -86,6 +96,7 @@ function watchPort(machine: Machine, kind: "in" | "out", wanted: number, hit: ()
 
 /** Calls `hit` whenever the machine comes to a breakpoint, until the function that it gives is called. */
 export function watchFor(machine: Machine, breakpoint: Breakpoint, hit: () => void): () => void {
+  checkKind(breakpoint);
   switch (breakpoint.kind) {
     case "address":
       return watchAddress(machine, within("address", breakpoint.address, 0xffff), breakpoint.rom, hit);

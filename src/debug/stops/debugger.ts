@@ -1,5 +1,6 @@
+import { checkType } from "../../arguments.ts";
 import type { Machine } from "../../machine/index.ts";
-import { isRerunning, timeOf } from "../time.ts";
+import { checkMachine, isRerunning, timeOf } from "../time.ts";
 import { type Breakpoint, describeBreakpoint, watchFor } from "./breakpoints.ts";
 import { type StepKind, watchStep } from "./steps.ts";
 
@@ -16,8 +17,8 @@ export class Debugger {
 
   /** `onStop` is called from within the run that it ends. */
   constructor(machine: Machine, onStop: (cause: Breakpoint | StepKind) => void) {
-    this.#machine = machine;
-    this.#onStop = onStop;
+    this.#machine = checkMachine("Debugger", machine);
+    this.#onStop = checkType("The second argument of Debugger", onStop, "function");
     this.#stopListening = machine.on("restore", () => {
       this.cancelStep();
       this.#shown = timeOf(machine);

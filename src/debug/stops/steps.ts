@@ -1,6 +1,8 @@
+import { checkChoice } from "../../arguments.ts";
 import type { Machine } from "../../machine/index.ts";
-import { type Board, frameTStates } from "../../ula/index.ts";
+import { frameTStates } from "../../ula/index.ts";
 import { disassemble } from "../../z80/index.ts";
+import { mayReturn, opcodeAt } from "../opcodes.ts";
 import { isRerunning, timeOf } from "../time.ts";
 import { watchFor } from "./breakpoints.ts";
 
@@ -15,21 +17,13 @@ export type StepKind = "into" | "over" | "out" | "statement";
 const CALLS = /^(call|rst)/;
 const LINGERS = /^(halt|(ld|cp|in|ot)[id]r)$/;
 
-/** RET, RET cc, RETI and RETN; and JP (HL), by which a routine that has taken its return address goes back. */
-function mayReturn(board: Board): boolean {
-  const { pc } = board.cpu;
-  const opcode = board.peek(pc);
-  if (opcode === 0xed) return (board.peek(pc + 1) & 0xc7) === 0x45;
-  return opcode === 0xc9 || opcode === 0xe9 || (opcode & 0xc7) === 0xc0;
-}
-
 /** Runs by single instructions, asking after each. `returned` says that it was a return, and was taken. */
 function stepUntil(machine: Machine, isDone: (returned: boolean) => boolean, hit: () => void): () => void {
   const { board } = machine;
   return machine.intercept((run, until = frameTStates(board.model)) => {
     if (isRerunning(machine)) return run(until);
     for (;;) {
-      const [time, { pc, halted }, wasReturn] = [timeOf(machine), board.cpu, mayReturn(board)];
+      const [time, { pc, halted }, wasReturn] = [timeOf(machine), board.cpu, mayReturn(opcodeAt(board, board.cpu.pc))];
       const end = run(Math.min(until, board.tstate + 1));
       if (timeOf(machine) !== time && isDone(wasReturn && !halted && board.cpu.pc !== ((pc + 1) & 0xffff))) {
         hit();
@@ -41,7 +35,8 @@ function stepUntil(machine: Machine, isDone: (returned: boolean) => boolean, hit
 }
 
 /** Calls `hit` when a step from where the machine is now has been made. Gives the function that stops watching. */
-export function watchStep(machine: Machine, kind: StepKind, hit: () => void): () => void {
+export function watchStep(machine: Machine, wanted: StepKind, hit: () => void): () => void {
+  const kind = checkChoice("The kind of a step", wanted, ["into", "over", "out", "statement"]);
   const { board } = machine;
   const { cpu } = board;
   const { pc, sp, halted } = cpu;

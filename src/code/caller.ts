@@ -1,0 +1,209 @@
+import { wordBytes } from "../bytes.ts";
+import { JszxError } from "../errors.ts";
+import { type Machine, type Registers, type RegisterValues, readRegisters, registerChanges } from "../machine/index.ts";
+import { BANK_SIZE, type Board, frameTStates, lastAddress } from "../ula/index.ts";
+import { type CpuState, hex } from "../z80/index.ts";
+import type { CallStart, Fault, StrayReturn } from "./call-failure.ts";
+import type { Segment } from "./intel-hex.ts";
+import type { Names } from "./names.ts";
+import { findDoubtfulReturns, isAboutToReturn } from "./stack-check.ts";
+import { Suspension } from "./suspension.ts";
+
+export interface CallResult {
+  /** As the routine left them. `pc` and `sp` are those of the program that was interrupted. */
+  registers: Registers;
+  /** From the start of the routine's first instruction to the end of its RET, contention included. */
+  tstates: number;
+}
+
+/** Where a call returns to. In every ROM this is the middle of an instruction, so nothing else comes here. */
+export const RETURN_ADDRESS = 3;
+const RESET = 0;
+const ERROR_RESTART = 8;
+/** A call's stack keeps this far clear of loaded code. */
+const STACK_ROOM = 128;
+
+/** Calls routines on a machine, one at a time. Somebody else runs the machine, and asks `isOver` after each run. */
+export class Caller {
+  /** The code that the user has loaded. */
+  readonly segments: Segment[] = [];
+  /** The last call: how it began, why it failed, and the first RET and RST 8 of it that may explain that. */
+  readonly start: CallStart;
+  fault: Fault | undefined;
+  strayReturn: StrayReturn | undefined;
+  errorAt: number | undefined;
+
+  readonly #machine: Machine;
+  readonly #names: Names;
+  readonly #frameLength: number;
+  readonly #banks: readonly (readonly [live: Uint8Array, copy: Uint8Array])[];
+  readonly #returnAddress: Uint8Array = Uint8Array.from(wordBytes(RETURN_ADDRESS));
+  readonly #watchedLocations: Set<number> = new Set();
+  /** The routines whose doubtful RETs are watched, and the bytes that were read to find those. */
+  readonly #followed: Set<number> = new Set();
+  readonly #followedBytes: Uint8Array = new Uint8Array(0x10000);
+  #suspension: Suspension | undefined;
+  #stack: number = 0;
+
+  constructor(machine: Machine, names: Names) {
+    const { board, model } = machine;
+    this.#machine = machine;
+    this.#names = names;
+    this.#frameLength = frameTStates(model);
+    const { ram, ports, frame, tstate } = board.capture();
+    this.start = { ram, ports, frame, tstate, registers: readRegisters(board.cpu) };
+    this.#banks = model.ramBanks.map((bank) => [board.bank(bank), ram[bank]!]);
+    for (const rom of model.romSizes.keys()) {
+      this.#watch(board.romLocation(rom, RETURN_ADDRESS), () => machine.pause());
+      this.#watch(board.romLocation(rom, RESET), () => this.#time() > 0 && this.#fail("reset"));
+    }
+    this.#watch(board.romLocation(machine.rom.basicRom, ERROR_RESTART), () => {
+      this.errorAt ??= (board.peekWord(board.cpu.sp) - 1) & 0xffff;
+    });
+    machine.on("report", () => this.#suspension?.isCalling && this.#fail("report"));
+    machine.on("restore", () => this.#followed.clear());
+    machine.on("input", (input) => {
+      if (input.kind !== "poke" || input.bytes === this.#returnAddress) return;
+      if (this.#followedBytes.subarray(input.address, input.address + input.bytes.length).includes(1)) {
+        this.#followed.clear();
+      }
+    });
+  }
+
+  /** Keeps the running program's registers, which are about to be changed for a call. */
+  suspend(): Suspension {
+    this.#suspension ??= new Suspension(this.#machine, () => {
+      this.#suspension = undefined;
+    });
+    return this.#suspension;
+  }
+
+  /** Sets the registers and pushes the return address. It throws, and changes nothing, if it cannot. */
+  begin(address: number, values: RegisterValues): void {
+    const machine = this.#machine;
+    const { board } = machine;
+    const changes = registerChanges(board.cpu, values);
+    if (changes.pc !== undefined) throw new JszxError("A call sets PC itself.", { code: "bad-argument" });
+    const suspension = this.suspend();
+    this.#stack = changes.sp ?? suspension.userStack ?? this.#clearOfCode(suspension.program.sp);
+    const sp = (this.#stack - 2) & 0xffff;
+    if (!isRam(machine, sp, 2)) {
+      throw new JszxError(`Cannot call with SP at $${hex(this.#stack)}: the stack must be in RAM.`);
+    }
+    suspension.isCalling = true;
+    this.fault = this.strayReturn = this.errorAt = undefined;
+    changes.pc = address;
+    changes.sp = sp;
+    changes.halted = false;
+    changes.iff1 ??= false;
+    changes.iff2 ??= changes.iff1;
+    machine.apply({ kind: "poke", address: sp, bytes: this.#returnAddress });
+    machine.apply({ kind: "registers", values: changes });
+    if (!this.#followed.has(address)) this.#follow(address);
+
+    const { start } = this;
+    for (const [live, copy] of this.#banks) copy.set(live);
+    start.registers = readRegisters(board.cpu);
+    start.ports = board.latches;
+    start.frame = board.frame;
+    start.tstate = board.tstate;
+  }
+
+  /** How far the machine may run. While an interrupt could follow the routine's RET, that is one instruction. */
+  until(): number | undefined {
+    const { tstate, model } = this.#machine.board;
+    return tstate <= model.interruptLength ? tstate + 1 : undefined;
+  }
+
+  isOver(): boolean {
+    const { cpu } = this.#machine.board;
+    if (!this.#suspension) this.fault ??= "replaced";
+    if (cpu.halted && !cpu.iff1) this.fault ??= "halted";
+    const isBack = cpu.pc === RETURN_ADDRESS && this.#time() > 0;
+    if (isBack && cpu.sp !== this.#stack) this.fault ??= "unbalanced";
+    return isBack || this.fault !== undefined;
+  }
+
+  /** For a routine that has returned: goes back to the interrupted program. */
+  finish(): CallResult {
+    const machine = this.#machine;
+    const { program, userStack = program.sp } = this.#suspension!;
+    const registers = readRegisters(machine.board.cpu);
+    registers.pc = program.pc;
+    registers.sp = userStack;
+    const { pc, halted, iff1, iff2 } = program;
+    const values: Partial<CpuState> = { pc, sp: userStack, halted, iff1, iff2 };
+    machine.apply({ kind: "registers", values });
+    this.abandon();
+    return { registers, tstates: this.#time() };
+  }
+
+  /** Leaves the machine where the routine had got to. */
+  abandon(): void {
+    this.#suspension?.callEnded();
+  }
+
+  /** Bytes that are on the stack and were not when the call began, apart from the return address. */
+  get stackGrowth(): number {
+    return ((this.#stack - 2 - this.#machine.board.cpu.sp) << 16) >> 16;
+  }
+
+  #time(): number {
+    const { board } = this.#machine;
+    return (board.frame - this.start.frame) * this.#frameLength + board.tstate - this.start.tstate;
+  }
+
+  #fail(fault: Fault): void {
+    this.fault = fault;
+    this.#machine.pause();
+  }
+
+  #watch(location: number, handler: () => void): void {
+    if (this.#watchedLocations.has(location)) return;
+    this.#watchedLocations.add(location);
+    this.#machine.trap(location, () => this.#suspension?.isCalling && handler());
+  }
+
+  #follow(address: number): void {
+    const { board } = this.#machine;
+    this.#followed.add(address);
+    // A cartridge, or RAM, may be paged in where the ROMs are.
+    this.#watch(board.locate(RETURN_ADDRESS), () => this.#machine.pause());
+    for (const doubtful of findDoubtfulReturns(board, address, this.#followedBytes)) {
+      this.#watch(board.locate(doubtful), () => this.#checkReturn());
+    }
+  }
+
+  /** PUSH and RET is also a way to jump, so the RET is a fault only if it leads to nothing that is known as code. */
+  #checkReturn(): void {
+    const { board } = this.#machine;
+    const to = board.peekWord(board.cpu.sp);
+    if (to === RETURN_ADDRESS || !isAboutToReturn(board) || (this.stackGrowth > 0 && followsCall(board, to))) return;
+    const stray = { at: board.cpu.pc, to, growth: this.stackGrowth };
+    const rom = board.pagedRom(to);
+    const isLoaded = this.segments.some(({ address, bytes }) => to >= address && to < address + bytes.length);
+    const isNamed = to !== RESET && (rom === undefined ? this.#names.symbolAt(to) : this.#names.of(to, rom));
+    const isCode = isLoaded || isNamed || (this.segments.length === 0 && rom === undefined && board.peek(to) !== 0);
+    if (!isCode || !this.strayReturn) this.strayReturn = stray;
+    if (!isCode) this.#fail("unbalanced");
+  }
+
+  #clearOfCode(sp: number): number {
+    const top = sp || 0x10000;
+    const inTheWay = this.segments.find(
+      ({ address, bytes }) => address < top && address + bytes.length > top - STACK_ROOM,
+    );
+    return inTheWay ? this.#clearOfCode(inTheWay.address) : sp;
+  }
+}
+
+/** Whether an address is where a CALL would come back to. */
+function followsCall(board: Board, address: number): boolean {
+  const opcode = board.peek(address - 3);
+  return opcode === 0xcd || (opcode & 0xc7) === 0xc4;
+}
+
+/** Whether bytes can be written from an address on, as memory is paged now. */
+export function isRam({ board, model }: Machine, address: number, length: number): boolean {
+  return address + length - 1 <= lastAddress(model) && (address >= BANK_SIZE || board.pagedRom(address) === undefined);
+}
