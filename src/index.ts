@@ -45,6 +45,7 @@ export {
   VERDICTS,
   type Verdict,
 } from "./check/index.ts";
+export { type CallResult, Names } from "./code/index.ts";
 export { type ConformanceOptions, findSuites, type SuiteResult } from "./conformance/index.ts";
 export {
   applyPokes,
@@ -52,6 +53,7 @@ export {
   type BasicView,
   type Breakpoint,
   type CodeLine,
+  type CoveredInstruction,
   codeAround,
   Debugger,
   describeBreakpoint,
@@ -60,10 +62,11 @@ export {
   History,
   inspectBasic,
   listCode,
-  Names,
   type Poke,
+  Profiler,
   parsePokes,
   Replay,
+  type RoutineProfile,
   RzxRecorder,
   readPok,
   runUntil,
@@ -83,10 +86,11 @@ export {
   type Legend,
   type Machine,
   type MachineState,
+  type Registers,
   type Screen,
   type Side,
 } from "./machine/index.ts";
-export { type OpenOptions, Spectrum, TimeoutError } from "./spectrum/index.ts";
+export { type OpenOptions, Spectrum, type StepOptions, TimeoutError } from "./spectrum/index.ts";
 export {
   type ArchiveEntry,
   type Block,

@@ -3,6 +3,7 @@
 export { basicFileOn } from "./basic/index.ts";
 export { joinBytes, sameBytes, toBinaryString } from "./bytes.ts";
 export { checkMachine, checkSides, isReconstruction, needsUsr0, requestsIn, USUAL_CHOICE } from "./check/index.ts";
+export { isIntelHex, parseSymbols, readCode, readSymbols } from "./code/index.ts";
 export { parseTrainers } from "./debug/index.ts";
 export { codeTape, hexDump, loadsByName, readAsTape } from "./editing/index.ts";
 export {
@@ -44,7 +45,16 @@ export {
   type WallCard,
   withoutContent,
 } from "./library/index.ts";
-export { checkInput, Emitter, hasUsr0Mode, loadPrintout, type Program } from "./machine/index.ts";
+export {
+  checkInput,
+  Emitter,
+  findRegister,
+  fitValue,
+  hasUsr0Mode,
+  loadPrintout,
+  type Program,
+  type Register,
+  readRegister,
+} from "./machine/index.ts";
 export { decodeText } from "./text.ts";
-export type { AddOnId, MouseButtons, Printout } from "./ula/index.ts";
-export { MOST_WAV_BYTES, pcmBytes, wavHeader } from "./ula/index.ts";
+export { type AddOnId, MOST_WAV_BYTES, type MouseButtons, type Printout, pcmBytes, wavHeader } from "./ula/index.ts";

@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 
 /** Each may import only those before it. */
 const LAYERS = [
-  "errors.ts bytes.ts text.ts wasm z80 tape audio disk ula basic-rom snapshot",
-  "machine basic files check editing spectrum debug conformance library index.ts internal.ts",
+  "errors.ts arguments.ts bytes.ts text.ts wasm z80 tape audio disk ula basic-rom snapshot",
+  "machine code basic files check editing spectrum debug conformance library index.ts internal.ts",
 ].flatMap((names) => names.split(" "));
 
 const sources = (folder) =>
@@ -29,7 +29,7 @@ test("a folder imports only the layers above it, through their entry points", ()
   expect(inEmulator.length).toBeGreaterThan(100);
   const isAllowed = ({ file, target }) =>
     LAYERS.slice(0, Math.max(LAYERS.indexOf(partOf(file)), 0)).includes(partOf(target)) &&
-    /^src\/([\w-]+\/index|errors|bytes|text)\.ts$/.test(target);
+    /^src\/([\w-]+\/index|errors|arguments|bytes|text)\.ts$/.test(target);
   expect(inEmulator.filter((crossing) => !isAllowed(crossing))).toEqual([]);
 });
 

@@ -1,7 +1,8 @@
+import { checkType } from "../arguments.ts";
+import { Names, parseNumber } from "../code/index.ts";
 import { JszxError } from "../errors.ts";
 import type { Machine } from "../machine/index.ts";
 import { BANK_SIZE } from "../ula/index.ts";
-import { Names, parseNumber } from "./names/names.ts";
 
 export interface Poke {
   readonly address: number;
@@ -21,11 +22,12 @@ const ANY_BANK = 8;
 const ASK_THE_USER = 256;
 
 /** Reads POKEs as magazines print them, `POKE 35899,0: POKE 35900,201`, or as `$8C3B=0`. More values fill on upwards. */
-export function parsePokes(text: string): Poke[] {
-  const names = new Names();
-  const parts = text.split(/[:;\n]/).filter((part) => part.trim() !== "");
+export function parsePokes(text: string, names: Names = new Names()): Poke[] {
+  const parts = checkType("The text of parsePokes", text, "string")
+    .split(/[:;\n]/)
+    .filter((part) => part.trim() !== "");
   return (parts.length > 0 ? parts : [""]).flatMap((part) => {
-    const [where = "", ...values] = part.replace(/^\s*poke\s*/i, "").split(/[=,]/);
+    const [where = "", ...values] = part.replace(/^\s*poke(?![a-z_])\s*/i, "").split(/[=,]/);
     const shown = JSON.stringify(part.trim().slice(0, 40));
     if (values.length === 0) throw new JszxError(`${shown} is not a POKE. Give an address and a value, as 23609=50.`);
     const { address } = names.parse(where.trim());

@@ -15,3 +15,8 @@ export interface MachineEvents extends DeckEvents {
   /** An add-on has been attached or detached, or a device has something new to show, as the printer has. */
   device: [device: DeviceId];
 }
+
+export const EVENT_NAMES = Object.keys({
+  ...{ frame: 0, input: 0, report: 0, restore: 0, device: 0 },
+  ...{ note: 0, loaded: 0, saved: 0, side: 0, question: 0, bypass: 0 },
+} satisfies Record<keyof MachineEvents, number>) as readonly (keyof MachineEvents)[];

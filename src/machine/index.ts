@@ -13,6 +13,16 @@ export { checkInput, type Input, type Program } from "./inputs.ts";
 export { loadPrintout, Machine, type MachineOptions } from "./machine.ts";
 export type { Driver, RunEnd } from "./machine-loop.ts";
 export { migrateState } from "./migrations.ts";
+export {
+  findRegister,
+  fitValue,
+  type Register,
+  type Registers,
+  type RegisterValues,
+  readRegister,
+  readRegisters,
+  registerChanges,
+} from "./register-names.ts";
 export type { Screen } from "./screen.ts";
 export { chooseFile } from "./starter.ts";
 export { checkState, type MachineState } from "./state.ts";

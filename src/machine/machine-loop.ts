@@ -1,6 +1,7 @@
 import { type Report, type RomPlace, readReport } from "../basic-rom/index.ts";
 import { JszxError } from "../errors.ts";
 import { BANK_SIZE, type Board, type BoardStop, type JoystickInput, powerOnState } from "../ula/index.ts";
+import { writeRegisters } from "../z80/index.ts";
 import { upperMemory } from "./basic-memory.ts";
 import { DeckController, type DeckInput } from "./deck/index.ts";
 import { Emitter } from "./emitter.ts";
@@ -125,7 +126,7 @@ export class MachineLoop implements Wiring {
         else this.#pokeBank(input.bank, input.address, input.bytes);
         break;
       case "registers":
-        Object.assign(board.cpu, input.values);
+        writeRegisters(board.cpu, input.values);
         break;
       case "reset":
         this.#reset(input.usr0);

@@ -1,3 +1,13 @@
+import {
+  badArgument,
+  checkBytes,
+  checkChoice,
+  checkChoices,
+  checkCount,
+  checkText,
+  checkType,
+  checkWhole,
+} from "../arguments.ts";
 import type { Report, RomFacts } from "../basic-rom/index.ts";
 import { JszxError } from "../errors.ts";
 import { type SnapshotFormat, writeSnapshot } from "../snapshot/index.ts";
@@ -6,6 +16,7 @@ import {
   type AddOnId,
   Board,
   type JoystickInput,
+  KEY_ROWS,
   type Key,
   type Model,
   type ModelId,
@@ -16,14 +27,14 @@ import {
   powerOnState,
   SoundRenderer,
 } from "../ula/index.ts";
-import type { CpuState } from "../z80/index.ts";
 import { programInMemory } from "./basic-memory.ts";
 import { Deck } from "./deck/index.ts";
-import type { MachineEvents } from "./events.ts";
+import { EVENT_NAMES, type MachineEvents } from "./events.ts";
 import { checkInput, type Input, type Program } from "./inputs.ts";
 import { type Driver, MachineLoop, type RunEnd } from "./machine-loop.ts";
 import { migrateState } from "./migrations.ts";
 import type { PaperPicture } from "./printout/index.ts";
+import { type RegisterValues, registerChanges } from "./register-names.ts";
 import { type RomSet, romSet } from "./roms.ts";
 import { Screen } from "./screen.ts";
 import { chooseFile } from "./starter.ts";
@@ -46,6 +57,8 @@ export const loadPrintout = (): Promise<typeof import("./printout/index.ts")> =>
 
 /** Every ROM that we know of is waiting for a key well before this. */
 const LONGEST_BOOT = 250;
+const KEYS: readonly Key[] = KEY_ROWS.flat();
+const JOYSTICK_INPUTS: readonly JoystickInput[] = ["up", "down", "left", "right", "fire"];
 
 /** A Spectrum with its deck and a typist. It is synchronous and deterministic, and runs only when it is told to. */
 export class Machine {
@@ -113,6 +126,8 @@ export class Machine {
 
   /** Runs to the end of the frame, or to a T-state within it. */
   run(until?: number): RunEnd {
+    // A host may work out a T-state that has already passed.
+    if (until !== undefined) checkCount("The T-state of run", Math.max(until, 0));
     return this.#loop.run(until);
   }
 
@@ -124,7 +139,7 @@ export class Machine {
   /** Runs until so many frames have ended, or `pause` is called. */
   runFrames(count: number): void {
     const loop = this.#loop;
-    this.board.expectFrames(count);
+    this.board.expectFrames(checkCount("The count of runFrames", count));
     for (let left = count; left > 0; ) {
       if (loop.run() === "frame") left--;
       if (loop.pauseWanted) return;
@@ -145,12 +160,15 @@ export class Machine {
 
   /** Calls `handler` before the instruction at one of the board's locations. Gives the function that stops that. */
   trap(location: number, handler: () => void): () => void {
-    return this.#loop.trap(location, handler);
+    return this.#loop.trap(
+      checkWhole("The location of trap", location, 0),
+      checkType("The handler of trap", handler, "function"),
+    );
   }
 
   /** Puts `driver` round every run of the board, outside any earlier one. Gives the function that removes it. */
   intercept(driver: Driver): () => void {
-    return this.#loop.intercept(driver);
+    return this.#loop.intercept(checkType("The driver of intercept", driver, "function"));
   }
 
   /** Does some work with no events, as when the past is run again, and then announces one "restore". */
@@ -160,12 +178,15 @@ export class Machine {
 
   /** Listens for an event. Gives the function that stops listening. */
   on<Name extends keyof MachineEvents>(name: Name, listener: (...values: MachineEvents[Name]) => void): () => void {
+    if (!EVENT_NAMES.includes(name)) throw badArgument("The event of on", `one of ${EVENT_NAMES.join(", ")}`, name);
+    checkType("The listener of on", listener, "function");
     return this.#loop.events.on(name, listener);
   }
 
   /** Gives `listener` each frame's sound, in a buffer that the next frame overwrites. */
   onSound(sampleRate: number, listener: (samples: Float32Array) => void): () => void {
-    const renderer = new SoundRenderer(this.model, sampleRate);
+    checkType("The listener of onSound", listener, "function");
+    const renderer = new SoundRenderer(this.model, checkCount("The sample rate of onSound", sampleRate));
     const sync = (): void => renderer.sync(this.board.capture());
     sync();
     const stopSyncing = this.on("restore", sync);
@@ -185,21 +206,22 @@ export class Machine {
 
   /** Queues text, to be typed as frames run. Keywords are spelt out, and "\n" is ENTER. */
   type(text: string): void {
-    this.apply({ kind: "type", text });
+    this.apply({ kind: "type", text: checkText("The text to type", text) });
   }
 
   /** Queues one key or chord, such as "ENTER" or "CAPS+SPACE". */
   press(chord: string): void {
-    this.apply({ kind: "press", chord });
+    this.apply({ kind: "press", chord: checkText("The key to press", chord) });
   }
 
   /** Holds these keys down until the next call. */
   setKeys(keys: Iterable<Key>): void {
-    this.apply({ kind: "keys", keys: [...keys] });
+    this.apply({ kind: "keys", keys: checkChoices("keys of setKeys", keys, KEYS) });
   }
 
   setJoystick(inputs: Iterable<JoystickInput>, stick: 0 | 1 = 0): void {
-    this.apply({ kind: "joystick", inputs: [...inputs], stick });
+    checkWhole("The stick of setJoystick", stick, 0, 1);
+    this.apply({ kind: "joystick", inputs: checkChoices("inputs of setJoystick", inputs, JOYSTICK_INPUTS), stick });
   }
 
   /** Plugs a Kempston joystick interface in, or takes it out. */
@@ -233,7 +255,7 @@ export class Machine {
   }
 
   poke(address: number, value: number | Uint8Array): void {
-    const bytes = typeof value === "number" ? Uint8Array.of(value) : new Uint8Array(value);
+    const bytes = typeof value === "number" ? Uint8Array.of(value) : checkBytes("What is poked", value).slice();
     if (!Number.isInteger(address) || address < 0 || address + bytes.length > 0x10000) {
       throw new JszxError(`Cannot poke at ${address}: addresses run from 0 to 65535.`);
     }
@@ -242,8 +264,8 @@ export class Machine {
     this.apply({ kind: "poke", address, bytes });
   }
 
-  setRegisters(values: Partial<CpuState>): void {
-    this.apply({ kind: "registers", values: { ...values } });
+  setRegisters(values: RegisterValues): void {
+    this.apply({ kind: "registers", values: registerChanges(this.board.cpu, values) });
   }
 
   /** Switches off and on again. The tapes stay as they are. `usr0` starts a 128K in 48 BASIC, with paging open. */
@@ -258,7 +280,10 @@ export class Machine {
 
   /** Resets, and as frames run has the ROM load a program that is on neither tape. */
   loadProgram(program: Program): void {
-    this.apply({ kind: "load-program", program: { ...program, bytes: new Uint8Array(program.bytes) } });
+    this.apply({
+      kind: "load-program",
+      program: { ...program, bytes: checkBytes("The bytes of loadProgram", program?.bytes).slice() },
+    });
   }
 
   /** The lines and the variables of the BASIC program in memory; undefined if BASIC is not in charge of memory. */
@@ -276,7 +301,8 @@ export class Machine {
   }
 
   /** The machine as a file. "szx" and our own "jszx" also keep the tapes, and so can resume in the middle of a load. */
-  snapshot(format: SnapshotFormat | "jszx"): Uint8Array {
+  snapshot(wanted: SnapshotFormat | "jszx"): Uint8Array {
+    const format = checkChoice("The format of snapshot", wanted, ["sna", "z80", "szx", "jszx"]);
     const state = this.capture();
     if (format === "jszx") return writeStateFile(state);
     const { board, ...rest } = state;

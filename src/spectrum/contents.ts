@@ -1,3 +1,4 @@
+import { checkBytes } from "../arguments.ts";
 import { JszxError } from "../errors.ts";
 import { type Contents as FileContents, readAnyFile } from "../files/index.ts";
 import type { MachineState } from "../machine/index.ts";
@@ -22,6 +23,12 @@ function startable(contents: FileContents): Contents {
   return { ...contents, notes: [...contents.notes] };
 }
 
+/** Whether `Spectrum.open` was given its options alone: a plain object that is none of the things that it opens. */
+export function isOptions(value: unknown): value is OpenOptions {
+  if (typeof value !== "object" || value?.constructor !== Object) return false;
+  return ["size", "notes", "blocks", "board", "version"].every((key) => !(key in value));
+}
+
 /** The contents of whatever `Spectrum.open` was given. A host that has read the file already gives what it read. */
 export async function readContents(file: Openable | undefined, options: OpenOptions): Promise<Contents> {
   if (file === undefined) return { kind: "empty", notes: [] };
@@ -31,5 +38,7 @@ export async function readContents(file: Openable | undefined, options: OpenOpti
   }
   if ("subarray" in file || "size" in file) return startable(await readAnyFile(file, options));
   if ("notes" in file) return startable(file);
-  return "blocks" in file ? { kind: "tape", tape: file, notes: [] } : { kind: "state", state: file, notes: [] };
+  if ("blocks" in file) return { kind: "tape", tape: file, notes: [] };
+  if ("board" in file || "version" in file) return { kind: "state", state: file, notes: [] };
+  return readContents(checkBytes("The file of Spectrum.open", file), options);
 }

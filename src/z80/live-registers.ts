@@ -112,6 +112,14 @@ export function liveRegisters(memory: CoreMemory): LiveRegisters {
   return new Cells(memory) as Cells & LiveRegisters;
 }
 
+/** As `Object.assign`, which V8 makes several times slower on accessors. */
+export function writeRegisters(cpu: LiveRegisters, values: Partial<CpuState>): void {
+  for (const name in values) {
+    const field = name as keyof CpuState;
+    (ACCESSORS[field] as Accessor<unknown> | undefined)?.set.call(cpu as unknown as Cells, values[field]);
+  }
+}
+
 const STATE_FIELDS = Object.keys(resetCpuState()) as (keyof CpuState)[];
 
 /** Copies each field of a `CpuState`, and nothing else. Either side may be live. */

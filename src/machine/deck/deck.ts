@@ -1,8 +1,16 @@
+import { badArgument } from "../../arguments.ts";
 import { JszxError } from "../../errors.ts";
-import { type Tape, type TapeFile, tapeSeconds } from "../../tape/index.ts";
+import { readTape, type Tape, type TapeFile, tapeSeconds } from "../../tape/index.ts";
 import type { DeckController } from "./controller.ts";
 import type { DeckInput, LoadSpeed, Question } from "./inputs.ts";
 import type { Side } from "./sides.ts";
+
+/** The bytes of a TAP, TZX or PZX are read. */
+function checkTape(name: string, tape: Tape | Uint8Array | ArrayBuffer): Tape {
+  if (tape instanceof Uint8Array || tape instanceof ArrayBuffer) return readTape(new Uint8Array(tape));
+  if (Array.isArray(tape?.blocks)) return tape;
+  throw badArgument(name, "a Tape, or the bytes of one", tape);
+}
 
 /** The cassette deck's buttons and dials. It needs none of them: it runs by itself while a loader listens. */
 export class Deck {
@@ -99,11 +107,11 @@ export class Deck {
   }
 
   set ownTape(tape: Tape) {
-    this.#apply({ kind: "deck-own-tape", tape });
+    this.#apply({ kind: "deck-own-tape", tape: checkTape("ownTape", tape) });
   }
 
-  insert(tape: Tape): void {
-    this.#apply({ kind: "deck-insert", tape });
+  insert(tape: Tape | Uint8Array): void {
+    this.#apply({ kind: "deck-insert", tape: checkTape("The tape of insert", tape) });
   }
 
   /** Puts the first of a title's tapes in. Each of the others goes in when a loader asks for what it holds. */
