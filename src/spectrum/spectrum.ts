@@ -55,7 +55,8 @@ export class Spectrum {
   readonly #notes: string[];
   readonly #playAs: string | undefined;
   #timeout: number;
-  #needsBoot: boolean = false;
+  /** What `open` began, and `ready` has yet to finish. A state that was saved in mid-load resumes as it is. */
+  #pending: "boot" | "load" | undefined;
   /** It is a 128K that has booted to its menu, and nothing has been done to it. */
   #isAtMenu: boolean = false;
   #mayLeaveMenu: boolean = true;
@@ -93,7 +94,7 @@ export class Spectrum {
     const isResumed = contents.kind === "state" || contents.kind === "snapshot";
     const starts = options.load !== undefined ? options.load !== false : "tape" in contents;
     if (starts) machine.load(options.load === false ? undefined : options.load, { usr0 });
-    spectrum.#needsBoot = !starts && !isResumed;
+    spectrum.#pending = starts ? "load" : isResumed ? undefined : "boot";
     spectrum.#mayLeaveMenu = options.usr0 !== false;
     options.prepare?.(machine);
     if (options.wait !== false) await spectrum.ready({ signal: options.signal });
@@ -117,13 +118,14 @@ export class Spectrum {
   /** After `open` with `wait: false`: runs until the program has loaded, or BASIC is ready. */
   async ready(options?: StepOptions): Promise<void> {
     const { machine } = this;
-    if (this.#needsBoot && !machine.starting) this.#boot();
-    this.#needsBoot = false;
-    if (!machine.starting) return;
+    if (this.#pending === "boot" && !machine.starting) this.#boot();
+    if (!machine.starting) this.#pending = undefined;
+    if (!this.#pending) return;
     // Loading is no step of the user's, and a long block takes minutes, so a short time-out does not cut it off.
     const { timeout = Math.max(this.timeout, DEFAULT_TIMEOUT), signal } = checkStepOptions(options);
     const end = machine.on("loaded", () => machine.pause());
     await this.#wait("the program to load", { timeout, signal }, { isDone: () => !machine.starting, end });
+    this.#pending = undefined;
   }
 
   /**
@@ -259,7 +261,7 @@ export class Spectrum {
       machine: this.machine,
       loop: this.#loop,
       timeout: () => this.#timeout,
-      ready: (options) => (this.#needsBoot || this.machine.starting ? this.ready(options) : undefined),
+      ready: (options) => this.#pending && this.ready(options),
       prepare: () => this.#leaveMenu(),
       failure: (message, code) => new TimeoutError(message, this, code),
     });

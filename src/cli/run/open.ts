@@ -14,7 +14,7 @@ export async function load(spectrum: Spectrum, run: Run): Promise<void> {
   });
   await spectrum.ready();
   const { report } = machine;
-  if (hasLoaded || !(report?.isError || deck.listening)) return;
+  if (hasLoaded || machine.starting || !(report?.isError || deck.listening)) return;
   const cause = report?.isError ? `BASIC stopped with "${report.text}"` : "the tape ended first";
   run.shortfalls.push(`Nothing was loaded: ${cause}. "jszx tape list" shows what the tape holds.`);
 }
