@@ -1,3 +1,4 @@
+import { type BasicFile, basicFileOn, programFile } from "../basic/index.ts";
 import { checkMachine, checkTape, findTitles, isReconstruction, type ProgramCheck } from "../check/index.ts";
 import type { Machine, Side } from "../machine/index.ts";
 import { cutTape, describeFile, joinTapes, type Tape, type TapeFile, writeTape } from "../tape/index.ts";
@@ -70,15 +71,19 @@ export function withoutContent([{ identity, entry, program, number, verdict }]: 
   return [{ ...copy, program, number }, content];
 }
 
-function listingsOf(programs: readonly Pick<TapeFile, "name" | "data" | "header">[]): ShownListing[] {
-  return programs
-    .map((file, index) => showListing(file, index === 0 ? "line-" : `part-${index + 1}-line-`))
-    .filter(({ lines }) => lines.length > 0);
+async function listingsOf(files: readonly (BasicFile | undefined)[]): Promise<ShownListing[]> {
+  const listings: ShownListing[] = [];
+  for (const file of files) {
+    const prefix = listings.length === 0 ? "line-" : `part-${listings.length + 1}-line-`;
+    if (file?.header.type === "program") listings.push(await showListing(file, prefix));
+  }
+  return listings.filter(({ lines }) => lines.length > 0);
 }
 
-function labelsOf(files: readonly TapeFile[]): string[] {
-  const mended = files.map(({ health }) => health).filter((health) => health !== "good" && health !== "damaged");
-  return [...new Set(mended), ...(isReconstruction(files[0]!) ? ["reconstruction"] : [])];
+function labelsOf({ files, findings }: Tape, own: readonly number[]): string[] {
+  const repairs = findings.filter(({ severity, file = -1 }) => severity === "repair" && own.includes(file));
+  const labels = repairs.map(({ code }) => (code === "salvage" ? "salvaged" : "repaired"));
+  return [...new Set(labels), ...(isReconstruction(files[own[0]!]!) ? ["reconstruction"] : [])];
 }
 
 /** Names do not count, and nor does the word of a CODE file's header that the ROM ignores. */
@@ -143,7 +148,7 @@ export async function examineTape(sides: readonly Side[], name: string, examiner
   const cuts = cutTape(tape, published);
   const extension = tape.format === "tap" ? "tap" : "tzx";
 
-  return checks.map((check, index) => {
+  const describe = async (check: ProgramCheck, index: number): Promise<Examined> => {
     const { side, number } = placeOf(check.file);
     const entry = side.name || undefined;
     const files = published[index]!.map((file) => tape.files[file]!);
@@ -151,9 +156,7 @@ export async function examineTape(sides: readonly Side[], name: string, examiner
     const damage = all.filter(
       (other) => isPart(other) && (other.file === null || contents[index]!.includes(other.file)),
     );
-    const listed = published[index]!.filter((file, at) => at === 0 || !starts.includes(file)).map(
-      (file) => tape.files[file]!,
-    );
+    const listed = published[index]!.filter((file, at) => at === 0 || !starts.includes(file));
     return examined(
       { ...check, notes: [...damage.map(({ reason }) => reason), ...check.notes] },
       {
@@ -161,7 +164,7 @@ export async function examineTape(sides: readonly Side[], name: string, examiner
           contents[index]!.map((file) => tape.files[file]!),
           examiner,
         ),
-        ...{ entry, number, extension, labels: labelsOf(files), tapeWords: wordsOn(side.tape) },
+        ...{ entry, number, extension, labels: labelsOf(tape, published[index]!), tapeWords: wordsOn(side.tape) },
         files: files.map((file) => ({
           name: file.name,
           description: describeFile(file),
@@ -171,21 +174,23 @@ export async function examineTape(sides: readonly Side[], name: string, examiner
       },
       {
         download: writeTape(cuts[index]!, extension).bytes,
-        listings: listingsOf(listed.filter(({ type }) => type === "program")),
+        listings: await listingsOf(listed.map((file) => basicFileOn(tape, file))),
         screenshot: check.picture && examiner.encodePng(check.picture),
       },
     );
-  });
+  };
+  return Promise.all(checks.map(describe));
 }
 
 /** The title of a snapshot, a cartridge or a disk that has set a machine going. Its download is the file itself. */
-export function examineMachine(
+export async function examineMachine(
   machine: Machine,
   file: { bytes: Uint8Array; extension: string; entry: string | undefined },
   examiner: Examiner,
-): Examined {
+): Promise<Examined> {
   const { bytes, extension, entry } = file;
-  const data = machine.program()?.program.slice();
+  const inMemory = machine.program();
+  const listings = await listingsOf([inMemory && programFile(inMemory, "")]);
   const check = checkMachine(machine, {
     picture: true,
     keys: examiner.notesOn({ program: null, number: undefined, entry }).keys,
@@ -195,7 +200,7 @@ export function examineMachine(
     { identity: examiner.digest(bytes), entry, extension },
     {
       download: bytes,
-      listings: listingsOf(data ? [{ name: "", data }] : []),
+      listings,
       screenshot: check.picture && examiner.encodePng(check.picture),
     },
   );

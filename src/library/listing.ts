@@ -1,7 +1,9 @@
+import { type BasicFile, describeGap, surveyIfDamaged } from "../basic/index.ts";
 import {
   appendKeyword,
   CODE,
   type Dialect,
+  dialectOf,
   dialectUsed,
   keywordAt,
   lineText,
@@ -13,18 +15,16 @@ import {
   TOKEN,
   toUnicode,
 } from "../basic-rom/index.ts";
-import type { TapeFile } from "../tape/index.ts";
+import { printableName } from "../tape/index.ts";
 import { escapeHtml } from "./pages/html.ts";
 
 /** A program as LIST shows it. */
 export interface ShownListing {
   readonly name: string;
-  /** Each with its number, right-aligned in four columns. */
+  /** Each with its number, right-aligned in four columns; or a remark, which begins with "#". */
   readonly lines: readonly string[];
   /** The same lines, coloured and linked. A graphics character is an element of class `g` followed by its code. */
   readonly markup: string;
-  /** How many bytes after the last line are not BASIC. */
-  readonly unlisted: number;
 }
 
 /** A number after one of these is a line. */
@@ -86,18 +86,9 @@ function lineMarkup(body: Uint8Array, dialect: Dialect, anchorOf: (line: number)
   return markup + run;
 }
 
-/** Lists a program for reading. Its lines' anchors begin with `prefix`. */
-export function showListing(
-  { name, data, header }: Pick<TapeFile, "name" | "data" | "header">,
-  prefix: string,
-): ShownListing {
-  const program = data.subarray(0, header?.parameter2);
-  const dialect = dialectUsed(program);
-  const { lines, end } = readLines(program);
-  // A jump goes to the first line with that number or more.
-  const rising: ProgramLine[] = [];
-  for (const line of lines) if (line.number > (rising.at(-1)?.number ?? -1)) rising.push(line);
-  const anchorOf = (wanted: number): string | undefined => {
+/** Gives the anchor of the line where a jump lands: the first with that number or more. */
+function anchorFinder(rising: readonly ProgramLine[], prefix: string): (wanted: number) => string | undefined {
+  return (wanted) => {
     let [low, high] = [0, rising.length];
     while (low < high) {
       const middle = (low + high) >> 1;
@@ -106,21 +97,49 @@ export function showListing(
     }
     return rising[low] && prefix + rising[low]!.number;
   };
+}
+
+/** A program's lines, with a remark wherever something is doubtful or cannot be listed. */
+async function rowsOf(file: BasicFile): Promise<{ rows: (ProgramLine | string)[]; dialect: Dialect }> {
+  const survey = await surveyIfDamaged(file);
+  if (survey) {
+    const rows = survey.parts.flatMap((part) => {
+      if ("bytes" in part) return `Damaged, and not listed: ${describeGap(part)}.`;
+      return part.doubt ? [`Doubtful: line ${part.line.number} ${part.doubt}.`, part.line] : part.line;
+    });
+    return { rows, dialect: dialectOf(survey.machine) };
+  }
+  const program = file.data.subarray(0, file.header.parameter2);
+  const { lines, end } = readLines(program);
+  const rest =
+    lines.length > 0 && end < program.length ? [`The last ${program.length - end} bytes are not BASIC.`] : [];
+  return { rows: [...lines, ...rest], dialect: dialectUsed(program) };
+}
+
+/** Lists a program for reading. Its lines' anchors begin with `prefix`. */
+export async function showListing(file: BasicFile, prefix: string): Promise<ShownListing> {
+  const { rows, dialect } = await rowsOf(file);
+  const rising: ProgramLine[] = [];
+  for (const row of rows) if (typeof row !== "string" && row.number > (rising.at(-1)?.number ?? -1)) rising.push(row);
+  const anchorOf = anchorFinder(rising, prefix);
   const anchored = new Set(rising);
-  const rows = lines.map((line) => {
-    const number = String(line.number);
+  const shown = [...(file.remarks ?? []), ...rows].map((row): [text: string, markup: string] => {
+    if (typeof row === "string") return [`# ${row}`, `<mark># ${escapeHtml(row)}\n</mark>`];
+    const number = String(row.number);
     const id = prefix + number;
     const margin = " ".repeat(Math.max(0, NUMBER_WIDTH - number.length));
-    const start = anchored.has(line)
+    const start = anchored.has(row)
       ? `<span id="${id}">${margin}<a href="#${id}" tabindex="-1">${number}</a>`
       : `<span>${margin}${number}`;
-    return `${start} ${lineMarkup(line.body, dialect, anchorOf)}\n</span>`;
+    return [
+      `${margin}${number} ${lineText(row.body, dialect)}`,
+      `${start} ${lineMarkup(row.body, dialect, anchorOf)}\n</span>`,
+    ];
   });
   return {
-    name,
-    lines: lines.map(({ number, body }) => `${String(number).padStart(NUMBER_WIDTH)} ${lineText(body, dialect)}`),
-    markup: rows.join(""),
-    unlisted: program.length - end,
+    name: printableName(file.header.name),
+    lines: shown.map(([text]) => text),
+    markup: shown.map(([, markup]) => markup).join(""),
   };
 }
 

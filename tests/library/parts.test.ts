@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { readTape } from "../../src/index.ts";
+import { programFile, readTape } from "../../src/index.ts";
 import { showListing } from "../../src/library/listing.ts";
 import { notesOn, parseNotes } from "../../src/library/notes.ts";
 import { graphicsStyles } from "../../src/library/pages/graphics.ts";
@@ -46,16 +46,27 @@ describe("a listing", () => {
     ]);
   });
 
-  it("makes no markup but its own of any bytes", () => {
-    const property = fc.property(fc.uint8Array({ maxLength: 200 }), (body) => {
+  it("of a damaged program goes on after the damage, and says what is missing", async () => {
+    const [file] = readTape(await program("p", "PRINT 1", "PRINT 2", "PRINT 3", "PRINT 4")).files;
+    const data = file.data.slice().fill(0xff, 13, 18);
+    const { lines } = await showListing({ ...file, data, health: "damaged" }, "line-");
+    expect(lines).toEqual([
+      "  10 PRINT 1",
+      expect.stringMatching(/^# Damaged.*between lines 10 and 30/),
+      "  30 PRINT 3",
+      "  40 PRINT 4",
+    ]);
+  });
+
+  it("makes no markup but its own of any bytes", async () => {
+    const property = fc.asyncProperty(fc.uint8Array({ maxLength: 200 }), async (body) => {
       const data = Uint8Array.of(0, 10, body.length + 1, 0, ...body, 13);
-      const rest = showListing({ name: "", data }, "line-").markup.replace(
-        /<\/?(span|a|b|i|var|small)( (id|class|href|tabindex)="[#\w-]+")*>/g,
-        "",
-      );
+      const rest = (
+        await showListing(programFile({ program: data, variables: new Uint8Array() }), "line-")
+      ).markup.replace(/<\/?(span|a|b|i|var|small|mark)( (id|class|href|tabindex)="[#\w-]+")*>/g, "");
       expect(rest.replace(/&(lt|gt|amp|quot);/g, "")).not.toMatch(/[<>&"]/);
     });
-    fc.assert(property, { seed: 17, numRuns: 500 });
+    await fc.assert(property, { seed: 17, numRuns: 500 });
   });
 });
 

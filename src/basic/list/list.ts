@@ -115,7 +115,7 @@ async function listProgram(program: Survey & { tail?: Uint8Array }, size: number
 }
 
 /** The survey of a program, if there is damage that its listing should mark or pick up after. */
-async function surveyIfDamaged(file: BasicFile, machine: ModelId | undefined): Promise<Survey | undefined> {
+export async function surveyIfDamaged(file: BasicFile, machine?: ModelId): Promise<Survey | undefined> {
   const isMerelyCut = file.data.length < file.header.length && !file.unheard?.some(([from]) => from < file.data.length);
   if (file.health === "damaged" && !isMerelyCut) return surveyProgram(file, machine);
   const { lines, end } = readLines(file.data.subarray(0, file.header.parameter2));

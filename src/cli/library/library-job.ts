@@ -61,7 +61,7 @@ async function examine(job: LibraryJob, settings: LibrarySettings): Promise<Exam
   const { machine } = await Spectrum.open(contents, { wait: false, machine: model });
   const extension = /^\.([a-z\d]{1,4})$/.exec(extname(path).toLowerCase())?.[1] ?? "bin";
   return [
-    examineMachine(
+    await examineMachine(
       machine,
       { bytes: "bytes" in contents ? contents.bytes : new Uint8Array(), extension, entry },
       examiner,

@@ -4,7 +4,7 @@ import type { ShownListing } from "../listing.ts";
 import { type Found, pathsOf, type Title } from "../titles.ts";
 import { badges } from "./card.ts";
 import { diffHtml } from "./diff.ts";
-import { assetTags, counted, PAGE_END, pageStart } from "./frame.ts";
+import { assetTags, PAGE_END, pageStart } from "./frame.ts";
 import { graphicsStyles } from "./graphics.ts";
 import { type Content, Html, html } from "./html.ts";
 
@@ -86,14 +86,8 @@ function versions<Place extends Found>(
   return items.length > 0 && section("Other versions", items);
 }
 
-function listingSection({ name, markup, unlisted }: ShownListing, _index: number, all: readonly ShownListing[]): Html {
-  const rest =
-    unlisted > 0 &&
-    html`<p class="quiet">The program ends with ${counted(unlisted, "byte")} that cannot be listed as BASIC.</p>`;
-  return section(
-    all.length > 1 && name ? `Listing of ${name}` : "Listing",
-    html`<pre>${new Html(markup)}</pre>${rest}`,
-  );
+function listingSection({ name, markup }: ShownListing, _index: number, all: readonly ShownListing[]): Html {
+  return section(all.length > 1 && name ? `Listing of ${name}` : "Listing", html`<pre>${new Html(markup)}</pre>`);
 }
 
 export function titlePage<Place extends Found>(
