@@ -78,8 +78,8 @@ export class Spectrum {
    * Opens any file, by its contents, on a new machine. With a tape it resolves at the moment that the chosen
    * program's own block has loaded; with no file, when BASIC is ready.
    */
-  static open(file?: Openable, options?: OpenOptions): Promise<Spectrum>;
   static open(options: OpenOptions): Promise<Spectrum>;
+  static open(file?: Openable, options?: OpenOptions): Promise<Spectrum>;
   static async open(file?: Openable | OpenOptions, given?: OpenOptions): Promise<Spectrum> {
     if (isOptions(file) && given === undefined) return Spectrum.open(undefined, file);
     const options = checkOpenOptions(given ?? {});
