@@ -1,4 +1,5 @@
 import { JszxError } from "../errors.ts";
+import { unpadded } from "../files/index.ts";
 import { decodeText } from "../text.ts";
 import { parseTrainers, type Trainer } from "./pokes.ts";
 
@@ -7,5 +8,5 @@ const LARGEST_POK = 1_000_000;
 /** Reads a POK file, in UTF-8, UTF-16 or Windows-1252. */
 export function readPok(file: Uint8Array): Trainer[] {
   if (file.length > LARGEST_POK) throw new JszxError("This is too big to be a POK file.", { code: "too-large" });
-  return parseTrainers(decodeText(file));
+  return parseTrainers(decodeText(unpadded(file)));
 }

@@ -52,7 +52,7 @@ function pokeOnLine(line: string, refuse: (why: string) => never): Poke {
 
 /** The text of a POK file: N names a trainer, M and Z are its POKEs, and Y is the end. */
 export function parseTrainers(text: string): Trainer[] {
-  const lines = text.split(/\r\n?|\n/).map((line) => line.replace(/[\p{Cc}\p{Cf}]/gu, " ").trim());
+  const lines = text.split(/\r\n?|\n/).map((line) => line.replace(/[\p{Cc}\p{Cf}\ufffd]/gu, " ").trim());
   // Whatever stands above the first trainer's name is a title, and may begin with any letter.
   const firstPoke = lines.findIndex((line) => /^[MZ]\s*\d+\s+[\d$#]/i.test(line));
   const start = lines.findLastIndex((line, index) => index < firstPoke && /^N/i.test(line));

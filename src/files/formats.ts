@@ -4,7 +4,7 @@ import type { SnapshotKind } from "../snapshot/index.ts";
 import { FOREIGN_FORMATS, identify, readTape, type TapeFormat } from "../tape/index.ts";
 import type { Format, Sample } from "./format.ts";
 import { OTHER_MACHINES, OTHER_MACHINES_BY_NAME } from "./other-machines.ts";
-import { begins, isNamed, wholeFile } from "./source.ts";
+import { begins, isNamed, unpadded, wholeFile } from "./source.ts";
 
 const snapshots = (): Promise<typeof import("./snapshots.ts")> => import("./snapshots.ts");
 const listings = (): Promise<typeof import("./listings.ts")> => import("./listings.ts");
@@ -85,7 +85,7 @@ const pok: Format = {
   sniff: isNamed("pok"),
   async read(file) {
     const bytes = await wholeFile(file, "a POK file", LARGEST_POK);
-    return { kind: "pokes", text: (await import("../text.ts")).decodeText(bytes), notes: [] };
+    return { kind: "pokes", text: (await import("../text.ts")).decodeText(unpadded(bytes)), notes: [] };
   },
 };
 

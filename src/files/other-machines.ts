@@ -43,6 +43,7 @@ export const OTHER_MACHINES: readonly Format[] = [
   // It is laid out as an SNA, so only its name tells.
   row("snx", "a ZX Spectrum Next snapshot", isNamed("snx")),
   row("cpc-snapshot", "an Amstrad CPC snapshot", begins("MV - SNA")),
+  row("sp", "an SP snapshot", (file) => begins("SP")(file) && [16_422, 49_190, 65_574].includes(file.size)),
   row("sad", "a SAM Coupé disk image", begins("Aley's disk backup")),
   row("fdi", "a TR-DOS disk image", begins("FDI\0", "UDI!")),
   row("hdf", "a hard disk image", begins("RS-IDE\x1a")),

@@ -36,3 +36,8 @@ export async function wholeFile(file: ByteSource, what: string, limit: number = 
 export function tapeNameOf(path: string = ""): string {
   return path.replace(/^.*[/\\]|\.\w*$|[^ -~]/g, "").slice(0, 10) || "program";
 }
+
+/** A text file without the zeros that a disk has filled it out with. */
+export function unpadded(bytes: Uint8Array): Uint8Array {
+  return bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0) + 1);
+}

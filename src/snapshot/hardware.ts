@@ -1,7 +1,7 @@
 import { JszxError } from "../errors.ts";
 import { type BoardState, frameTStates, MODELS, type ModelId, powerOnState } from "../ula/index.ts";
 import { notEmulated } from "./errors.ts";
-import { ALL_RAM, BASIC_ROM, DISK_MOTOR, HIGH_ROM, has128K, PAGING_LOCKED } from "./memory.ts";
+import { ALL_RAM, BASIC_ROM, HIGH_ROM, has128K, PAGING_LOCKED } from "./memory.ts";
 import type { Snapshot } from "./types.ts";
 
 /** What a format's machine number means: one of our models, the +3, or the name of something that we lack. */
@@ -15,8 +15,14 @@ export function modelFor(hardware: Hardware): ModelId {
   return hardware === "plus3" ? "plus2a" : hardware;
 }
 
-export function acceptPlus3(snapshot: Snapshot, diskInserted: boolean): void {
-  if (diskInserted || snapshot.state.ports.p1ffd & DISK_MOTOR) throw notEmulated("a +3 with a disk in use");
+/** The note for add-ons that a snapshot has and we lack. Each name has its article. */
+export function leftOut(names: readonly string[]): string {
+  const list = names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names[0];
+  return `The snapshot has ${list}, which ${names.length > 1 ? "are" : "is"} left out.`;
+}
+
+/** The motor's bit says nothing of a disk: libspectrum sets it in every +3 that it converts. */
+export function acceptPlus3(snapshot: Snapshot): void {
   snapshot.notes.push("The snapshot is of a +3. It runs on a +2A, which is the same machine without the disk drive.");
 }
 
@@ -47,9 +53,10 @@ function obstacle(state: BoardState, target: ModelId): string | undefined {
 }
 
 /** The same program in another model. One from a 16K or 48K finds a 128K locked in its 48K mode. */
-export function moveToModel(state: BoardState, target: ModelId): BoardState {
+export function moveToModel({ state, roms }: Snapshot, target: ModelId): BoardState {
   if (state.model === target) return state;
-  const reason = obstacle(state, target);
+  const reason =
+    roms && MODELS[state.model].rom !== MODELS[target].rom ? "no place for its own ROM" : obstacle(state, target);
   if (reason) {
     throw new JszxError(
       `This snapshot is of a ${MODELS[state.model].name}, and the ${MODELS[target].name} has ${reason}. ` +

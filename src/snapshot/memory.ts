@@ -8,7 +8,6 @@ export const PAGING_LOCKED: number = 0x20;
 /** Port 1FFD. */
 export const ALL_RAM: number = 0x01;
 export const HIGH_ROM: number = 0x04;
-export const DISK_MOTOR: number = 0x08;
 
 export const BORDER: number = 0x07;
 export const CHUNK_SIZE: number = 8192;

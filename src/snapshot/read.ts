@@ -48,6 +48,6 @@ export function readSnapshot(bytes: Uint8Array, name: string = "", options: Read
   const snapshot = reader.read(bytes, options);
   if (snapshot.state.cpu.im > 2) throw damaged(reader.kind, "it has an interrupt mode that the Z80 lacks");
   dropAbsentChips(snapshot);
-  if (options.machine) snapshot.state = moveToModel(snapshot.state, options.machine);
+  if (options.machine) snapshot.state = moveToModel(snapshot, options.machine);
   return snapshot;
 }

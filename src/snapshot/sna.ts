@@ -3,7 +3,7 @@ import { BANK_SIZE, type BoardState, MODELS, type ModelId, powerOnState } from "
 import { copy, getWord } from "./bytes.ts";
 import { cannotHold, damaged, notEmulated } from "./errors.ts";
 import { ALL_RAM, BASIC_ROM, BORDER, bankOrEmpty, HIGH_ROM, has128K, pagedBanks, peekRam } from "./memory.ts";
-import { type PairOffsets, readPairs, resumeAddress, writePairs } from "./registers.ts";
+import { haltIfOnHalt, type PairOffsets, readPairs, resumeAddress, writePairs } from "./registers.ts";
 import type { ReadOptions, Snapshot } from "./types.ts";
 
 const HEADER_SIZE: number = 27;
@@ -87,6 +87,7 @@ export function readSna(bytes: Uint8Array, options: ReadOptions): Snapshot {
     state.ram[bank] = copy(bytes, HEADER_SIZE + n * BANK_SIZE, BANK_SIZE);
   if (has128K(state)) readExtraBanks(bytes, state);
   else popPc(state, options.rom);
+  haltIfOnHalt(state);
   return { kind: "sna", state, notes: [] };
 }
 

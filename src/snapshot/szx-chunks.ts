@@ -61,9 +61,9 @@ function adler32(bytes: Uint8Array): number[] {
   return [b >> 8, b & 0xff, a >> 8, a & 0xff];
 }
 
-function inflate(data: Uint8Array, size: number): Uint8Array | undefined {
+export function inflate(data: Uint8Array, size: number): Uint8Array | undefined {
   // No honest stream is this long, and the limit bounds the time that a hostile one can take.
-  if (data.length > 2 * size) return undefined;
+  if (data.length > 2 * size + 64) return undefined;
   try {
     const bytes = unzlibSync(data, { out: new Uint8Array(size + 1) });
     return adler32(bytes).join() === data.subarray(-4).join() ? bytes : undefined;

@@ -5,9 +5,10 @@ import { readDevices } from "./devices/szx-devices.ts";
 import { damaged, notEmulated } from "./errors.ts";
 import { acceptPlus3, modelFor } from "./hardware.ts";
 import { BORDER, peekRam } from "./memory.ts";
-import { readPairs, swapAccumulatorsAndFlags } from "./registers.ts";
+import { HALT, haltIfOnHalt, readPairs, swapAccumulatorsAndFlags } from "./registers.ts";
 import { type Chunk, findBody, pageNumberOf, readCartridgePage, readChunks, readPage } from "./szx-chunks.ts";
 import { ownChunks, readOwnFields, swapsAccumulator } from "./szx-creator.ts";
+import { checkAddOns, readDeck, readRoms } from "./szx-extras.ts";
 import {
   AY_TAG,
   CPU,
@@ -23,18 +24,8 @@ import {
 } from "./szx-layout.ts";
 import type { Snapshot } from "./types.ts";
 
-const HALT: number = 0x76;
 const FIRST_MINOR_VERSION_WITH_MEMPTR: number = 4;
 const MOST_CARTRIDGE_PAGES: number = 24;
-
-/** An add-on that is only plugged in does no harm. One whose ROM is paged in is running the machine. */
-const ADD_ONS: readonly { tag: string; name: string; at: number; paged: number }[] = [
-  { tag: "IF1\0", name: "Interface 1's ROM", at: 0, paged: 4 },
-  { tag: "B128", name: "TR-DOS", at: 0, paged: 4 },
-  { tag: "PLSD", name: "a +D's ROM", at: 0, paged: 1 },
-  { tag: "OPUS", name: "an Opus Discovery's ROM", at: 0, paged: 1 },
-  { tag: "MFCE", name: "a Multiface ROM", at: 1, paged: 1 },
-];
 
 export function looksLikeSzx(bytes: Uint8Array): boolean {
   return textAt(bytes, 0, SIGNATURE.length) === SIGNATURE;
@@ -89,15 +80,6 @@ function readMemory(chunks: readonly Chunk[], state: BoardState): void {
   state.cartridge = cartridge.map(readCartridgePage);
 }
 
-function checkAddOns(chunks: readonly Chunk[], notes: string[]): void {
-  for (const { tag, name, at, paged } of ADD_ONS) {
-    if ((findBody(chunks, tag, at + 1)?.[at] ?? 0) & paged) throw notEmulated(`a machine that is running ${name}`);
-  }
-  if (findBody(chunks, "ROM\0", 0) || findBody(chunks, "IF2R", 0)) {
-    notes.push("The snapshot carries a ROM of its own, which is not used. If it misbehaves, choose that ROM by hand.");
-  }
-}
-
 export function readSzx(bytes: Uint8Array): Snapshot {
   if (!looksLikeSzx(bytes)) throw damaged("szx", `it does not begin with ${SIGNATURE}`);
   if (bytes.length < HEADER_SIZE) throw damaged("szx", "it is cut off in its header");
@@ -114,7 +96,7 @@ export function readSzx(bytes: Uint8Array): Snapshot {
   const chunks = readChunks(bytes.subarray(HEADER_SIZE));
   const creator = findBody(chunks, "CRTR", 0) ?? new Uint8Array();
   const own = ownChunks(creator);
-  checkAddOns(chunks, snapshot.notes);
+  checkAddOns(chunks, snapshot);
   state.lateTiming = (bytes[HEADER.flags]! & LATE_TIMING) !== 0;
   readCpu(
     chunks,
@@ -124,9 +106,12 @@ export function readSzx(bytes: Uint8Array): Snapshot {
   );
   readPorts(chunks, state);
   readDevices(chunks, own, state);
-  if (hardware === "plus3") acceptPlus3(snapshot, findBody(chunks, "DSK\0", 0) !== undefined);
+  if (hardware === "plus3") acceptPlus3(snapshot);
   readMemory([...chunks, ...own], state);
   stepPastHalt(state, own.length > 0);
+  if (own.length === 0) haltIfOnHalt(state);
+  readRoms(chunks, snapshot);
+  readDeck(chunks, snapshot);
   readOwnFields(own, snapshot);
   return snapshot;
 }

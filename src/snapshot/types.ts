@@ -1,3 +1,4 @@
+import type { Tape } from "../tape/index.ts";
 import type { BoardState, ModelId } from "../ula/index.ts";
 
 /** The formats that can be written. */
@@ -13,6 +14,10 @@ export interface Snapshot {
   notes: string[];
   /** The bytes that `writeSnapshot` was given to keep. */
   attachment?: Uint8Array;
+  /** The ROMs that the file carries, in place of the model's. */
+  roms?: Uint8Array[];
+  /** The tape that another emulator saved in it, and the block that it had come to. */
+  deck?: { tape: Tape; block: number };
 }
 
 export interface ReadOptions {

@@ -43,6 +43,8 @@ export const AT = {
   clockHigh: 57,
   mgtPaged: 59,
   romAtBottom: 61,
+  /** The names of the keys of a user-defined joystick, which nothing depends on. */
+  keyNames: 73,
   p1ffd: 86,
 } as const;
 
@@ -53,6 +55,9 @@ export const ISSUE_2: number = 0x04;
 /** In `hardwareFlags`. VARIANT turns a 48K into a 16K, a 128K into a +2 and a +3 into a +2A. */
 export const AY_IN_USE: number = 0x04;
 export const VARIANT: number = 0x80;
+
+/** In `keyNames` of a file of ours: PC is on a HALT that has not yet run. */
+export const NOT_HALTED: string = "jszx";
 
 export const RAW_PAGE: number = 0xffff;
 export const VERSION_1_END: readonly number[] = [0x00, 0xed, 0xed, 0x00];

@@ -1,16 +1,17 @@
-import { BANK_SIZE, type BoardState, MODELS, powerOnState } from "../ula/index.ts";
-import { copy, getWord } from "./bytes.ts";
+import { BANK_SIZE, type BoardState, frameTStates, MODELS, powerOnState } from "../ula/index.ts";
+import { copy, getWord, textAt } from "./bytes.ts";
 import { readZ80Joystick } from "./devices/kempston.ts";
 import { damaged, notEmulated } from "./errors.ts";
-import { acceptPlus3, type Hardware, modelFor } from "./hardware.ts";
+import { acceptPlus3, type Hardware, leftOut, modelFor } from "./hardware.ts";
 import { BASIC_ROM, BORDER, HIGH_ROM, pagedBanks } from "./memory.ts";
-import { readPairs, swapAccumulatorsAndFlags } from "./registers.ts";
+import { haltIfOnHalt, readPairs, swapAccumulatorsAndFlags } from "./registers.ts";
 import type { Snapshot } from "./types.ts";
 import {
   AT,
   EXTRA_SIZE,
   HEADER_SIZE,
   ISSUE_2,
+  NOT_HALTED,
   PACKED,
   PAIRS,
   pageNumber,
@@ -44,6 +45,11 @@ const VARIANTS: Readonly<Record<string, Hardware>> = { "48": "16", "128": "plus2
 const VERSION_1_RAM: number = 3 * BANK_SIZE;
 /** A file that came off a disk or through a modem may be rounded up to a whole block. */
 const MOST_PADDING: number = 1024;
+
+/** Where libspectrum starts a file that has no T-state: a line before the interrupt, so the program goes first. */
+const USUAL_TSTATE: number = 69_664;
+const LINE_TSTATES: number = 224;
+const LEVELS_MARK: string = "\0\0\0SLT";
 
 function isVersion1(bytes: Uint8Array): boolean {
   return getWord(bytes, PAIRS.pc!) !== 0;
@@ -89,6 +95,7 @@ function readRegisters(bytes: Uint8Array, state: BoardState): void {
   cpu.im = bytes[AT.im]! & 3;
   state.issue2 = (bytes[AT.im]! & ISSUE_2) !== 0;
   readZ80Joystick(bytes[AT.im]!, state);
+  state.tstate = Math.min(USUAL_TSTATE, frameTStates(MODELS[state.model]) - LINE_TSTATES);
   state.ports.fe = (flagsOf(bytes) >> 1) & BORDER;
 }
 
@@ -121,27 +128,29 @@ function readPorts(header: Uint8Array, state: BoardState): void {
   state.ay = { selected: header[AT.aySelected]!, registers: copy(header, AT.ayRegisters, 16) };
 }
 
-/** These flags are believed only if the hardware has the add-on: some writers leave junk in them. */
-function checkAddOns(header: Uint8Array, isVersion2: boolean): void {
+/** The note for an add-on that is only attached. The flags of the others are not looked at: writers leave junk there. */
+function checkAddOns(header: Uint8Array, isVersion2: boolean): string[] {
   const hardware = header[AT.hardware]!;
-  if ([1, isVersion2 ? 4 : 5].includes(hardware) && header[AT.timexMode] === 0xff) {
-    throw notEmulated("a machine that is running Interface 1's ROM");
+  if ([1, isVersion2 ? 4 : 5].includes(hardware)) {
+    if (header[AT.timexMode] === 0xff) throw notEmulated("a machine that is running Interface 1's ROM");
+    return [leftOut(["an Interface 1"])];
   }
-  if ([3, 6].includes(hardware) && header[AT.mgtPaged] === 0xff) {
-    throw notEmulated("a machine that is running a +D or DISCiPLE ROM");
-  }
+  if (isVersion2 || ![3, 6].includes(hardware)) return [];
+  if (header[AT.mgtPaged] === 0xff) throw notEmulated("a machine that is running a +D or DISCiPLE ROM");
+  return [leftOut(["a +D or DISCiPLE"])];
 }
 
 function readClock(header: Uint8Array, state: BoardState): void {
   const quarter = quarterFrame(state);
   const countdown = getWord(header, AT.clockLow);
-  if (countdown < quarter) state.tstate = (((header[AT.clockHigh]! + 1) % 4) + 1) * quarter - countdown - 1;
+  state.tstate = countdown < quarter ? (((header[AT.clockHigh]! + 1) % 4) + 1) * quarter - countdown - 1 : 0;
 }
 
-function readPages(body: Uint8Array, state: BoardState): void {
+/** Returns whatever follows the last page that is needed, such as padding or the levels of an SLT file. */
+function readPages(body: Uint8Array, state: BoardState): Uint8Array {
   const wanted = new Map(MODELS[state.model].ramBanks.map((bank) => [pageNumber(state, bank), bank]));
-  // Whatever follows the last page that is needed, such as padding or the levels of an SLT file, is left alone.
-  for (let at = 0; wanted.size > 0; ) {
+  let at = 0;
+  while (wanted.size > 0) {
     if (at + 3 > body.length) throw damaged("z80", `it ends before RAM bank ${[...wanted.values()][0]}`);
     const [length, page] = [getWord(body, at), body[at + 2]!];
     const size = length === RAW_PAGE ? BANK_SIZE : length;
@@ -155,6 +164,7 @@ function readPages(body: Uint8Array, state: BoardState): void {
     state.ram[bank]!.set(bytes);
     wanted.delete(page);
   }
+  return body.subarray(at);
 }
 
 export function readZ80(bytes: Uint8Array): Snapshot {
@@ -165,15 +175,17 @@ export function readZ80(bytes: Uint8Array): Snapshot {
   const header = bytes.subarray(0, AT.pc + extraSize);
   if (header.length < AT.pc + extraSize) throw damaged("z80", "it is cut off in its header");
   const isVersion2 = extraSize === EXTRA_SIZE.v2;
-  checkAddOns(header, isVersion2);
+  const notes = checkAddOns(header, isVersion2);
   const hardware = hardwareOf(header, isVersion2);
   const state = powerOnState(modelFor(hardware));
-  const snapshot: Snapshot = { kind: "z80", state, notes: [] };
+  const snapshot: Snapshot = { kind: "z80", state, notes };
   readRegisters(header, state);
   state.cpu.pc = getWord(header, AT.pc);
   readPorts(header, state);
   if (!isVersion2) readClock(header, state);
-  if (hardware === "plus3") acceptPlus3(snapshot, false);
-  readPages(bytes.subarray(header.length), state);
+  if (hardware === "plus3") acceptPlus3(snapshot);
+  const rest = readPages(bytes.subarray(header.length), state);
+  if (textAt(rest, 0, LEVELS_MARK.length) === LEVELS_MARK) notes.push(leftOut(["a store of further levels (SLT)"]));
+  if (textAt(header, AT.keyNames, NOT_HALTED.length) !== NOT_HALTED) haltIfOnHalt(state);
   return snapshot;
 }

@@ -1,16 +1,17 @@
 import { joinBytes, wordBytes } from "../bytes.ts";
 import { BANK_SIZE, type BoardState, MODELS, type ModelId } from "../ula/index.ts";
-import { setWord } from "./bytes.ts";
+import { ascii, setWord } from "./bytes.ts";
 import { z80Joystick } from "./devices/kempston.ts";
 import { cannotHold } from "./errors.ts";
 import { BORDER, bankOrEmpty, banksToSave, pagedBanks } from "./memory.ts";
-import { resumeAddress, swapAccumulatorsAndFlags, writePairs } from "./registers.ts";
+import { isAboutToHalt, resumeAddress, swapAccumulatorsAndFlags, writePairs } from "./registers.ts";
 import {
   AT,
   AY_IN_USE,
   EXTRA_SIZE,
   HEADER_SIZE,
   ISSUE_2,
+  NOT_HALTED,
   PACKED,
   PAIRS,
   pageNumber,
@@ -64,6 +65,7 @@ function longHeader(state: BoardState, extraSize: number): Uint8Array {
   setWord(header, AT.clockLow, quarter - (tstate % quarter) - 1);
   header[AT.clockHigh] = (Math.floor(tstate / quarter) + 3) % 4;
   header.set([0xff, 0xff], AT.romAtBottom);
+  if (isAboutToHalt(state)) header.set(ascii(NOT_HALTED), AT.keyNames);
   if (extraSize === EXTRA_SIZE.v3With1ffd) header[AT.p1ffd] = ports.p1ffd;
   return header;
 }

@@ -67,3 +67,22 @@ describe("a POK file", () => {
     expect(() => pok(text)).toThrow(message);
   });
 });
+
+describe("a POK file as people have it", () => {
+  const TEXT = "N£1000 más\nM 8 40000 201 0\nZ 8 40001 7 0\nY\n";
+  const pokes = [
+    { address: 40000, value: 201 },
+    { address: 40001, value: 7 },
+  ];
+
+  it.each([
+    ["in Windows-1252", Buffer.from(TEXT, "latin1")],
+    ["in UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
+    ["in UTF-16 with no last line end", Buffer.from(`\ufeff${TEXT.trim()}`, "utf16le")],
+    ["padded with zeros", Buffer.from(TEXT.padEnd(128, "\0"))],
+    ...["Yie Ar Kung-Fu", "Manic Miner", "Zynaps 2", "Nodes of Yesod", "Jet Set Willy"].map((title) => [
+      `under the title ${title}`,
+      Buffer.from(`${title}\n\n${TEXT}`),
+    ]),
+  ])("%s", (_, bytes) => expect(readPok(bytes)).toEqual([{ name: "£1000 más", pokes }]));
+});

@@ -17,8 +17,6 @@ describe("what we lack is named", () => {
     ["a Pentagon 512", patched("128", "szx", { 6: 13 })],
     ["a Scorpion", patched("128", "z80", { 34: 10 })],
     ["a Scorpion", patched("128", "szx", { 6: 10 })],
-    ["a +3 with a disk in use", patched("plus2a", "z80", { 34: 7, 86: 8 })],
-    ["a +3 with a disk in use", withChunk(patched("plus2a", "szx", { 6: 5 }), "DSK\0\0\0\0\0")],
     ["TR-DOS", patched("128", "sna", { 49182: 1 })],
     ["Interface 1", patched("48", "z80", { 34: 1, 36: 0xff })],
     ["Interface 1", withChunk(patched("48", "szx", {}), "IF1\0\x02\0\0\0\x05\0")],

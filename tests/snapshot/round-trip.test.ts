@@ -38,7 +38,7 @@ describe("Z80", () => {
     [2, "48"],
     [2, "128"],
   ])("version %i keeps a %sK but for its clock", (z80Version, model) => {
-    expectKept({ ...z80State(model, 4), tstate: 0 }, "z80", { z80Version });
+    expectKept({ ...z80State(model, 4), tstate: 69_664 }, "z80", { z80Version });
   });
 
   it("keeps the clock at each edge of a quarter frame", () => {
