@@ -45,8 +45,12 @@ async function fromSnapshot(snapshot: Snapshot, options: OpenOptions, notes: str
       notes.push("The tape that was saved with this snapshot cannot be used, so the deck is empty.");
     }
   }
-  const machine = await Machine.create(board.model, options);
+  const machine = await Machine.create(board.model, { ...options, roms: options.roms ?? snapshot.roms });
   machine.restore({ ...machine.capture(), board });
+  if (snapshot.deck) {
+    machine.deck.insert(snapshot.deck.tape);
+    machine.deck.seek(snapshot.deck.block);
+  }
   return machine;
 }
 
