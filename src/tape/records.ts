@@ -4,9 +4,7 @@ import { MAX_BLOCKS } from "./limits.ts";
 import { romCanLoad, xorOf } from "./rom-format.ts";
 import { FLOW_KINDS, routeOf } from "./route.ts";
 import { isSampled, MOST_DECODED_PULSES, sampledRecords } from "./sampled.ts";
-import type { TapePoint, TapeRecord } from "./tape.ts";
-
-export type BareRecord = Omit<TapeRecord, "standard" | "checksumOk">;
+import type { BareRecord, TapePoint, TapeRecord } from "./tape.ts";
 
 /** Equal pulses in a row, which may come from several blocks or several passes of a loop, and where they begin. */
 interface Run extends TapePoint {

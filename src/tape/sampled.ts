@@ -1,9 +1,8 @@
 import type { Block } from "./blocks.ts";
 import { TapePlayer } from "./player.ts";
 import { findRecords, type PulseRecord } from "./recording/index.ts";
-import type { BareRecord } from "./records.ts";
 import { xorOf } from "./rom-format.ts";
-import type { TapePoint } from "./tape.ts";
+import type { BareRecord, TapePoint } from "./tape.ts";
 
 /** Fewer lengths than this cannot spell a pilot and some bytes. */
 const FEWEST_LENGTHS: number = 24;

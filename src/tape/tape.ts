@@ -42,6 +42,9 @@ export interface TapeRecord {
   readonly end?: TapePoint;
 }
 
+/** A record before it has been judged. */
+export type BareRecord = Omit<TapeRecord, "standard" | "checksumOk">;
+
 export type FileType = "program" | "numbers" | "characters" | "code";
 
 /** The 17 bytes that the ROM saves ahead of a file. */

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { decodeText } from "../../src/text.ts";
 
 const ascii = fc.string({ maxLength: 30 });

@@ -22,7 +22,7 @@ function machineAt(code, cpu = {}, model = "48") {
 /** An SZX with another program's name on it. */
 const foreign = (state, ...chunks) => bytes(writeSnapshot(state, "szx").with(16, 0x58), ...chunks);
 
-async function after(frames, file, options) {
+async function runFor(frames, file, options) {
   const spectrum = await Spectrum.open(file, options);
   await spectrum.runFrames(frames);
   return { hl: spectrum.machine.board.cpu.hl, notes: spectrum.notes, spectrum };
@@ -36,7 +36,7 @@ describe("a CPU with its PC on a HALT and the interrupt due", () => {
     ["SZX", foreign(state)],
     ["Z80", unmarked(writeSnapshot(state, "z80"))],
     ["SNA", writeSnapshot(state, "sna")],
-  ])("goes on past it, in another emulator's %s", async (_, file) => expect((await after(3, file)).hl).toBe(0x1234));
+  ])("goes on past it, in another emulator's %s", async (_, file) => expect((await runFor(3, file)).hl).toBe(0x1234));
 
   test.each(["szx", "z80"])("stays exactly so in our own %s", (format) => {
     expect(readSnapshot(writeSnapshot(state, format)).state.cpu).toMatchObject({ pc: 0x8000, halted: false });
@@ -54,7 +54,7 @@ test.each([1, 2])("a Z80 of version %i, which has no T-state, runs before the in
   // DI; LD HL,(9000h): its stack is just above that word, where an interrupt would write.
   const state = machineAt([0xf3, 0x2a, 0x00, 0x90, 0x18, 0xfe], { sp: 0x9002 });
   state.ram[2].set([0x34, 0x12], 0x1000);
-  expect((await after(2, writeSnapshot(state, "z80", { z80Version }))).hl).toBe(0x1234);
+  expect((await runFor(2, writeSnapshot(state, "z80", { z80Version }))).hl).toBe(0x1234);
 });
 
 describe("an SZX's tape", () => {
@@ -68,10 +68,10 @@ describe("an SZX's tape", () => {
     chunk("TAPE", u16(block), u16(flags), u32(image.length), u32(data.length), "tap".padEnd(16, "\0"), data);
 
   test("is put in the deck", async () =>
-    expect((await after(300, foreign(loader, tape(0, 1, image)))).hl).toBe(0x4241));
+    expect((await runFor(300, foreign(loader, tape(0, 1, image)))).hl).toBe(0x4241));
 
   test("is unpacked, and wound to where it was", async () => {
-    expect((await after(300, foreign(loader, tape(1, 3, zlibSync(image))))).hl).toBe(0x4443);
+    expect((await runFor(300, foreign(loader, tape(1, 3, zlibSync(image))))).hl).toBe(0x4443);
   });
 
   test.each([
@@ -93,7 +93,7 @@ describe("an SZX's ROM", () => {
     ["its own", "48", chunk("ROM\0", u16(0), u32(rom.length), rom)],
     ["its own, packed", "128", chunk("ROM\0", u16(1), u32(2 * rom.length), zlibSync(bytes(rom, rom)))],
   ])("runs if it is %s, and is still there when it is saved again", async (_, model, extra) => {
-    const { hl, notes, spectrum } = await after(1, foreign(atReset(model), extra));
+    const { hl, notes, spectrum } = await runFor(1, foreign(atReset(model), extra));
     expect([hl, notes]).toEqual([0x1234, []]);
     expect((await Spectrum.open(spectrum.machine.snapshot("szx"))).machine.board.peekWord(1)).toBe(0x1234);
   });
