@@ -18,5 +18,9 @@ export function encodeSmallPng(picture: Parameters<typeof encodePng>[0]): Uint8A
   }
   if (indexes.size > 256) return encodePng(picture);
   const palette = [...indexes.keys()].map((colour) => [...new Uint8Array(Uint32Array.of(colour).buffer, 0, 3)]);
-  return encode({ width, height, data, palette, channels: 1, depth: 8 });
+  if (palette.length > 16) return encode({ width, height, data, palette, channels: 1, depth: 8 });
+  // A picture's width is even, so no byte spans two rows.
+  const pairs = new Uint8Array(data.length / 2);
+  for (let at = 0; at < pairs.length; at++) pairs[at] = (data[2 * at]! << 4) | data[2 * at + 1]!;
+  return encode({ width, height, data: pairs, palette, channels: 1, depth: 4 });
 }

@@ -6,7 +6,7 @@ import type { ModelId } from "../ula/index.ts";
 import type { Copy, CopyContent, TapeWords } from "./copy.ts";
 import { type ShownListing, showListing, withoutNumber } from "./listing.ts";
 import type { Notes, Subject } from "./notes.ts";
-import { wordsIn } from "./search.ts";
+import { wordsInListing } from "./search.ts";
 import { hashLines } from "./versions.ts";
 
 /** What a host supplies for looking at a tape. */
@@ -50,7 +50,7 @@ function examined(check: ProgramCheck, parts: Parts, content: CopyContent): Exam
     hasScreenshot: content.screenshot !== undefined,
     lineCount: lines.length,
     lineHashes: hashLines(lines),
-    words: wordsIn(lines.join("\n")),
+    words: wordsInListing(lines),
   };
   return [copy, { ...content, udgs }];
 }
@@ -71,11 +71,11 @@ export function withoutContent([{ identity, entry, program, number, verdict }]: 
   return [{ ...copy, program, number }, content];
 }
 
-async function listingsOf(files: readonly (BasicFile | undefined)[]): Promise<ShownListing[]> {
+async function listingsOf(files: readonly (BasicFile | undefined)[], machine: ModelId | null): Promise<ShownListing[]> {
   const listings: ShownListing[] = [];
   for (const file of files) {
     const prefix = listings.length === 0 ? "line-" : `part-${listings.length + 1}-line-`;
-    if (file?.header.type === "program") listings.push(await showListing(file, prefix));
+    if (file?.header.type === "program") listings.push(await showListing(file, prefix, machine ?? undefined));
   }
   return listings.filter(({ lines }) => lines.length > 0);
 }
@@ -174,7 +174,10 @@ export async function examineTape(sides: readonly Side[], name: string, examiner
       },
       {
         download: writeTape(cuts[index]!, extension).bytes,
-        listings: await listingsOf(listed.map((file) => basicFileOn(tape, file))),
+        listings: await listingsOf(
+          listed.map((file) => basicFileOn(tape, file)),
+          check.machine,
+        ),
         screenshot: check.picture && examiner.encodePng(check.picture),
       },
     );
@@ -190,7 +193,7 @@ export async function examineMachine(
 ): Promise<Examined> {
   const { bytes, extension, entry } = file;
   const inMemory = machine.program();
-  const listings = await listingsOf([inMemory && programFile(inMemory, "")]);
+  const listings = await listingsOf([inMemory && programFile(inMemory, "")], machine.model.id);
   const check = checkMachine(machine, {
     picture: true,
     keys: examiner.notesOn({ program: null, number: undefined, entry }).keys,

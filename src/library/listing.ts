@@ -16,6 +16,7 @@ import {
   toUnicode,
 } from "../basic-rom/index.ts";
 import { printableName } from "../tape/index.ts";
+import type { ModelId } from "../ula/index.ts";
 import { escapeHtml } from "./pages/html.ts";
 
 /** A program as LIST shows it. */
@@ -100,8 +101,11 @@ function anchorFinder(rising: readonly ProgramLine[], prefix: string): (wanted: 
 }
 
 /** A program's lines, with a remark wherever something is doubtful or cannot be listed. */
-async function rowsOf(file: BasicFile): Promise<{ rows: (ProgramLine | string)[]; dialect: Dialect }> {
-  const survey = await surveyIfDamaged(file);
+async function rowsOf(
+  file: BasicFile,
+  machine?: ModelId,
+): Promise<{ rows: (ProgramLine | string)[]; dialect: Dialect }> {
+  const survey = await surveyIfDamaged(file, machine);
   if (survey) {
     const rows = survey.parts.flatMap((part) => {
       if ("bytes" in part) return `Damaged, and not listed: ${describeGap(part)}.`;
@@ -113,12 +117,12 @@ async function rowsOf(file: BasicFile): Promise<{ rows: (ProgramLine | string)[]
   const { lines, end } = readLines(program);
   const rest =
     lines.length > 0 && end < program.length ? [`The last ${program.length - end} bytes are not BASIC.`] : [];
-  return { rows: [...lines, ...rest], dialect: dialectUsed(program) };
+  return { rows: [...lines, ...rest], dialect: dialectOf(machine ?? dialectUsed(program)) };
 }
 
-/** Lists a program for reading. Its lines' anchors begin with `prefix`. */
-export async function showListing(file: BasicFile, prefix: string): Promise<ShownListing> {
-  const { rows, dialect } = await rowsOf(file);
+/** Lists a program for reading, with the keywords of the machine that runs it. Its lines' anchors begin with `prefix`. */
+export async function showListing(file: BasicFile, prefix: string, machine?: ModelId): Promise<ShownListing> {
+  const { rows, dialect } = await rowsOf(file, machine);
   const rising: ProgramLine[] = [];
   for (const row of rows) if (typeof row !== "string" && row.number > (rising.at(-1)?.number ?? -1)) rising.push(row);
   const anchorOf = anchorFinder(rising, prefix);

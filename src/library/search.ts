@@ -31,6 +31,15 @@ export function wordsIn(text: string): string {
   return ["", ...new Set(words)].join(" ");
 }
 
+/** Text, names, keywords, and the addresses after PEEK, POKE and USR. */
+const SEARCHED = /"[^"]*"|REM .*|(?:PEEK|POKE|USR) \d+|[A-Za-z][A-Za-z\d]*/g;
+const LONG_NUMBER = /\b\d{6,}\b/g;
+
+/** The words of a listing. Its other numbers would be most of the index, and nobody looks for them. */
+export function wordsInListing(lines: readonly string[]): string {
+  return wordsIn([...new Set(lines.flatMap((line) => line.match(SEARCHED) ?? []))].join(" ").replace(LONG_NUMBER, ""));
+}
+
 /** One part of the index, as JSON. */
 export function indexPart(titles: readonly Searchable[], part: string): string {
   const pattern = new RegExp(` ${part === OTHER_PART ? "[^a-z0-9]" : part}[^ ]*`, "g");

@@ -4,7 +4,7 @@ import { programFile, readTape } from "../../src/index.ts";
 import { showListing } from "../../src/library/listing.ts";
 import { notesOn, parseNotes } from "../../src/library/notes.ts";
 import { graphicsStyles } from "../../src/library/pages/graphics.ts";
-import { INDEX_PARTS, indexPart, searcher, wordsIn } from "../../src/library/search.ts";
+import { INDEX_PARTS, indexPart, searcher, wordsIn, wordsInListing } from "../../src/library/search.ts";
 import { findVersions, hashLines } from "../../src/library/versions.ts";
 import { program } from "./club.ts";
 
@@ -99,7 +99,7 @@ it("the search finds titles that have every word, names first", async () => {
     id,
     name: wordsIn(name),
     description: wordsIn(description),
-    listing: wordsIn(listing),
+    listing: wordsInListing([listing]),
   }));
   const parts = new Map(INDEX_PARTS.map((part) => [part, indexPart(titles, part)]));
   const queries = ["LAND", "fuel zoe", "23692", "игра", "moon game", " "];
