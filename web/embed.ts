@@ -1,4 +1,5 @@
 import { Spectrum, writeTape } from "../src/index.ts";
+import { blamePolicy } from "./embed-policy.ts";
 import { download } from "./files/download.ts";
 import { returnKeysAfterPointer } from "./input/index.ts";
 import { followLink } from "./links/link.ts";
@@ -6,10 +7,12 @@ import type { Action, Remark } from "./player/caption.ts";
 import { Player } from "./player/player.ts";
 import { PlayerView } from "./player/player-view.ts";
 import { creditedName, nameOf, startable } from "./player/tapes.ts";
+import { attachPrinter } from "./printer/index.ts";
 import { Launcher } from "./session/launcher.ts";
 import { Session } from "./session/session.ts";
 import { Settings } from "./storage/settings.ts";
 import css from "./styles/embed.css?inline";
+import { messageOf } from "./ui/format.ts";
 import { addStyles, el } from "./ui/index.ts";
 import { Notices } from "./ui/notices.ts";
 
@@ -28,8 +31,10 @@ class SpectrumElement extends HTMLElement {
 
   async connectedCallback(): Promise<void> {
     addStyles(this.#root, css);
-    const spectrum = await Spectrum.open(undefined, { wait: false });
-    if (this.#parts || !this.isConnected) return;
+    const spectrum = await Spectrum.open(undefined, { wait: false })
+      .catch(blamePolicy)
+      .catch((error) => this.#showFailure(error));
+    if (!spectrum || this.#parts || !this.isConnected) return;
     const session = new Session(new Player(spectrum, new Settings(false), new Notices()));
     const launcher = new Launcher(session);
     const view = new PlayerView(session, launcher, (note) => this.#hint(session, launcher, note));
@@ -43,6 +48,7 @@ class SpectrumElement extends HTMLElement {
         el("small", { class: "credit" }, `jszx. ${ROM_CREDIT}`),
       ),
     );
+    attachPrinter(session, (roll) => view.element.after(roll));
     returnKeysAfterPointer(view.element, session.player.screen);
     session.player.screen.addEventListener("paste", (event) => {
       view.input.type(event.clipboardData?.getData("text/plain") ?? "");
@@ -67,17 +73,23 @@ class SpectrumElement extends HTMLElement {
     queueMicrotask(() => this.#load());
   }
 
+  #showFailure(error: unknown): undefined {
+    const text = `jszx could not start: ${messageOf(error)}`;
+    this.#root.replaceChildren(el("p", { class: "stage failure", role: "alert" }, text));
+  }
+
   #load(): void {
     this.#loadQueued = false;
     if (!this.#parts) return;
     const { session, launcher } = this.#parts;
-    session.player.attempt(async () => {
+    const load = async (): Promise<void> => {
       const signal = session.begin();
       const task = session.player.notices.task("Fetching the tape", signal);
       const link = await followLink({ get: (name) => this.getAttribute(name) }, task).finally(task.end);
       await launcher.openLink(link, { signal, asks: false });
       if (this.autofocus) this.#parts?.view.present();
-    });
+    };
+    session.player.attempt(() => load().catch(blamePolicy));
   }
 
   #hint(session: Session, launcher: Launcher, note: string): Remark {

@@ -36,3 +36,22 @@ test("BEEP is heard at its pitch, follows the volume, and lets go of the sound c
   await page.getByRole("button", { name: "Resume", exact: true }).first().click();
   await expectMiddleC(page);
 });
+
+test("sound comes back after an interruption, though a request made during it is never answered", async ({ page }) => {
+  await listenIn(page);
+  await openPage(page);
+  await openFile(page, "hum.bas", "10 BEEP 10,0: GO TO 10\n");
+  await expectMiddleC(page);
+  // As WebKit does in a phone call. Chromium has no way to be interrupted on demand.
+  await page.evaluate(`(async () => {
+    const { context } = analyser;
+    const asked = new Promise((resolve) => (context.resume = () => new Promise(() => resolve())));
+    Object.defineProperty(context, "state", { value: "interrupted", configurable: true });
+    await new Promise((resolve) => (context.addEventListener("statechange", resolve), context.suspend()));
+    await asked;
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    context.resume = () => (delete context.state, AudioContext.prototype.resume.call(context));
+  })()`);
+  await page.keyboard.press("a");
+  await expectMiddleC(page);
+});

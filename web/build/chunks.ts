@@ -23,6 +23,20 @@ export function chunkAddresses(): Plugin {
   };
 }
 
+const CANNOT_LOAD =
+  "jszx could not be loaded. If it is on another site than this page, that site must send Access-Control-Allow-Origin, and any Content-Security-Policy here must have it in script-src.";
+/** Without this, a failure would leave the elements blank. */
+const ON_FAILURE = `.catch((error) => {
+  class Failure extends HTMLElement {
+    connectedCallback() {
+      const alert = Object.assign(document.createElement("p"), { role: "alert", textContent: ${JSON.stringify(CANNOT_LOAD)} });
+      if (!this.shadowRoot) this.attachShadow({ mode: "open" }).append(alert);
+    }
+  }
+  if (!customElements.get("jszx-spectrum")) customElements.define("jszx-spectrum", Failure);
+  throw error;
+})`;
+
 /** Writes embed.js, whose name never changes, and which works from a script tag with or without type="module". */
 export function embedScript(): Plugin {
   let embed = "";
@@ -35,7 +49,7 @@ export function embedScript(): Plugin {
     generateBundle(): void {
       // A classic script from another site is not told its own address, which import() would resolve against.
       const path = JSON.stringify(`./${this.getFileName(embed)}`);
-      const source = `import(document.currentScript ? new URL(${path}, document.currentScript.src) : ${path});\n`;
+      const source = `import(document.currentScript ? new URL(${path}, document.currentScript.src) : ${path})${ON_FAILURE};\n`;
       this.emitFile({ type: "asset", fileName: "embed.js", source });
     },
   };

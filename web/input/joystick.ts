@@ -120,11 +120,14 @@ export class Joystick {
       ...new Set(controls.map((control) => actionOf(host, control))),
     ]);
 
-    const isInUse = this.pads.length > 0 || this.touched.length > 0 || arrowsAreJoystick(host);
-    if (kind === "kempston" && isInUse && !machine.board.kempston) machine.setKempston(true);
     // A second gamepad is the TS2068's second stick, or the other Sinclair port.
     const sticks = players.map((actions) => (kind === "kempston" ? actions.filter(isStickInput) : []));
     if (sticks.join(";") !== this.sentSticks) {
+      // Some programs read the interface at a port that does not plug it in, so moving the stick does that too.
+      if (!machine.addOns.includes("kempston") && machine.board.devices.choices.kempston === undefined) {
+        machine.attach("kempston");
+        machine.attach("kempston", "auto");
+      }
       machine.setJoystick(sticks[0]!, 0);
       machine.setJoystick(sticks[1]!, 1);
       this.sentSticks = sticks.join(";");

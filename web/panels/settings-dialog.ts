@@ -1,4 +1,8 @@
+import type { Machine } from "../../src/index.ts";
+import type { AddOnId } from "../../src/internal.ts";
 import type { Page } from "../app/page.ts";
+import { ADD_ON_NAMES, type AddOnChoice, addOnChoice, chooseAddOn } from "../player/add-ons.ts";
+import type { Player } from "../player/player.ts";
 import { showDialog } from "../ui/dialog.ts";
 import { field, menu, pickFile, toggle } from "../ui/fields.ts";
 import { button, el } from "../ui/index.ts";
@@ -19,6 +23,7 @@ export function showSettings(page: Page): void {
       toggle(player.setting(key, usual), (on) => player.setSetting(key, on)),
     );
   const typing = el("div");
+  const open = new AbortController();
   const dialog = showDialog(
     document.body,
     "Settings",
@@ -47,12 +52,44 @@ export function showSettings(page: Page): void {
       "details",
       { class: "section" },
       el("summary", {}, "Hardware"),
+      ...addOnFields(player, open.signal),
       ownRom(page, () => dialog.close()),
       option("issue2", "Issue 2 board", "A few early games need one. Applies from the next reset."),
       option("lateTiming", "Late ULA timing", "As on a warm machine. Applies from the next reset."),
     ),
   );
   page.view.input.settings(typing);
+  dialog.addEventListener("close", () => open.abort());
+}
+
+const ADD_ON_CHOICES = [
+  ["auto", "Automatic"],
+  ["in", "Plugged in"],
+  ["out", "Unplugged"],
+] as const;
+
+/** Each says whether the machine on show has it at this moment. */
+function addOnFields(player: Player, signal: AbortSignal): HTMLElement[] {
+  return (Object.keys(ADD_ON_NAMES) as AddOnId[]).map((id) => {
+    const now = el("small");
+    const update = (): void => {
+      const text = describeAddOn(player.machine, id);
+      if (now.textContent !== text) now.textContent = text;
+    };
+    signal.addEventListener("abort", player.on("draw", update));
+    const choose = (choice: AddOnChoice): void => {
+      chooseAddOn(player, id, choice);
+      update();
+    };
+    update();
+    return field(ADD_ON_NAMES[id], now, menu(ADD_ON_CHOICES, addOnChoice(player.machine, id), choose));
+  });
+}
+
+function describeAddOn(machine: Machine, id: AddOnId): string {
+  if (id === "kempston" && machine.model.devices.includes("timex-joystick")) return "This model has one built in.";
+  if (machine.addOns.includes(id)) return "Plugged in now.";
+  return addOnChoice(machine, id) === "auto" ? "Not plugged in until a program asks for it." : "Not plugged in.";
 }
 
 function ownRom(page: Page, close: () => void): HTMLElement {
