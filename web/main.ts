@@ -11,6 +11,7 @@ import { showSettings } from "./panels/settings-dialog.ts";
 import { createStorageWarning } from "./panels/storage-warning.ts";
 import { Tabs } from "./panels/tabs.ts";
 import { Player } from "./player/player.ts";
+import { attachPrinter } from "./printer/index.ts";
 import { Settings } from "./storage/settings.ts";
 import { pickFile } from "./ui/fields.ts";
 import { messageOf } from "./ui/format.ts";
@@ -63,10 +64,10 @@ async function start(main: HTMLElement): Promise<void> {
   header.append(headerTools(page), createStorageWarning(page));
   main.replaceChildren(el("div", { class: "stage" }, page.view.element, player.notices.element), tabs.element);
 
+  attachPrinter(page.session, (roll) => tabs.element.prepend(roll));
   for (const { id, bytes } of await page.database.all("roms")) page.session.ownRoms.set(id, bytes);
   await page.ownTape.refresh();
   await arrive(page);
-  page.session.on("workspace", () => wakeKeptWork(page));
   await wakeKeptWork(page);
   await tabs.show("tape");
   acceptDropsAndPastes(page);

@@ -16,7 +16,7 @@ export const SESSIONS_KEPT = 20;
 /** The page says that it has kept a game from a tape only if it has run for this long, which is about a minute. */
 const FRAMES_WORTH_A_NOTICE = 3000;
 /** Inputs that the page makes by itself. */
-const SETTINGS: readonly Input["kind"][] = ["deck-speed", "deck-exact-names", "deck-own-tape", "kempston"];
+const SETTINGS: readonly Input["kind"][] = ["deck-speed", "deck-exact-names", "deck-own-tape", "attach"];
 
 /** Keeps this tab's session in the database as it runs, in a record that no other tab writes to. */
 export class SessionStore {

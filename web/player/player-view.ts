@@ -2,6 +2,7 @@ import { attachInput } from "../input/index.ts";
 import type { Launcher } from "../session/launcher.ts";
 import type { Session } from "../session/session.ts";
 import { el } from "../ui/index.ts";
+import { followAddOns } from "./add-ons.ts";
 import { Caption, type Remark } from "./caption.ts";
 import { OnScreenControls } from "./on-screen-controls.ts";
 import { attachSound } from "./sound.ts";
@@ -23,6 +24,7 @@ export class PlayerView {
     this.#session = session;
     this.input = attachInput(player);
     this.#detachSound = attachSound(player);
+    followAddOns(player);
     this.#controls = new OnScreenControls(player, this.input);
     const drawers = [...extras, ...this.#controls.drawers];
     this.element.append(
