@@ -109,7 +109,7 @@ export function mountRoll(session: Session, paper: Paper, place: (roll: HTMLElem
   }
 
   let drawn: readonly Printout[] | undefined;
-  let drawing: Promise<unknown> | undefined;
+  let isDrawing = false;
   async function catchUp(): Promise<void> {
     while (drawn !== paper.sheets) {
       const start = performance.now();
@@ -123,10 +123,11 @@ export function mountRoll(session: Session, paper: Paper, place: (roll: HTMLElem
     }
   }
 
-  function update(): void {
-    drawing ??= session.player.report(catchUp).then(() => {
-      drawing = undefined;
-    });
+  async function update(): Promise<void> {
+    if (isDrawing) return;
+    isDrawing = true;
+    await session.player.report(catchUp);
+    isDrawing = false;
   }
   paper.on("change", update);
   update();
