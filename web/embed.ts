@@ -1,7 +1,7 @@
 import { Spectrum, writeTape } from "../src/index.ts";
 import { blamePolicy } from "./embed-policy.ts";
 import { download } from "./files/download.ts";
-import { returnKeysAfterPointer } from "./input/index.ts";
+import { keyAdvice, returnKeysAfterPointer } from "./input/index.ts";
 import { followLink } from "./links/link.ts";
 import type { Action, Remark } from "./player/caption.ts";
 import { Player } from "./player/player.ts";
@@ -111,7 +111,7 @@ class SpectrumElement extends HTMLElement {
     }
     const file = tape?.files[running ?? -1];
     const title = `${file ? creditedName(file) : showing.title}.`;
-    return { title, text: "Click the screen, then type.", note, actions };
+    return { title, text: keyAdvice(player).gettingKeys, note, actions };
   }
 }
 

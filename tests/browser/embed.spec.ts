@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { test as base, expect, type Page } from "@playwright/test";
+import { zipSync } from "fflate";
 import { expectScreen } from "./helpers.ts";
 import { SITE } from "./site.ts";
 import { hostFolder, type StaticHost } from "./static-host.ts";
-import { expectTopLine } from "./steps.ts";
+import { expectTopLine, listTape } from "./steps.ts";
 
 const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url));
 /** The manual's own examples are what is tested. */
@@ -67,6 +68,15 @@ test("the element says so when the rest of jszx cannot be loaded", async ({ page
   for (const name of club.files.keys()) if (name.startsWith("jszx/assets/")) club.files.delete(name);
   await visit(page, club, "jszx/embed.js");
   await expect(page.getByText("jszx could not be loaded.")).toBeVisible();
+});
+
+test("an embedded ZIP starts the program that is named, or else the first, and never asks", async ({ page, club }) => {
+  club.files.set("both.zip", Buffer.from(zipSync({ "a.tap": listTape(), "b.tap": listTape() })));
+  await visit(page, club, "jszx/embed.js", 'tape="both.zip"');
+  await expectScreen(page, "THE INSTRUCTIONS");
+  club.files.set("both.zip", Buffer.from(zipSync({ "a.tap": read("tapes/cmsc201.tap"), "b.tap": listTape() })));
+  await visit(page, club, "jszx/embed.js", 'tape="both.zip" load="HANGDATA"');
+  await expectScreen(page, "MAKE A WORD LIST");
 });
 
 test.describe("with the manual's service worker", () => {

@@ -49,6 +49,7 @@ for (const browser of BROWSERS) {
     const find = (css) => driver.wait(until.elementLocated(By.css(css)), PATIENCE.timeout);
     const click = async (css) => (await find(css)).click();
     const type = (text) => driver.actions().sendKeys(text).perform();
+    const run = (program, ...options) => execFileSync(program, options, { env: session.environment });
     const screenText = () => driver.executeScript('return document.querySelector(".screen-text").textContent');
     const expectScreen = (text) => expect.poll(screenText, PATIENCE).toContain(text);
 
@@ -86,7 +87,6 @@ for (const browser of BROWSERS) {
       await type("print 2");
       await expectScreen("PRINT 2");
       // WebDriver has no dead keys, so this one comes through the X server. 49 is the key to the left of 1.
-      const run = (program, ...options) => execFileSync(program, options, { env: session.environment });
       run("setxkbmap", "de");
       run("xdotool", "mousemove", "300", "400", "click", "1", "key", "49", "key", "5");
       await expectScreen("PRINT 2↑5");
@@ -128,10 +128,12 @@ for (const browser of BROWSERS) {
       }
     });
 
-    test("an embedded machine plays Hangman", async () => {
+    test("an embedded machine plays Hangman under a strict policy, and names what a stricter one lacks", async () => {
       const tape = [...host.files.keys()].find((name) => /list-3\.5.*\.tzx$/.test(name));
       const element = `<jszx-spectrum tape="${tape}" load="HANGMAN"></jszx-spectrum>`;
       host.files.set("club.html", Buffer.from(`<!doctype html><script src="embed.js"></script>${element}`));
+      const policy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; connect-src 'self'";
+      host.headers["content-security-policy"] = policy;
       await open("club.html");
       const text = () =>
         driver.executeScript('return document.querySelector("jszx-spectrum").shadowRoot?.textContent ?? ""');
@@ -139,6 +141,9 @@ for (const browser of BROWSERS) {
       await click("jszx-spectrum");
       await type("aple");
       await expect.poll(text, PATIENCE).toContain("SUCCESS");
+      host.headers["content-security-policy"] = policy.replace("'wasm-unsafe-eval'", "");
+      await open("club.html?again");
+      await expect.poll(text, PATIENCE).toMatch(/could not start.*'wasm-unsafe-eval'/);
     });
   });
 }

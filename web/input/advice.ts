@@ -6,6 +6,8 @@ import { typingMode } from "./preferences.ts";
 export interface KeyAdvice {
   /** A first thing to try at BASIC's prompt, to go after "or". */
   readonly firstCommand: string;
+  /** For a machine that does not have the focus from the start. */
+  readonly gettingKeys: string;
   readonly breakKey: string;
   readonly deleteKey: string;
 }
@@ -19,7 +21,9 @@ export function keyPressedOn(keyboard: "screen" | "computer"): void {
 
 export function keyAdvice(host: ScreenHost): KeyAdvice {
   const { model, typist } = host.spectrum.machine;
-  const keys = isOnScreen ? { breakKey: "BREAK", deleteKey: "⌫" } : { breakKey: "Escape", deleteKey: "Backspace" };
+  const keys = isOnScreen
+    ? { gettingKeys: "Touch the screen for its keyboard.", breakKey: "BREAK", deleteKey: "⌫" }
+    : { gettingKeys: "Click the screen, then type.", breakKey: "Escape", deleteKey: "Backspace" };
   if (!isOnScreen && typingMode(host) === "natural") {
     return { ...keys, firstCommand: 'type print "hello" and press Enter' };
   }

@@ -53,7 +53,8 @@ export function attachMouse(host: ScreenHost, signal: AbortSignal): void {
   function onMouse(event: PointerEvent): void {
     if (event.type === "pointermove") move(event.movementX, event.movementY);
     // Where it cannot be captured, as in a frame, it still works while it is over the screen.
-    if (event.type === "pointerdown" && !isCaptured()) screen.requestPointerLock?.()?.catch(() => undefined);
+    const isWanted = event.type === "pointerdown" && !host.paused && !host.spectrum.machine.typist.atEditor;
+    if (isWanted && !isCaptured()) screen.requestPointerLock?.()?.catch(() => undefined);
     const held = { left: 1, right: 2, middle: 4 };
     hold(
       Object.fromEntries(Object.entries(held).flatMap(([name, bit]) => (event.buttons & bit ? [[name, true]] : []))),
@@ -84,6 +85,8 @@ export function attachMouse(host: ScreenHost, signal: AbortSignal): void {
     screen.addEventListener(type, (event) => (event.pointerType === "mouse" ? onMouse : onTouch)(event), { signal });
   }
   screen.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
+  // A tap is the program's, and no longer asks for the on-screen keyboard.
+  screen.addEventListener("click", (event) => event.stopImmediatePropagation(), { signal, capture: true });
   screen.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && hold({}), { signal });
   screen.classList.add("has-mouse");
   const stop = host.on("before-frame", beforeFrame);
