@@ -5,13 +5,15 @@ import { type Board, frameRate } from "../ula/index.ts";
 
 /** What a program that has loaded comes to when it is left alone. */
 export type Rest =
-  /** It is waiting for a key, or goes round a loop that changes nothing. */
+  /** The ROM is waiting for a key, as for INPUT or PAUSE 0. */
   | "waiting"
+  /** It reads the keyboard, in a loop that changes nothing. */
+  | "idle"
   /** BASIC is waiting for a command, though it gave no report. */
   | "prompt"
   /** It reads no key and changes nothing, with interrupts off. */
   | "hung"
-  /** The same, at an instruction that was put there to stop it. */
+  /** The same, but at an instruction that was put there to stop it, or with an interrupt routine of its own. */
   | "stopped"
   /** The CPU is somewhere that no program would go. */
   | "wild";
@@ -53,12 +55,22 @@ function pauseLeft(board: Board): number | undefined {
   return isPausing && bc > 0 ? bc : undefined;
 }
 
-/** Memory as the CPU sees it, without the parts that change though nothing is happening. */
-function settledMemory(board: Board, stack: number, workspace: number): Uint8Array {
-  const memory: Uint8Array = board.read(0, 0x10000);
-  memory.fill(0, 0, RAM_START).fill(0, SYSTEM_START, SYSTEM_END);
-  memory.fill(0, Math.max(0, stack - STACK_REACH), stack + STACK_REACH);
-  return memory.fill(0, workspace, workspace + WORKSPACE_REACH);
+/**
+ * A hash of the RAM that the CPU sees, without what lies just below the stack. While the ROM's interrupt routine runs,
+ * its variables and BASIC's workspace are left out too, since they change though nothing is happening.
+ */
+function memoryHash(board: Board, isRomBusy: boolean): number {
+  const memory: Uint8Array<ArrayBuffer> = board.read(0, 0x10000);
+  const page: number = board.cpu.sp & ~0xff;
+  if (isRomBusy) {
+    const workspace: number = board.peekWord(SYSVAR.E_LINE);
+    memory.fill(0, SYSTEM_START, SYSTEM_END).fill(0, workspace, workspace + WORKSPACE_REACH);
+    memory.fill(0, Math.max(0, page - STACK_REACH), page + 0x100 + STACK_REACH);
+  } else memory.fill(0, Math.max(0, board.cpu.sp - STACK_REACH), board.cpu.sp);
+  let hash: number = 0;
+  for (const word of new Int32Array(memory.buffer, RAM_START))
+    hash = (Math.imul(hash, 0x01000193) ^ (hash >>> 15)) + word;
+  return hash;
 }
 
 /** Looks at a running program twice a second, to tell when there is no more to be learnt by waiting. */
@@ -73,7 +85,8 @@ export class Activity {
   #reads: number = 0;
   #writes: number = 0;
   #statement: number = -1;
-  #last: { memory: Uint8Array; stack: number; workspace: number } | undefined;
+  /** What memory has held. A program that only comes back to these is going round in a circle. */
+  readonly #seen: Set<number> = new Set();
   readonly #board: Board;
   readonly #step: number;
 
@@ -104,7 +117,9 @@ export class Activity {
     const isInCode: boolean = isInOwnCode(board);
     // A loop of machine code that looks at the last key may be doing other things as well.
     const isKeyWait: boolean = listener !== undefined && !willWake && !isInCode;
-    const isStill: boolean = this.#hasSameMemory() && this.#writes === 0 && !(willWake && pause! > SAMPLE_FRAMES);
+    const hash: number = memoryHash(board, this.#reads > 0);
+    const isStill: boolean = this.#seen.has(hash) && this.#writes === 0 && !(willWake && pause! > SAMPLE_FRAMES);
+    this.#seen.add(hash);
     this.hasRunCode ||= isInCode;
     this.inCodeFor = after(this.inCodeFor, isInCode || (this.inCodeFor > 0 && statement === this.#statement));
     this.deafFor = after(this.deafFor, this.#reads === 0);
@@ -116,16 +131,7 @@ export class Activity {
       return listener === "command" || listener === "editor" || listener === "menu" ? "prompt" : "waiting";
     }
     if (this.#idleFor < IDLE_SECONDS) return undefined;
-    if (this.deafFor < IDLE_SECONDS) return "waiting";
-    return isAtDeliberateStop(board) ? "stopped" : "hung";
-  }
-
-  #hasSameMemory(): boolean {
-    const board: Board = this.#board;
-    const last = this.#last;
-    if (last && sameBytes(last.memory, settledMemory(board, last.stack, last.workspace))) return true;
-    const [stack, workspace] = [board.cpu.sp, board.peekWord(SYSVAR.E_LINE)];
-    this.#last = { memory: settledMemory(board, stack, workspace), stack, workspace };
-    return false;
+    if (this.deafFor < IDLE_SECONDS) return "idle";
+    return board.cpu.iff1 || isAtDeliberateStop(board) ? "stopped" : "hung";
   }
 }

@@ -140,10 +140,10 @@ function preferring(choice: ModelChoice, prefer: ModelId | undefined): ModelChoi
   return prefer && canStandIn(prefer, choice.model) ? { ...choice, model: prefer } : choice;
 }
 
-function usualChoice(prefer: ModelId | undefined): ModelChoice {
+function usualChoice({ usual }: Evidence, prefer: ModelId | undefined): ModelChoice {
   return prefer
     ? { model: prefer, reason: "it is the preferred model, and nothing on the tape asks for another" }
-    : USUAL_CHOICE;
+    : (usual ?? USUAL_CHOICE);
 }
 
 /** The choice, if what is written on the tape settles it. */
@@ -153,14 +153,14 @@ function withoutTrial(
   { prefer, trial }: ChooseOptions,
 ): ModelChoice | undefined {
   if (evidence.sure) return preferring(evidence.sure, prefer);
-  if (!evidence.opaque && tape.files[file]?.type === "program") return usualChoice(prefer);
+  if (!evidence.opaque && tape.files[file]?.type === "program") return usualChoice(evidence, prefer);
   if (evidence.opaque && trial !== false) return undefined;
   const guess: ModelChoice | undefined = evidence.guess(false);
-  return guess ? preferring(guess, prefer) : usualChoice(prefer);
+  return guess ? preferring(guess, prefer) : usualChoice(evidence, prefer);
 }
 
-async function byTrial(comparison: Comparison, prefer: ModelId | undefined): Promise<Tried> {
-  const usual: Tried = await comparison.attempt(usualChoice(prefer));
+async function byTrial(comparison: Comparison, choice: ModelChoice): Promise<Tried> {
+  const usual: Tried = await comparison.attempt(choice);
   const [, first] = usual;
   const candidate: ModelChoice | undefined = await comparison.candidate(first);
   if (candidate && !canStandIn(first.model, candidate.model)) {
@@ -182,7 +182,7 @@ export async function chooseAndTry(
   const evidence: Evidence = gatherEvidence(subject.tape, subject.file, options.name);
   const comparison: Comparison = new Comparison(subject, evidence, options);
   const settled: ModelChoice | undefined = asked ? withUsr0(asked, evidence) : withoutTrial(subject, evidence, options);
-  if (!settled) return byTrial(comparison, options.prefer);
+  if (!settled) return byTrial(comparison, usualChoice(evidence, options.prefer));
   const tried: Tried = asked ? [settled, await comparison.trial(settled)] : await comparison.attempt(settled);
   const better: Tried | undefined = faring(tried[1]) === FARING.failed ? await comparison.better(tried[1]) : undefined;
   return asked ? [...tried, better?.[0]] : (better ?? tried);
@@ -204,11 +204,11 @@ export function needsUsr0(tape: Tape, file: number): boolean {
 export async function chooseModel(tape: Tape, options: ChooseOptions = {}): Promise<ModelChoice> {
   const file: number | undefined = chooseFile(tape, options.file);
   const evidence: Evidence = gatherEvidence(tape, file ?? 0, options.name);
-  if (file === undefined) return evidence.sure ?? usualChoice(options.prefer);
+  if (file === undefined) return evidence.sure ?? usualChoice(evidence, options.prefer);
   const subject: Subject = { tape, file, sides: options.sides };
   return (
     withoutTrial(subject, evidence, options) ??
-    (await byTrial(new Comparison(subject, evidence, {}), options.prefer))[0]
+    (await byTrial(new Comparison(subject, evidence, {}), usualChoice(evidence, options.prefer)))[0]
   );
 }
 

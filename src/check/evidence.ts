@@ -1,6 +1,14 @@
 import { wordBytes } from "../bytes.ts";
-import { hasUsr0Mode } from "../machine/index.ts";
-import type { Block, HardwareEntry, Tape, TapeFile } from "../tape/index.ts";
+import { hasUsr0Mode, isTimexCapture } from "../machine/index.ts";
+import {
+  type Block,
+  type Capture,
+  capturedProgram,
+  type HardwareEntry,
+  isFromDisk,
+  type Tape,
+  type TapeFile,
+} from "../tape/index.ts";
 import { MODELS, type ModelId } from "../ula/index.ts";
 import { type BasicClues, basicClues } from "./basic-clues.ts";
 import type { ModelChoice } from "./choice.ts";
@@ -12,6 +20,8 @@ import { chainFrom } from "./titles.ts";
 export interface Evidence {
   /** Settles the matter. */
   readonly sure?: ModelChoice;
+  /** For want of any sign of its own. */
+  readonly usual?: ModelChoice;
   /** Whether a trial could tell more. */
   readonly opaque: boolean;
   /** It has the 128K's own keywords. */
@@ -110,6 +120,18 @@ function romTargetsIn(files: readonly TapeFile[], clues: readonly BasicClues[]):
   return targets;
 }
 
+function fromCapture(file: TapeFile | undefined): ModelChoice | undefined {
+  const capture: Capture | undefined = file && (file.capture ?? capturedProgram(file)?.capture);
+  if (capture && isTimexCapture(capture)) return { model: "ts2068", reason: "it holds the memory of a TS2068" };
+  return file?.capture && { model: "48", reason: "it holds the memory of a machine with a Spectrum's ROM" };
+}
+
+function fromDisk(tape: Tape): ModelChoice | undefined {
+  return isFromDisk(tape)
+    ? { model: "ts2068", reason: "it is on the disk of a TS2068, and nothing asks for another model" }
+    : undefined;
+}
+
 function fromNeighbours(tape: Tape): ModelChoice | undefined {
   const isTimex = ({ dialect }: BasicClues): boolean =>
     dialect !== undefined && MODELS[dialect.model].basic === "ts2068";
@@ -130,9 +152,10 @@ export function gatherEvidence(tape: Tape, file: number, name: string = ""): Evi
     model: hardware.model,
     reason: `its BASIC uses ${hardware.name}`,
   };
-  const sure: ModelChoice | undefined = fromHardwareList(tape) ?? dialect ?? fromPorts;
+  const sure: ModelChoice | undefined = fromCapture(files[0]) ?? fromHardwareList(tape) ?? dialect ?? fromPorts;
   return {
     sure: sure && needsUsr0 && hasUsr0Mode(sure.model) ? { ...sure, usr0: true } : sure,
+    usual: fromDisk(tape),
     opaque: clues.some((each) => each.opaque),
     needs128Basic,
     needsUsr0,

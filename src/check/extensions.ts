@@ -22,9 +22,13 @@ const NEW_KEYWORDS: Extension = { name: "a BASIC with more keywords, such as Bet
 const [HASH, PERCENT_SIGN, STAR, DOT, SLASH] = [0x23, 0x25, 0x2a, 0x2e, 0x2f];
 const FILE_COMMANDS: readonly number[] = [TOKEN.LOAD, TOKEN.SAVE, TOKEN.MERGE, TOKEN.VERIFY];
 const DRIVE_COMMANDS: readonly number[] = [TOKEN.CAT, TOKEN.ERASE, TOKEN.FORMAT, TOKEN.MOVE];
-/** Larken takes over the statement after a call to this address, or after a PRINT to this stream. */
-const [LARKEN_ENTRY, LARKEN_STREAM] = [100, 4];
+/** Larken takes over the statement after a call to 100 or a PRINT to stream 4. A call to 102 saves all of memory. */
+const LARKEN_ENTRIES: readonly number[] = [100, 102];
+const LARKEN_STREAM: number = 4;
 const TR_DOS_ENTRIES: readonly number[] = [15_360, 15_363, 15_616, 15_619];
+const INTERFACE_1_HOOKS = { first: 0x1b, last: 0x32 } as const;
+/** The calls that a program begins with: a disk's details, the version, the drive, and opening a file or a folder. */
+const ESXDOS_HOOKS: readonly number[] = [0x84, 0x85, 0x88, 0x89, 0x9a, 0xa3, 0xa8, 0xa9, 0xac];
 /** Interface 1's channels: Microdrive, network, and RS232 as text or bytes. */
 const CHANNEL: RegExp = /^[mntb]$/i;
 /** Aerco's commands take one name, whose ending gives the file's type. */
@@ -36,15 +40,15 @@ const FEWEST_BETA_FUNCTIONS: number = 8;
 export function extensionOf(statement: Statement, next?: Statement): Extension | undefined {
   const { pieces } = statement;
   const [first, second, third] = pieces.map(({ code }) => code);
-  if (first === undefined) return undefined;
+  if (first === undefined || first === TOKEN.REM) return undefined;
   const calls: (number | undefined)[] = argumentsOf(statement, TOKEN.USR);
-  if (calls.includes(LARKEN_ENTRY) && next) return LARKEN;
+  if (calls.some((address) => LARKEN_ENTRIES.includes(address!))) return LARKEN;
   if (calls.some((address) => TR_DOS_ENTRIES.includes(address!))) return TR_DOS;
   if (first === TOKEN.PRINT && second === HASH && next) {
     const [stream, end] = literalAt(statement, 2);
     if (stream === LARKEN_STREAM && end === pieces.length) return LARKEN;
   }
-  if (second === SLASH && (first >= TOKEN["DEF FN"] || pieces[0]!.kind !== "character")) return OLIGER;
+  if (second === SLASH && first >= TOKEN["DEF FN"]) return OLIGER;
   if (FILE_COMMANDS.includes(first)) {
     if (second === STAR) return CHANNEL.test(stringAt(statement, 2) ?? "") ? MICRODRIVE : STAR_DISK;
     if (/^d[12*]$/i.test(String.fromCharCode(second ?? 0, third ?? 0))) return PLUS_D;
@@ -73,31 +77,24 @@ export interface Place {
   readonly lines: readonly ProgramLine[];
   readonly line: number;
   readonly statement: number;
-  /** The byte after the RST 8 that gave a report. */
-  readonly errorNumber: number;
+  /** The byte after the last RST 8 in its machine code. */
+  readonly hook?: number;
 }
 
 /** Machine code asks these systems for things with RST 8, which a bare machine takes for an error. */
-function hookOwner(code: number): Extension | undefined {
-  if (code >= 0x1b && code <= 0x32) return MICRODRIVE;
-  if (code >= 0x33 && code <= 0x47) return PLUS_D;
-  return code >= 0x80 && code <= 0xb1 ? ESXDOS : undefined;
+function hookOwner(code: number = 0): Extension | undefined {
+  if (code >= INTERFACE_1_HOOKS.first && code <= INTERFACE_1_HOOKS.last) return MICRODRIVE;
+  return ESXDOS_HOOKS.includes(code) ? ESXDOS : undefined;
 }
 
 /** The extension for want of which a program failed, if that is why. */
-export function missingExtension(
-  { lines, line, statement, errorNumber }: Place,
-  report?: Report,
-): Extension | undefined {
+export function missingExtension({ lines, line, statement, hook }: Place, report?: Report): Extension | undefined {
   const statements: Statement[] = statementsOf(lines.find(({ number }) => number === line)?.body ?? new Uint8Array());
   const [before, here, after] = [-2, -1, 0].map((step) => statements[statement + step]);
   if (before && extensionOf(before, here) === LARKEN) return LARKEN;
   const own: Extension | undefined = here && extensionOf(here, after);
   if (own) return own;
   if (isBetaBasic(lines)) return BETA_BASIC;
-  if (!report || !here) return undefined;
-  // The 128K's own reports, which have small letters, share their numbers with Interface 1's hooks.
-  if (argumentsOf(here, TOKEN.USR).length > 0) return /[a-z]/.test(report.code) ? undefined : hookOwner(errorNumber);
-  const first: number = here.pieces[0]?.code ?? 0;
-  return report.code === "C" && first >= 0x80 && first < TOKEN.RND ? NEW_KEYWORDS : undefined;
+  const first: number = here?.pieces[0]?.code ?? 0;
+  return report?.code === "C" && first >= 0x80 && first < TOKEN.RND ? NEW_KEYWORDS : hookOwner(hook);
 }

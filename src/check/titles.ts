@@ -31,7 +31,7 @@ export function chainFrom(tape: Tape, first: number): TapeFile[] {
     const clues: BasicClues | undefined = file.type === "program" ? basicClues(file) : undefined;
     const taker: number = takerOf(file, requests);
     const isData: boolean = !clues?.isBasic && (runsCode || repeated.has(file.type));
-    if (index > first && taker < 0 && !isData) break;
+    if (index > first && (file.capture || (taker < 0 && !isData))) break;
     if (taker >= 0) requests.splice(taker, 1);
     if (taker >= 0 && !clues) repeated.add(file.type);
     files.push(file);

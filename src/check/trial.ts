@@ -53,11 +53,11 @@ export interface Trial {
   readonly seconds: number;
   /** Whether it still reads the keyboard, as a crashed machine mostly does not. */
   readonly attentive: boolean;
-  /** Nothing is on the screen at the end. */
+  /** Nothing is on the screen at the end, or nothing that is a picture. */
   readonly isBlank: boolean;
   /** It has changed the screen since the tape last moved. */
   readonly hasDrawn: boolean;
-  /** What BASIC was at when it failed, if that belongs to something that is not fitted. */
+  /** What it failed for want of, or cannot be seen without. */
   readonly missing?: Extension;
   readonly hardware: readonly Hardware[];
   readonly uses: readonly Use[];
@@ -92,7 +92,9 @@ const SPARE_SECONDS: number = 120;
 const ANSWER_SECONDS: number = 3;
 /** What gets most programs past a page of instructions or a question. */
 const LIKELY_KEYS: readonly string[] = ["ENTER", "ENTER", "Y", "ENTER", "1", "ENTER", "N", "ENTER", "L", "0"];
+const ERROR_RESTART: number = 8;
 const UDG_BYTES: number = 21 * 8;
+const ALIVE: readonly (Outcome | undefined)[] = ["waiting", "idle", "running"];
 const CRASHES: readonly Outcome[] = ["reset", "wild", "hung", "rubbish"];
 
 /** One scratch machine of each model serves every trial, so that code which it has translated is kept. */
@@ -126,6 +128,8 @@ class Watch {
   #settled: number = 0;
   #loadedScreen: Uint8Array | undefined;
   #listenedFor: number = 0;
+  /** The byte after the last RST 8 in machine code. */
+  #hook: number | undefined;
   #reached: number | undefined;
   readonly #keysLeft: string[] = [...LIKELY_KEYS];
   readonly #notes: string[] = [];
@@ -164,7 +168,12 @@ class Watch {
       }),
       machine.on("bypass", () => {
         this.#tapeMoved();
+        this.#loadedScreen = machine.screen.bytes();
         if (this.#isLoaded) this.#pictures?.consider(true);
+      }),
+      machine.trap(board.romLocation(machine.rom.basicRom, ERROR_RESTART), () => {
+        const caller: number = board.peekWord(board.cpu.sp);
+        if (caller > SYSVAR.P_RAMT) this.#hook = board.peek(caller);
       }),
       ...[...new Set([0, machine.rom.basicRom])].map((rom) =>
         machine.trap(board.romLocation(rom, 0), () => this.#isLoaded && end("reset")),
@@ -208,7 +217,6 @@ class Watch {
 
   #tapeMoved(): void {
     this.#settled = this.#listenedFor = 0;
-    // While the machine is only starting, the screen that matters is the one that the program first has.
     this.#loadedScreen = undefined;
     this.#activity.restart();
   }
@@ -225,7 +233,7 @@ class Watch {
     this.#listenedFor = deck.listening ? this.#listenedFor + SAMPLE_FRAMES / this.#frameRate : 0;
     if (this.#listenedFor > 0 && framesLeft > 0) return this.#listenedFor < STARVED_SECONDS ? undefined : "starved";
     if (rest === "prompt" && machine.program()?.program.length === 0) return "cleared";
-    if (rest === "stopped" && showsRubbish(machine)) return "rubbish";
+    if ((rest === "stopped" || rest === "hung") && showsRubbish(machine)) return "rubbish";
     if (rest) return rest;
     if (framesLeft <= 0) return activity.deafFor >= CODE_SECONDS && showsRubbish(machine) ? "rubbish" : "running";
     return activity.inCodeFor >= CODE_SECONDS && activity.deafFor === 0 ? "running" : undefined;
@@ -234,7 +242,7 @@ class Watch {
   /** Lets the trial go on with a key, if it is to reach a later part of its title. */
   #pressOn(outcome: Outcome | undefined): Outcome | undefined {
     const { pressUntil } = this.#options;
-    const isHeldUp: boolean = outcome === "waiting" || outcome === "running";
+    const isHeldUp: boolean = ALIVE.includes(outcome);
     if (!pressUntil || !isHeldUp || this.#loads.files.has(pressUntil) || this.#keysLeft.length === 0) return outcome;
     this.#machine.apply({ kind: "cancel-typing" });
     this.#machine.press(this.#keysLeft.shift()!);
@@ -253,7 +261,7 @@ class Watch {
       lines: readLines(program ?? new Uint8Array()).lines,
       line: this.#report?.line ?? board.peekWord(SYSVAR.PPC),
       statement: board.peek(SYSVAR.SUBPPC),
-      errorNumber: board.peek(SYSVAR.ERR_NR),
+      hook: this.#hook,
     };
     const trial: Trial = {
       model: machine.model.id,
@@ -261,7 +269,7 @@ class Watch {
       report: this.#report,
       seconds: this.#settled / this.#frameRate,
       attentive: this.#activity.deafFor < 2,
-      isBlank: cellsInUse(machine) === 0,
+      isBlank: cellsInUse(machine) === 0 || showsRubbish(machine),
       hasDrawn: !sameBytes(this.#loadedScreen ?? board.displayFile(), board.displayFile()),
       hardware: [...this.#ports.hardware],
       uses: [...this.#ports.uses, ...(this.#activity.hasRunCode || hasOwnLoader ? (["machine code"] as const) : [])],
@@ -272,7 +280,9 @@ class Watch {
       notes: this.#notes,
     };
     const isStuck: boolean = hasFailed(trial) || outcome === "starved" || outcome === "asking";
-    return isStuck ? { ...trial, missing: missingExtension(place, this.#report) } : trial;
+    const { screenMode, computer } = this.#ports;
+    const missing: Extension | undefined = isStuck ? missingExtension(place, this.#report) : undefined;
+    return { ...trial, missing: missing ?? screenMode ?? (hasFailed(trial) ? computer : undefined) };
   }
 
   /** The machine may be run on for this, since the verdict has been reached. */
@@ -284,9 +294,9 @@ class Watch {
     if (trial.report) machine.runFrames(2);
     if (trial.report?.isError) return { picture: takePicture(machine), udgs };
     const picture: Picture = pictures.choose(trial.outcome === "reset");
-    const isAlive: boolean = trial.outcome === "waiting" || trial.outcome === "running";
-    const isHeldUp: boolean = trial.outcome === "waiting" && (trial.isBlank || asksToStopTape(machine));
-    if (keys ? hasFailed(trial) : !(isAlive && isHeldUp)) return { picture, udgs };
+    const isHeldUp: boolean =
+      ALIVE.includes(trial.outcome) && trial.outcome !== "running" && (trial.isBlank || asksToStopTape(machine));
+    if (keys ? hasFailed(trial) : !isHeldUp) return { picture, udgs };
     machine.type(keys || "\n");
     const frames: number = Math.ceil(ANSWER_SECONDS * this.#frameRate);
     for (let waits = 0; waits < RUN_SECONDS / ANSWER_SECONDS && !machine.typist.idle; waits++)

@@ -35,7 +35,8 @@ const CRASHES: Readonly<Partial<Record<Outcome, string>>> = {
 };
 
 const ENDINGS: Readonly<Partial<Record<Outcome, string>>> = {
-  waiting: "Loaded, and ran until it only waited.",
+  waiting: "Loaded, and is waiting for a key.",
+  idle: "Loaded, and is running with nothing changing, as when it waits for a key.",
   prompt: "Loaded, and went back to BASIC.",
   cleared: "Loaded, and cleared its BASIC with NEW, as a loader of machine code may.",
   stopped: "Loaded, drew its screen, and stopped there.",
@@ -59,7 +60,7 @@ function failure(trial: Trial): Judgement {
   }
   const what: string = report
     ? `gave "${report.text}", which is no report of BASIC's`
-    : (CRASHES[outcome] ?? "hung, with interrupts off");
+    : (CRASHES[outcome] ?? "hung: it reads no key, and changes nothing");
   return ["crashed", `Loaded, and then ${what}.`];
 }
 
@@ -68,7 +69,10 @@ export function judge(file: TapeFile | undefined, trial: Trial): Judgement {
   const { outcome, report, missing, standInFor, seconds } = trial;
   if (outcome === "unloaded") return ["damaged", "LOAD never finds this file, or never finishes it."];
   if (missing)
-    return ["needs", `It needs ${missing.name}.${report ? ` Without that it stops with ${report.text}.` : ""}`];
+    return [
+      "needs",
+      `It needs ${missing.name}.${report?.isError ? ` Without that it stops with ${report.text}.` : ""}`,
+    ];
   if (outcome === "starved" || outcome === "asking") return ["waiting", waitsFor(trial)];
   if (outcome === "unfinished") return ["waiting", "Loaded, and was still reading the tape when the check ended."];
   if (hasFailed(trial) || hasLostProgram(trial)) {
@@ -83,6 +87,8 @@ export function judge(file: TapeFile | undefined, trial: Trial): Judgement {
   if (file && file.type !== "program" && (report || outcome === "prompt" || outcome === "cleared")) {
     return ["loads", `${describeFile(file)}: it loaded, and there is nothing to start.`];
   }
+  if (file?.type === "program" && file.header!.parameter2 === 0)
+    return ["loads", "It holds only variables, and there is nothing to start."];
   if (report) return ["runs", `Loaded, and ran to its end: ${report.text}.`];
   return ["runs", ENDINGS[outcome] ?? `Loaded, and was still running after ${Math.round(seconds)} seconds.`];
 }

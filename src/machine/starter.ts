@@ -1,9 +1,10 @@
-import type { Report, TapeRoutines } from "../basic-rom/index.ts";
+import { type Report, readLines, type TapeRoutines } from "../basic-rom/index.ts";
 import { JszxError } from "../errors.ts";
 import { type Block, fileBlocks, type Tape, type TapeFile } from "../tape/index.ts";
 import { programInMemory, restoreUpperMemory, type UpperMemory } from "./basic-memory.ts";
 import { type DeckController, isReadingHeader } from "./deck/index.ts";
 import type { Program } from "./inputs.ts";
+import { canResume, resume, upperMemoryIn } from "./resume-capture.ts";
 import type { Typist } from "./typing/index.ts";
 import type { Wiring } from "./wiring.ts";
 
@@ -14,6 +15,8 @@ export interface Start {
   /** What to type when the file has loaded, if it does not start by itself. */
   readonly command: string | undefined;
   readonly upperMemory: UpperMemory | undefined;
+  /** The index of a memory capture on the tape, which is to be resumed when this frame ends. */
+  readonly capture?: number;
   /** Frames for which nothing has moved it on. */
   readonly stalled: number;
 }
@@ -77,8 +80,24 @@ function loadCommand(file: TapeFile | undefined, wiring: Wiring): string {
   return `LOAD "" DATA ${letter}${file.type === "characters" ? "$" : ""}()\n`;
 }
 
+function loadWith(upperMemory: UpperMemory | undefined): string {
+  return `${upperMemory ? `CLEAR ${upperMemory.ramtop}:` : ""}LOAD ""\n`;
+}
+
+/** Some tools write a line that is past the end of the program where they mean none. */
+function startsItself({ autostart, data, header }: TapeFile): boolean {
+  if (autostart === undefined) return false;
+  const program = data.subarray(0, header!.parameter2);
+  const { lines, end } = readLines(program);
+  return (
+    lines.length === 0 ||
+    end < program.length ||
+    lines.some(({ number, terminated }) => number >= autostart || !terminated)
+  );
+}
+
 function runCommand(file: TapeFile | undefined): string | undefined {
-  if (file?.type !== "program" || file.autostart !== undefined) return undefined;
+  if (file?.type !== "program" || startsItself(file)) return undefined;
   // RUN would clear the variables that were saved with it.
   return file.header!.parameter2 < file.length ? "GO TO 0\n" : "RUN\n";
 }
@@ -119,7 +138,30 @@ export class Starter {
     controller.windTo(0);
     if (file && index !== 0) inserted!.seekRecord(file.headerRecord!);
     controller.recorder.fresh = 0;
-    this.#begin(loadCommand(file, this.#wiring), runCommand(file), undefined);
+    if (file?.capture) this.#startCapture(file, index!);
+    else this.#begin(loadCommand(file, this.#wiring), runCommand(file), undefined);
+  }
+
+  #startCapture(file: TapeFile, index: number): void {
+    const controller = this.#controller;
+    controller.motor.inserted!.seekRecord((file.dataRecord ?? file.headerRecord!) + 1);
+    if (canResume(file, this.#wiring.board.model)) {
+      this.state = { stage: "loading", command: undefined, upperMemory: undefined, capture: index, stalled: 0 };
+      return;
+    }
+    // Without BASIC or registers there is nothing to start, and the LOAD ends with the note that nothing came.
+    const upperMemory = file.type === "program" ? upperMemoryIn(file.capture!) : undefined;
+    if (upperMemory) controller.rush(fileBlocks(file.header!, file.data));
+    this.#begin(loadWith(upperMemory), runCommand(file), upperMemory);
+  }
+
+  #resumeCapture(index: number): void {
+    const file = this.#controller.motor.inserted?.tape.files[index];
+    this.state = undefined;
+    if (!file?.capture) return;
+    resume(this.#wiring.board, file.capture);
+    this.#wiring.emit("bypass");
+    this.#wiring.emit("loaded");
   }
 
   loadProgram(blocks: readonly Block[], upperMemory: UpperMemory | undefined): void {
@@ -130,7 +172,7 @@ export class Starter {
     const next = lastProgram && !lastProgram.own ? inserted?.tape.files[lastProgram.index + 1] : undefined;
     if (next) controller.windTo(next.block);
     controller.rush(blocks);
-    this.#begin(`${upperMemory ? `CLEAR ${upperMemory.ramtop}:` : ""}LOAD ""\n`, undefined, upperMemory);
+    this.#begin(loadWith(upperMemory), undefined, upperMemory);
   }
 
   /** Whether a report is the user's to see, and not just the end of our own LOAD. */
@@ -148,6 +190,7 @@ export class Starter {
   }
 
   endFrame(): void {
+    if (this.state?.capture !== undefined) this.#resumeCapture(this.state.capture);
     if (!this.state) return;
     if (!this.#wiring.tapeRoutines && this.state.stage === "loading" && this.#seemsLoaded()) {
       this.#loaded();

@@ -3,7 +3,7 @@ import { readTape } from "../../src/tape/index.ts";
 import { bytes, file, tap, u16 } from "../tape/make.ts";
 
 /** A program's bytes, with lines numbered 10, 20 and so on. No ROM checks them, so they may be of any dialect. */
-function lines(texts, dialect = "48") {
+export function lines(texts, dialect = "48") {
   const line = (text, index) => {
     const body = tokenise(text, { dialect }).flatMap((token, i, tokens) => {
       if (token.kind !== "number" || tokens[i + 1]?.kind === "number") return [token.code];

@@ -140,9 +140,7 @@ export class Recorder {
 
   #record(blocks: readonly Block[], unplayed: number = 0): void {
     const last = this.#added.at(-1) ?? this.#tape.blocks.at(-1);
-    // A state of version 1 has the header of a SAVE under way only on its tape.
-    const earlier = this.#header ?? (this.fresh > 0 && headerIn(last) ? last : undefined);
-    const header = headerIn(blocks[0]) ? undefined : earlier;
+    const header = headerIn(blocks[0]) ? undefined : this.#header;
     const file = header ? [header, ...blocks] : blocks;
     const added = header && isSameBlock(last, header) ? blocks : file;
     this.#added.push(...added);

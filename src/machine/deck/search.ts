@@ -29,8 +29,8 @@ export function fileOf(shelf: Pick<Shelf, "own" | "inserted">, ref: FileRef): Ta
 function filesOfType(shelf: Shelf, type: FileRequest["type"]): { inserted: FileRef[]; own: FileRef[] } {
   const refs = (tape: Tape | undefined, own: boolean): FileRef[] =>
     (tape?.files ?? []).flatMap((file, index) =>
-      // A SAVE that was broken off after its header has left nothing to load.
-      file.type === type && (!own || file.dataRecord !== undefined) ? [{ own, index }] : [],
+      // A SAVE that was broken off after its header has left nothing to load, and the ROM cannot read a memory capture.
+      file.type === type && !file.capture && (!own || file.dataRecord !== undefined) ? [{ own, index }] : [],
     );
   return { inserted: refs(shelf.inserted, false), own: refs(shelf.own, true).reverse() };
 }

@@ -17,6 +17,6 @@ export interface Sides {
 export function sideWithFile({ all, current }: Sides, { name, type }: FileRequest): number | undefined {
   const others = all.map((_, step) => (current + step) % all.length).slice(1);
   return others.find((index) =>
-    all[index]!.tape.files.some((file) => file.type === type && file.header!.name === name),
+    all[index]!.tape.files.some((file) => file.type === type && !file.capture && file.header!.name === name),
   );
 }
