@@ -138,6 +138,9 @@ export const FORMATS: readonly Format[] = [
   { ...tape("mp3", "an MP3 recording"), isSlow: true },
   { ...tape("ogg", "an Ogg recording"), isSlow: true, extensions: ["ogg", "oga", "opus"] },
   { ...tape("aiff", "an AIFF recording"), isSlow: true, extensions: ["aiff", "aif", "aifc"] },
+  { ...tape("larken", "a Larken disk image"), extensions: undefined },
+  { ...tape("oliger", "an Oliger disk image"), extensions: undefined },
+  { ...tape("aerco", "an Aerco disk image"), extensions: undefined },
   state,
   { ...unparsed("replay", "rzx", "an RZX recording", LARGEST_REPLAY), sniff: begins("RZX!") },
   // A ROM can begin with anything and a POK file is text, so these two go by their names.

@@ -46,6 +46,12 @@ export const OTHER_MACHINES: readonly Format[] = [
   row("sp", "an SP snapshot", (file) => begins("SP")(file) && [16_422, 49_190, 65_574].includes(file.size)),
   row("sad", "a SAM Coupé disk image", begins("Aley's disk backup")),
   row("fdi", "a TR-DOS disk image", begins("FDI\0", "UDI!")),
+  row(
+    "rpm",
+    "an Aerco RP/M disk image",
+    (file) => begins("\x18\x0e")(file) && begins("RP/M")({ ...file, head: file.head.subarray(6) }),
+  ),
+  row("ql", "a Sinclair QL disk image", begins("QL5A", "QL5B")),
   row("hdf", "a hard disk image", begins("RS-IDE\x1a")),
   row("trd", "a TR-DOS disk image", isTrDosDisk),
   row("hobeta", "a TR-DOS file", isTrDosFile),

@@ -23,6 +23,7 @@ export {
   readRegisters,
   registerChanges,
 } from "./register-names.ts";
+export { canResume, isTimexCapture } from "./resume-capture.ts";
 export type { Screen } from "./screen.ts";
 export { chooseFile } from "./starter.ts";
 export { checkState, type MachineState } from "./state.ts";

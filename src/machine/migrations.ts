@@ -1,3 +1,4 @@
+import { parseHeader } from "../tape/index.ts";
 import { checkVersionAndModel, type MachineState, STATE_VERSION } from "./state.ts";
 
 /** The fields that a version added, by path, each with the value for an older state or a function that gives it. */
@@ -8,6 +9,11 @@ const ADDED_IN: Readonly<Record<number, Additions>> = {
   2: {
     "board.devices": (old: MachineState) => (old.kempston ? { kempston: true } : {}),
     addOns: {},
+    // Between the two blocks of a SAVE, the header was only at the end of the user's tape.
+    "deck.recorder.header": ({ deck, report }: MachineState) => {
+      const last = deck?.recorder?.fresh > 0 && !report ? deck.ownTape?.blocks?.at(-1) : undefined;
+      return last?.kind === "data" && parseHeader(last.data) ? last : undefined;
+    },
   },
 };
 

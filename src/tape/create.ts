@@ -1,4 +1,5 @@
 import type { Block } from "./blocks.ts";
+import { withCaptures } from "./capture.ts";
 import { type BareFile, findFiles } from "./files.ts";
 import { notedFindings } from "./finding-notes.ts";
 import { blockFindings, fileFindings } from "./findings.ts";
@@ -39,7 +40,16 @@ export function assemble(format: TapeFormat, parsed: ParsedTape): Tape {
     if (file !== undefined && severity === "error") health[file] = "damaged";
     if (file !== undefined && severity === "repair" && health[file] === "good") health[file] = "repaired";
   }
-  return { format, blocks, records, files: files.map((file, i) => ({ ...file, health: health[i]! })), findings };
+  return {
+    format,
+    blocks,
+    records,
+    files: withCaptures(
+      files.map((file, i) => ({ ...file, health: health[i]! })),
+      records,
+    ),
+    findings,
+  };
 }
 
 /** A tape of these blocks. */

@@ -9,6 +9,7 @@ const SCREEN_LENGTH: number = 6912;
 
 /** A file's type, with what its header says besides: "Program, starts at line 10". */
 export function describeFile(file: TapeFile): string {
+  if (file.capture) return file.type === "program" ? "Memory capture, with BASIC" : "Memory capture";
   switch (file.type) {
     case "program":
       return file.autostart === undefined ? "Program" : `Program, starts at line ${file.autostart}`;

@@ -1,3 +1,4 @@
+import { parseCaptureHeader } from "./capture.ts";
 import { HEADER_FLAG, parseHeader } from "./rom-format.ts";
 import type { Header, TapeFile, TapeRecord } from "./tape.ts";
 import { printableName } from "./text.ts";
@@ -31,7 +32,7 @@ export function findFiles(records: readonly TapeRecord[], heard: readonly number
     isFiled[index] = 1;
     const record: TapeRecord = records[index]!;
     const { block } = record.start;
-    const header: Header | undefined = parseHeader(record.data);
+    const header: Header | undefined = parseHeader(record.data) ?? parseCaptureHeader(record.data);
     if (!header) {
       const length: number = Math.max(0, record.data.length + record.missing - 2);
       const data: Uint8Array = record.data.subarray(1, 1 + length);

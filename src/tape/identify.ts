@@ -1,4 +1,5 @@
 import { hasText, uint } from "./bytes.ts";
+import { identifyDisk } from "./disks/index.ts";
 import { foreignFormat } from "./foreign.ts";
 import { CSW_SIGNATURE } from "./formats/csw.ts";
 import { PZX_SIGNATURE } from "./formats/pzx-read.ts";
@@ -29,8 +30,10 @@ export function identify(bytes: Uint8Array, name: string = ""): TapeFormat | "zi
   if (ZIP_SIGNATURES.some((signature) => hasText(bytes, 0, signature))) return "zip";
   if (foreignFormat(bytes)) return undefined;
   if (walksLikeTap(bytes)) return "tap";
+  const disk: TapeFormat | undefined = identifyDisk(bytes);
+  if (disk) return disk;
   const isNamedTap: boolean = /\.(tap|blk)$/i.test(name);
-  const startsWithHeader: boolean = uint(bytes, 0, 3) === 19 && bytes[3]! < 4;
+  const startsWithHeader: boolean = uint(bytes, 0, 3) === 19 && bytes[3]! <= 4;
   if (startsLikeTap(bytes) && (startsWithHeader || !OTHER_SPECTRUM_SIZES.includes(bytes.length))) return "tap";
   if (OTHER_SPECTRUM_SIZES.includes(bytes.length) && !startsWithHeader) return undefined;
   // A TAP whose first block is damaged or cut off still starts with a length and a flag, or has a header further on.

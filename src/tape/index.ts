@@ -1,7 +1,9 @@
 export type * from "./blocks.ts";
 export { TAPE_CLOCK_HZ } from "./blocks.ts";
+export { capturedProgram } from "./capture.ts";
 export { createTape } from "./create.ts";
 export { describeBlock, describeFile } from "./describe.ts";
+export { isFromDisk } from "./disks/index.ts";
 export { tapeSeconds } from "./duration.ts";
 export { cutTape, editTape, joinTapes, type TapeEdits } from "./editing/edit.ts";
 export { nearestHeaderName, safeFileNames } from "./editing/names.ts";
@@ -25,6 +27,17 @@ export {
 export { replaceFiles } from "./replace-files.ts";
 export { dataBlock, fileBlocks, headerBlock, parseHeader, standardBlock } from "./rom-format.ts";
 export { type BlobLike, type ByteSource, sourceOf, type TapeInput } from "./source.ts";
-export type { FileType, Finding, Header, Health, Tape, TapeFile, TapeFormat, TapePoint, TapeRecord } from "./tape.ts";
+export type {
+  Capture,
+  FileType,
+  Finding,
+  Header,
+  Health,
+  Tape,
+  TapeFile,
+  TapeFormat,
+  TapePoint,
+  TapeRecord,
+} from "./tape.ts";
 export { printable, printableName } from "./text.ts";
 export { type WritableFormat, type WrittenTape, writeTape } from "./write.ts";

@@ -1,4 +1,5 @@
 import { assemble } from "./create.ts";
+import { DISK_READERS } from "./disks/index.ts";
 import { TapeError } from "./error.ts";
 import { cannotOpen, type ForeignFormat, foreignFormat } from "./foreign.ts";
 import { readCsw } from "./formats/csw.ts";
@@ -15,7 +16,7 @@ export interface ReadOptions extends RecordingOptions {
   readonly name?: string;
 }
 
-const IMAGE_READERS = { tap: readTap, tzx: readTzx, pzx: readPzx, csw: readCsw } as const;
+const IMAGE_READERS = { tap: readTap, tzx: readTzx, pzx: readPzx, csw: readCsw, ...DISK_READERS } as const;
 
 export function notATape(start: Uint8Array, size: number = start.length): TapeError {
   const foreign: ForeignFormat | undefined = foreignFormat(start);

@@ -9,7 +9,7 @@ export const HEADER_BLOCK_LENGTH: number = 19;
 export const STANDARD_PAUSE_MS: number = 1000;
 
 const NAME_LENGTH: number = 10;
-const FILE_TYPES: readonly FileType[] = ["program", "numbers", "characters", "code"];
+export const FILE_TYPES: readonly FileType[] = ["program", "numbers", "characters", "code"];
 const HEADER_TIMING: Timing = { pilot: 2168, pilotCount: 8063, sync: [667, 735], zero: 855, one: 1710 };
 const DATA_TIMING: Timing = { ...HEADER_TIMING, pilotCount: 3223 };
 

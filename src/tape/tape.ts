@@ -1,7 +1,9 @@
 import type { Block, Origin, Timing } from "./blocks.ts";
 import type { AudioFormat, RecordingReport } from "./recording/report.ts";
 
-export type TapeFormat = "tap" | "tzx" | "pzx" | "csw" | AudioFormat;
+/** The disk systems of the Timex clubs, whose images are read as a tape of their files. */
+export type DiskFormat = "larken" | "oliger" | "aerco";
+export type TapeFormat = "tap" | "tzx" | "pzx" | "csw" | DiskFormat | AudioFormat;
 
 /** A tape, whatever file it came from. It is plain data, and is never changed. */
 export interface Tape {
@@ -61,6 +63,12 @@ export interface Header {
 
 export type Health = "good" | "repaired" | "damaged";
 
+/** A machine's memory, as a disk system saved it while a program was running. */
+export interface Capture {
+  readonly address: number;
+  readonly memory: Uint8Array;
+}
+
 /** A header with its data, or data that has no header. */
 export interface TapeFile {
   /** Fit to print: no padding and no control codes. Empty if there is no header. */
@@ -75,6 +83,8 @@ export interface TapeFile {
   readonly header?: Header;
   /** What there is of the contents, without flag and checksum. */
   readonly data: Uint8Array;
+  /** For a memory capture, which LOAD cannot read. If it holds BASIC, the header and the data are that program's. */
+  readonly capture?: Capture;
   /** Indexes into the tape's records. */
   readonly headerRecord?: number;
   readonly dataRecord?: number;

@@ -7,6 +7,7 @@ import {
   type TapeFile,
   tapeSeconds,
 } from "../../index.ts";
+import { isFromDisk } from "../../internal.ts";
 import { FELL_SHORT, print, printJson, raiseStatus, safe } from "../terminal.ts";
 import { type InputFlags, openInput } from "./input.ts";
 import { isDamaged } from "./output.ts";
@@ -51,7 +52,7 @@ function asText(tape: Tape, findings: readonly Finding[]): string {
     describeBlock(tape, i) + (role.has(i) ? ` (${role.get(i)})` : ""),
   ]);
   return [
-    `${tape.format.toUpperCase()} tape, ${minutes(tape.recording?.seconds ?? tapeSeconds(tape))} long`,
+    `${tape.format.toUpperCase()} ${isFromDisk(tape) ? "disk, read as a tape" : "tape"}, ${minutes(tape.recording?.seconds ?? tapeSeconds(tape))} long`,
     files.length > 0 ? table([["No.", "Block", "File", "Type", "Bytes", "Health"], ...files]) : "No files.",
     blocks.length > 0
       ? table([["Block", ...(tape.recording ? [] : ["Offset"]), " Time", "Contents"], ...blocks])
