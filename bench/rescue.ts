@@ -1,5 +1,5 @@
 /**
- * A rescue at full size, by the command line. It needs sox, flac, lame, vorbis-tools and fuse-emulator-utils, 7 GB of
+ * A rescue at full size, by the command line. It needs Linux, sox, flac, lame, vorbis-tools and fuse-emulator-utils, 7 GB of
  * disk, and `npm run build` first.
  *
  *   npx tsx bench/rescue.ts side [TAPE…]   a side of these titles, or of a dozen made-up ones, from two worn takes
@@ -13,8 +13,8 @@ import { readTape, type Tape } from "../src/tape/index.ts";
 import { madeUpTitles, recordTake } from "./cassette-side.ts";
 
 const CLI: string = resolve(import.meta.dirname, "../dist/cli.js");
-const REPORT_USAGE: string =
-  "data:text/javascript,process.on('exit',()=>console.log(JSON.stringify(process.resourceUsage())))";
+/** The peak comes from Linux's own record, since the one that Node gives counts the process that started it too. */
+const REPORT_USAGE: string = `data:text/javascript,import{readFileSync}from'fs';process.on('exit',()=>console.log(JSON.stringify({...process.resourceUsage(),maxRSS:parseInt(readFileSync('/proc/self/status','utf8').split('VmHWM:')[1])})))`;
 const folder: string = mkdtempSync(join(tmpdir(), "jszx-"));
 const at = (name: string): string => join(folder, name);
 

@@ -8,6 +8,7 @@ import { TAPE_FORMATS } from "./tape/format.ts";
 import type { InputFlags } from "./tape/input.ts";
 import type { JoinFlags } from "./tape/join.ts";
 import type { FolderFlags } from "./tape/output.ts";
+import type { RescueFlags } from "./tape/report.ts";
 import type { SplitFlags } from "./tape/split.ts";
 import { examples } from "./terminal.ts";
 
@@ -26,8 +27,15 @@ function withInputOptions(command: Command): Command {
     .option("--entry <name>", "which tape in a ZIP; default: the first");
 }
 
+function withRescueOptions(command: Command): Command {
+  return withInputOptions(command).option(
+    "--salvage",
+    "make a program that loads of what survives of damaged or headerless BASIC",
+  );
+}
+
 function withFolderOptions(command: Command): Command {
-  return withInputOptions(command)
+  return withRescueOptions(command)
     .argument("<in>", ANY_TAPE)
     .requiredOption("-o, --output <folder>", "where to put the files; it is made if need be")
     .option("--force", "replace files of the same names that are there already");
@@ -61,7 +69,7 @@ function registerEditing(tape: Command): void {
       await (await import("./tape/join.ts")).join(inputs, flags);
     });
 
-  withInputOptions(tape.command("edit"))
+  withRescueOptions(tape.command("edit"))
     .summary("choose, reorder and rename a tape's files")
     .description("Writes a changed copy of a tape. Files go by their numbers in 'jszx tape list' of the input.")
     .argument("<in>", ANY_TAPE)
@@ -89,7 +97,7 @@ function registerEditing(tape: Command): void {
       "Writes each file's bytes as .bin, and beside it .bas for a program, .png for a screen, or .txt for an array or a text.",
     )
     .addHelpText("after", examples("jszx tape extract club.tzx -o club"))
-    .action(async (input: string, flags: InputFlags & FolderFlags): Promise<void> => {
+    .action(async (input: string, flags: RescueFlags & FolderFlags): Promise<void> => {
       await (await import("./tape/extract.ts")).extract(input, flags);
     });
 }
@@ -113,7 +121,7 @@ export function register(program: Command): void {
       await (await import("./tape/list.ts")).list(file, flags);
     });
 
-  withInputOptions(tape.command("convert"))
+  withRescueOptions(tape.command("convert"))
     .summary("write a tape in another format, and say what that loses")
     .description(
       "Writes a tape in another format, and says what that loses. A damaged tape is still written, with exit status 1.",
@@ -124,7 +132,7 @@ export function register(program: Command): void {
       "after",
       examples("jszx tape convert game.tzx game.wav", "jszx tape convert side-a.wav side-a.tzx --repair"),
     )
-    .action(async (input: string, output: string, flags: InputFlags): Promise<void> => {
+    .action(async (input: string, output: string, flags: RescueFlags): Promise<void> => {
       await (await import("./tape/convert.ts")).convert(input, output, flags);
     });
 

@@ -1,5 +1,5 @@
-import { listFile } from "../basic/index.ts";
-import type { TapeFile } from "../tape/index.ts";
+import { type BasicFile, basicFileOn, listFile } from "../basic/index.ts";
+import type { Tape, TapeFile } from "../tape/index.ts";
 import type { Picture } from "../ula/index.ts";
 import { hex } from "../z80/index.ts";
 import { arrayText, documentText, inRows } from "./plain-text.ts";
@@ -11,10 +11,12 @@ export type FileView =
   | { readonly kind: "picture"; readonly picture: Omit<Picture, "changed"> };
 
 /** A program's listing, a screen's picture, an array's values or a document's text. Other bytes have no view. */
-export async function viewFile(file: TapeFile): Promise<FileView | undefined> {
-  const { type, header, data, health } = file;
-  if (data.length === 0) return undefined;
-  if (type === "program") return { kind: "listing", text: (await listFile({ header: header!, data })).text };
+export async function viewFile(tape: Tape, index: number): Promise<FileView | undefined> {
+  const file: TapeFile | undefined = tape.files[index];
+  if (!file?.data.length) return undefined;
+  const { type, data, health } = file;
+  const basic: BasicFile | undefined = basicFileOn(tape, index);
+  if (basic?.header.type === "program") return { kind: "listing", text: (await listFile(basic)).text };
   const array: string | undefined = type === "numbers" || type === "characters" ? arrayText(file) : undefined;
   if (array) return { kind: "array", text: array };
   const text: string | undefined = documentText(data, health === "damaged");

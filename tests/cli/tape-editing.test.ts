@@ -200,3 +200,34 @@ describe("tape extract", () => {
     }
   });
 });
+
+describe("--salvage", () => {
+  const LINES = program(
+    "lines",
+    Array.from({ length: 12 }, (_, i) => `PRINT "this is line ${i + 1}"`),
+  );
+
+  test("makes a program that loads of a damaged recording, which is never called good", async () => {
+    const { samples, at: timeOf } = record(LINES.map((block) => blockPulses(block)));
+    silence(samples, timeOf(1, pulseOfBit(8 * 100)), 0.1);
+    const at = folderOf({ "a.wav": wav([samples]) });
+    expect((await jszx("tape", "convert", at("a.wav"), at("plain.tzx"))).stderr).toMatch(/With --salvage/);
+    for (const input of ["a.wav", "plain.tzx"]) {
+      expect(await jszx("tape", "convert", at(input), at("a.tzx"), "--salvage")).toMatchObject({
+        status: 1,
+        stderr: expect.stringMatching(/is a salvage.* 50/),
+      });
+      expect(filesOf(at("a.tzx"))).toMatchObject([{ name: "lines", health: "repaired" }]);
+    }
+    expect((await jszx("tape", "convert", at("a.wav"), at("a.tap"), "--salvage")).stderr).toMatch(
+      /TAP cannot hold the record/,
+    );
+  });
+
+  test("gives headerless BASIC a header, and says when there is nothing to do", async () => {
+    const at = folderOf({ "bare.tap": tap(LINES[1]) });
+    expect((await jszx("tape", "split", at("bare.tap"), "-o", at("out"), "--salvage")).status).toBe(0);
+    expect(filesOf(at("out/file 1.tzx"))).toMatchObject([{ type: "program", health: "repaired" }]);
+    expect((await jszx("tape", "convert", at("club.tap"), at("a.tzx"), "--salvage")).stderr).toMatch(/no BASIC here/);
+  });
+});

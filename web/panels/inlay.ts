@@ -6,6 +6,7 @@ import { fileAtBlock, labelOf, nameOf } from "../player/tapes.ts";
 import { count, fileSize, stem } from "../ui/format.ts";
 import { button, el, icon } from "../ui/index.ts";
 import { MOST_FILES_LISTED } from "./cassette.ts";
+import { remedies } from "./remedies.ts";
 import { itemTool, refill, section } from "./section.ts";
 import { tapeDownload } from "./tape-download.ts";
 import { waveformOf } from "./waveform.ts";
@@ -84,6 +85,7 @@ function keys(page: Page, tape: Tape, playOrStop: HTMLElement): HTMLElement {
     itemTool("Rewind the tape", "to-start", () => page.player.machine.deck.rewind()),
     playOrStop,
     el("span", { class: "gap" }),
+    button({ label: "Edit", icon: "edit", small: true, onclick: () => page.showPanel("tape-editor") }),
     button({
       label: "Link",
       icon: "link",
@@ -122,7 +124,7 @@ function findingsOf(page: Page, tape: Tape): HTMLElement | undefined {
   };
   return section(
     serious.length > 0 ? "What is wrong with it" : "About this tape",
-    serious.some(isOffer) && button({ label: "Use the repair", kind: "primary", onclick: () => page.repair(tape) }),
+    remedies(page, tape),
     serious.length > 0 && list(serious),
     notes.length > 0 && el("details", {}, el("summary", {}, count(notes.length, "note")), list(notes)),
   );

@@ -2,6 +2,7 @@ import type { Tape, WritableFormat } from "../../src/index.ts";
 import type { Page } from "../app/page.ts";
 import { inBackground } from "../files/background.ts";
 import { download } from "../files/download.ts";
+import type { Player } from "../player/player.ts";
 import { choose } from "../ui/dialog.ts";
 import { button } from "../ui/index.ts";
 
@@ -12,15 +13,21 @@ const FORMATS: readonly { format: WritableFormat; name: string; detail: string }
   { format: "wav", name: "WAV", detail: "Sound, to play into a real Spectrum." },
 ];
 
-/** A button that asks for a format and downloads the tape in it, saying whatever that format loses. */
+export async function askForFormat(title: string): Promise<WritableFormat | undefined> {
+  return FORMATS[(await choose(document.body, title, FORMATS)) ?? -1]?.format;
+}
+
+/** Asks for a format and downloads the tape in it, saying whatever that format loses. */
+export async function downloadTape({ notices }: Player, tape: Tape, name: string): Promise<void> {
+  const format = await askForFormat(`Download “${name}” as`);
+  if (!format) return;
+  const task = notices.task(`Writing ${name}.${format}`);
+  const { bytes, losses } = await inBackground("write", { tape, format }, task).finally(task.end);
+  download(`${name}.${format}`, bytes);
+  if (losses.length > 0) notices.show(losses.join(" "));
+}
+
 export function tapeDownload({ player }: Page, label: string, tape: Tape, name: string): HTMLElement {
-  const write = async (): Promise<void> => {
-    const format = FORMATS[(await choose(document.body, `Download “${name}” as`, FORMATS)) ?? -1]?.format;
-    if (!format) return;
-    const task = player.notices.task(`Writing ${name}.${format}`);
-    const { bytes, losses } = await inBackground("write", { tape, format }, task).finally(task.end);
-    download(`${name}.${format}`, bytes);
-    if (losses.length > 0) player.notify(losses.join(" "));
-  };
-  return button({ label, icon: "download", small: true, onclick: () => player.attempt(write) });
+  const onclick = (): Promise<boolean> => player.attempt(() => downloadTape(player, tape, name));
+  return button({ label, icon: "download", small: true, onclick });
 }

@@ -4,10 +4,10 @@ import { checkOutputs } from "../files.ts";
 import { note } from "../terminal.ts";
 import type { FileRange, Renaming } from "./edit-options.ts";
 import { tapeFormatOf } from "./format.ts";
-import { type InputFlags, openInput } from "./input.ts";
-import { reportFindings, saveTape } from "./output.ts";
+import { saveTape } from "./output.ts";
+import { openAndReport, type RescueFlags } from "./report.ts";
 
-export interface EditFlags extends InputFlags {
+export interface EditFlags extends RescueFlags {
   readonly output: string;
   readonly keep?: readonly FileRange[];
   readonly drop?: readonly FileRange[];
@@ -33,8 +33,7 @@ export async function edit(input: string, flags: EditFlags): Promise<void> {
   const { output, title, author, year } = flags;
   const format: WritableFormat = tapeFormatOf(output);
   checkOutputs([output], [input]);
-  const tape: Tape = await openInput(input, flags);
-  reportFindings(tape);
+  const tape: Tape = await openAndReport(input, flags);
   const dropped: Set<number> = new Set(indexesOf(flags.drop ?? [], tape));
   const keep: number[] = (flags.keep ? indexesOf(flags.keep, tape) : [...tape.files.keys()]).filter(
     (file) => !dropped.has(file),

@@ -2,8 +2,8 @@ import { describeFile, type FileView, JszxError, safeFileNames, type Tape, viewF
 import { writeOutput } from "../files.ts";
 import { encodePng } from "../png.ts";
 import { doEach, FELL_SHORT, print, raiseStatus } from "../terminal.ts";
-import { type InputFlags, openInput } from "./input.ts";
-import { checkFolder, type FolderFlags, isDamaged, pathsInFolder, reportFindings } from "./output.ts";
+import { checkFolder, type FolderFlags, isDamaged, pathsInFolder } from "./output.ts";
+import { openAndReport, type RescueFlags } from "./report.ts";
 import { table } from "./table.ts";
 
 interface Extracted {
@@ -19,12 +19,13 @@ const EXTENSIONS: Readonly<Record<FileView["kind"], string>> = {
   text: "txt",
 };
 
-async function extractedFrom({ files }: Tape): Promise<Extracted[]> {
+async function extractedFrom(tape: Tape): Promise<Extracted[]> {
+  const { files } = tape;
   const names: string[] = safeFileNames(files.map(({ name }, index) => name || `file-${index + 1}`));
   const outputs: Extracted[] = [];
   for (const [index, file] of files.entries()) {
     outputs.push({ file: index, name: `${names[index]}.bin`, contents: file.data });
-    const view: FileView | undefined = await viewFile(file);
+    const view: FileView | undefined = await viewFile(tape, index);
     if (!view) continue;
     const contents: Uint8Array | string = view.kind === "picture" ? encodePng(view.picture) : view.text;
     outputs.push({ file: index, name: `${names[index]}.${EXTENSIONS[view.kind]}`, contents });
@@ -32,10 +33,9 @@ async function extractedFrom({ files }: Tape): Promise<Extracted[]> {
   return outputs;
 }
 
-export async function extract(input: string, flags: InputFlags & FolderFlags): Promise<void> {
+export async function extract(input: string, flags: RescueFlags & FolderFlags): Promise<void> {
   checkFolder(flags);
-  const tape: Tape = await openInput(input, flags);
-  reportFindings(tape);
+  const tape: Tape = await openAndReport(input, flags);
   if (tape.files.length === 0) throw new JszxError(`${input} holds no files, so nothing was written.`);
   const outputs: Extracted[] = await extractedFrom(tape);
   const paths: string[] = pathsInFolder(

@@ -1,14 +1,15 @@
 import { existsSync } from "node:fs";
 import { parse } from "node:path";
 import { JszxError, joinTapes, type Tape, type WritableFormat } from "../../index.ts";
-import { codeTape, readAsTape } from "../../internal.ts";
+import { type Contents, codeTape, readAnyFile, tapeIn } from "../../internal.ts";
 import { checkOutputs, readInput } from "../files.ts";
 import { wholeNumber } from "../options.ts";
 import { expandPaths, osPath } from "../paths.ts";
 import { FELL_SHORT, raiseStatus } from "../terminal.ts";
 import { tapeFormatOf } from "./format.ts";
 import { type InputFlags, readWithTakes } from "./input.ts";
-import { isDamaged, reportFindings, saveTape } from "./output.ts";
+import { isDamaged, saveTape } from "./output.ts";
+import { reportFindings } from "./report.ts";
 
 export interface JoinFlags extends InputFlags {
   readonly output: string;
@@ -32,7 +33,10 @@ function addressIn(argument: string, text: string): number {
 async function tapesOf(argument: string, flags: InputFlags): Promise<Tape[]> {
   const [, pattern, address] = (!existsSync(osPath(argument)) && /^(.+)@([^@/\\]*)$/s.exec(argument)) || [];
   try {
-    if (pattern === undefined) return [(await readWithTakes(argument, flags, readAsTape)).tape];
+    if (pattern === undefined) {
+      const contents: Contents = await readWithTakes(argument, flags, readAnyFile);
+      return [tapeIn(contents, parse(contents.name ?? argument).name)];
+    }
     const start: number = addressIn(argument, address!);
     const paths: string[] = await expandPaths([pattern]);
     return paths.map((path) => codeTape(path === "-" ? "code" : parse(path).name, readInput(path), start));

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { diagnose, type Finding, JszxError, type Tape, type WritableFormat, writeTape } from "../../index.ts";
+import { JszxError, type Tape, type WritableFormat, writeTape } from "../../index.ts";
 import { checkOutputs, fileError, writeOutput } from "../files.ts";
 import { findPath, osPath } from "../paths.ts";
 import { FELL_SHORT, note, raiseStatus } from "../terminal.ts";
@@ -11,13 +11,6 @@ export interface FolderFlags {
 }
 
 const MOST_NAMED: number = 3;
-
-/** Says what is wrong with a tape that was read. `prefix` tells it from the command's other inputs. */
-export function reportFindings(tape: Tape, prefix: string = ""): void {
-  const findings: Finding[] = diagnose(tape);
-  for (const { message } of findings) note(prefix + message);
-  if (findings.some(({ code }) => code === "repair-offered")) note("Add --repair to apply the repairs on offer.");
-}
 
 export function isDamaged({ findings }: Tape): boolean {
   return findings.some(({ severity }) => severity === "error");

@@ -1,10 +1,10 @@
 import { JszxError, splitTape, type Tape, type TapeTitle, type WritableFormat } from "../../index.ts";
 import { doEach, FELL_SHORT, print, raiseStatus } from "../terminal.ts";
-import { type InputFlags, openInput } from "./input.ts";
-import { checkFolder, type FolderFlags, isDamaged, pathsInFolder, reportFindings, saveTape } from "./output.ts";
+import { checkFolder, type FolderFlags, isDamaged, pathsInFolder, saveTape } from "./output.ts";
+import { openAndReport, type RescueFlags } from "./report.ts";
 import { table } from "./table.ts";
 
-export interface SplitFlags extends InputFlags, FolderFlags {
+export interface SplitFlags extends RescueFlags, FolderFlags {
   readonly format: WritableFormat;
 }
 
@@ -14,8 +14,7 @@ function worstHealth({ files }: Tape): string {
 
 export async function split(input: string, flags: SplitFlags): Promise<void> {
   checkFolder(flags);
-  const tape: Tape = await openInput(input, flags);
-  reportFindings(tape);
+  const tape: Tape = await openAndReport(input, flags);
   const titles: TapeTitle[] = splitTape(tape);
   if (titles.length === 0) throw new JszxError(`${input} holds no files, so nothing was written.`);
   const paths: string[] = pathsInFolder(

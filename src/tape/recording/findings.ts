@@ -48,16 +48,16 @@ export function blockFindings(
   const named: string[] = faults.slice(0, MOST_FAULTS_NAMED).map((fault) => fault.message);
   const unnamed: number = faults.length - named.length;
   const causes: string = named.join("; ") + (unnamed > 0 ? `; and ${counted(unnamed, "more fault")}` : "");
-  if (repair && repairing) {
-    return [finding("repair", repair.method, `is a repair, made by ${repair.message}. In the recording ${causes}.`)];
-  }
+  const repaired =
+    repair && finding("repair", repair.method, `is a repair, made by ${repair.message}. In the recording ${causes}.`);
+  if (repaired && repairing) return [repaired];
   const damage: Finding = {
     ...finding("error", first.kind, `is damaged: ${causes}; ${consequence(health)}.`),
     unheard,
   };
   if (!repair) return [damage];
   const offer: string = `Block ${block + 1} can be repaired by ${repair.message}, which puts its checksum right.`;
-  return [damage, { severity: "note", code: "repair-offered", ...place, message: offer }];
+  return [damage, { severity: "note", code: "repair-offered", ...place, message: offer, ifAccepted: repaired }];
 }
 
 /** What each further take gave. `side` has every block's readings, with the best first. */

@@ -1,6 +1,14 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { createTape, findingNotes, openTape, readTape, standardBlock, writeTape } from "../../../src/tape/index.ts";
+import {
+  applyRepairs,
+  createTape,
+  findingNotes,
+  openTape,
+  readTape,
+  standardBlock,
+  writeTape,
+} from "../../../src/tape/index.ts";
 import { lacksShared, shared } from "../../needs.ts";
 import { bytes, file, u16 } from "../make.ts";
 import {
@@ -52,6 +60,7 @@ describe("several takes give each block once,", () => {
     const tape = readTape(first, { takes, repair: true });
     expect(contents(tape)).toEqual(SIDE.map(hex));
     expect(healths(tape)).toEqual(["good", "repaired", "good"]);
+    expect(applyRepairs(readTape(first, { takes }))).toEqual(tape);
   });
 
   test("or pieced together from three, when any two have lost the same place", () => {
