@@ -5,7 +5,7 @@ export { joinBytes, sameBytes, toBinaryString } from "./bytes.ts";
 export { checkMachine, checkSides, isReconstruction, needsUsr0, requestsIn, USUAL_CHOICE } from "./check/index.ts";
 export { isIntelHex, parseSymbols, readCode, readSymbols } from "./code/index.ts";
 export { parseTrainers } from "./debug/index.ts";
-export { codeTape, hexDump, loadsByName, readAsTape } from "./editing/index.ts";
+export { codeTape, hexDump, loadsByName, tapeIn } from "./editing/index.ts";
 export {
   type AnyFileOptions,
   type Contents,
@@ -56,6 +56,6 @@ export {
   type Register,
   readRegister,
 } from "./machine/index.ts";
-export { capturedProgram, isFromDisk } from "./tape/index.ts";
+export { applyRepairs, capturedProgram, isFromDisk } from "./tape/index.ts";
 export { decodeText } from "./text.ts";
 export { type AddOnId, MOST_WAV_BYTES, type MouseButtons, type Printout, pcmBytes, wavHeader } from "./ula/index.ts";

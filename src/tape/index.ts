@@ -1,3 +1,4 @@
+export { applyRepairs } from "./apply-repairs.ts";
 export type * from "./blocks.ts";
 export { TAPE_CLOCK_HZ } from "./blocks.ts";
 export { capturedProgram } from "./capture.ts";

@@ -113,6 +113,8 @@ export interface Finding extends Origin {
   readonly unheard?: readonly ByteRange[];
   /** If the bytes cannot show this: what a TZX or PZX of the tape is to record of the block, as "is a repair…". */
   readonly toRecord?: string;
+  /** For a repair that is offered: the finding that the block gets when it is applied. */
+  readonly ifAccepted?: Finding;
 }
 
 /** What a reader makes of a file, before records and files are looked for. */

@@ -12,6 +12,12 @@ export interface Panel extends Omit<Tab, "fill"> {
 /** The tabs beside the screen, in their order. */
 export const PANELS: Readonly<Record<PanelName, Panel>> = {
   tape: { label: "Tape", mount: mountTapePanel },
+  "tape-editor": {
+    label: "Edit tape",
+    onDemand: true,
+    wide: true,
+    mount: async (container, page) => (await import("../tape-editor/index.ts")).mountTapeEditor(container, page),
+  },
   saves: { label: "Saves", mount: mountSavesPanel },
   editor: {
     label: "BASIC",

@@ -5,7 +5,6 @@ import type { Host, PanelName } from "../host.ts";
 import type { Player, Remedy } from "../player/player.ts";
 import { PlayerView } from "../player/player-view.ts";
 import { readFile } from "../player/read-file.ts";
-import { labelOf } from "../player/tapes.ts";
 import { Drawer } from "../player/toolbar.ts";
 import { Launcher } from "../session/launcher.ts";
 import { Session } from "../session/session.ts";
@@ -79,15 +78,6 @@ export class Page extends PlayerHost implements Host {
         ? { label: "Open in the editor", run: () => this.player.attempt(edit) }
         : undefined;
     await this.start(() => this.#open({ file, name }), remedy);
-  }
-
-  /** Reads a recording again, this time taking the repairs that it offered. */
-  async repair(tape: Tape): Promise<void> {
-    const { name, source } = labelOf(tape);
-    await this.start(() => {
-      if (source) return this.#open({ ...source, repair: true });
-      throw new JszxError(`Only what was decoded from ${name} is stored here. Open the recording again to repair it.`);
-    });
   }
 
   /** Gives a model the user's own ROM, or with no file its original again, and restarts. */

@@ -19,6 +19,8 @@ export interface ReadRequest {
   machine?: ModelId;
   /** Applies the repairs that a recording offers. */
   repair?: boolean;
+  /** Further recordings of the same side. */
+  takes?: Blob[];
 }
 
 /** What a file holds, and its name: for one that was chosen from a ZIP, the name that it had there. */
@@ -26,7 +28,7 @@ export type NamedContents = Contents & { name: string };
 
 /** Reads any file. A ZIP of several gives their paths, until the request says which one is wanted. */
 async function contents(
-  { file, name, entry, load, machine, repair }: ReadRequest,
+  { file, name, entry, load, machine, repair, takes }: ReadRequest,
   onProgress: (fraction: number) => void,
 ): Promise<NamedContents | { entries: string[] }> {
   let entries: string[] | undefined;
@@ -36,7 +38,7 @@ async function contents(
   };
   try {
     const choice = load === undefined ? { choose } : { load };
-    const found = await readAnyFile(file, { fileName: name, machine, repair, onProgress, ...choice });
+    const found = await readAnyFile(file, { fileName: name, machine, repair, takes, onProgress, ...choice });
     const named = { ...found, name: found.name?.split("/").at(-1) ?? name };
     return named.kind === "tape" ? { ...named, tape: { ...named.tape, findings: diagnose(named.tape) } } : named;
   } catch (error) {

@@ -23,6 +23,12 @@ export function menu<Value extends string>(
   return select;
 }
 
+/** Asks the browser for one or more files. */
+export function pickFiles(onPick: (files: File[]) => void): void {
+  const input = el("input", { type: "file", multiple: true, onchange: () => onPick([...(input.files ?? [])]) });
+  input.click();
+}
+
 /** Asks the browser for a file. */
 export function pickFile(onPick: (file: File) => void): void {
   const input = el("input", { type: "file", onchange: () => input.files?.[0] && onPick(input.files[0]) });
