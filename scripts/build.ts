@@ -18,6 +18,8 @@ async function bundle(input: Record<string, string>, chunks: string, noExternal?
       emptyOutDir: false,
       rolldownOptions: {
         input,
+        // The library exports functions that decode text at once, so there the decoder cannot be loaded later.
+        checks: { ineffectiveDynamicImport: Boolean(noExternal) },
         output: { entryFileNames: "[name].js", chunkFileNames: `${chunks}-[name]-[hash].js` },
       },
     },

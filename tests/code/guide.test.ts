@@ -1,37 +1,13 @@
-import { execFileSync, execSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { execSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import manifest from "../../package.json" with { type: "json" };
 import { scratch } from "../cli/jszx.ts";
 import { lacks } from "../needs.ts";
+import { install } from "../packed.ts";
 
 const GUIDE = readFileSync("docs/testing-z80.md", "utf8");
 const blocks = (language) =>
   [...GUIDE.matchAll(/^```(\w*)\n(.*?)^```/gms)].filter((each) => each[1] === language).map((each) => each[2]);
-
-/** A project that has the packed package, its dependencies and Vitest, and nothing else. */
-function install(path) {
-  // Packing a copy with no scripts keeps npm from building again under the other tests.
-  for (const folder of ["dist", "docs"]) cpSync(folder, path(`source/${folder}`), { recursive: true });
-  writeFileSync(path("source/package.json"), JSON.stringify({ ...manifest, scripts: {}, workspaces: undefined }));
-  const packed = execFileSync("npm", ["pack", "--silent"], { cwd: path("source"), encoding: "utf8" }).trim();
-  for (const folder of ["jszx", ".bin"]) mkdirSync(path(`project/node_modules/${folder}`), { recursive: true });
-  execFileSync("tar", [
-    "-xzf",
-    path(`source/${packed}`),
-    "-C",
-    path("project/node_modules/jszx"),
-    "--strip-components=1",
-  ]);
-  for (const name of [...Object.keys(manifest.dependencies), "vitest"]) {
-    mkdirSync(dirname(path(`project/node_modules/${name}`)), { recursive: true });
-    symlinkSync(resolve("node_modules", name), path(`project/node_modules/${name}`));
-  }
-  symlinkSync(`../jszx/${manifest.bin.jszx}`, path("project/node_modules/.bin/jszx"));
-  symlinkSync("../vitest/vitest.mjs", path("project/node_modules/.bin/vitest"));
-  writeFileSync(path("project/package.json"), '{ "type": "module" }');
-}
 
 it.skipIf(lacks("pasmo"))(
   "the guide's example works as it is written, with the packed package",

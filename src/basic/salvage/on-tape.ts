@@ -1,5 +1,5 @@
 import { readLines } from "../../basic-rom/index.ts";
-import type { Finding, Header, Tape, TapeFile } from "../../tape/index.ts";
+import { capturedProgram, type Finding, type Header, type Tape, type TapeFile } from "../../tape/index.ts";
 import { type BasicFile, programFile } from "../file.ts";
 import { endOf, findLikelyLines } from "./find-lines.ts";
 import { isWholeVariables } from "./survey.ts";
@@ -38,7 +38,7 @@ function unheardIn(findings: readonly Finding[]): [number, number][] {
 
 /**
  * One of a tape's files as BASIC, with what is known of its damage; undefined if it is none. A program that has lost
- * its header is given one.
+ * its header is given one, and a dump of memory gives the program that it holds.
  */
 export function basicFileOn(tape: Tape, index: number): BasicFile | undefined {
   const file = tape.files[index];
@@ -58,7 +58,8 @@ export function basicFileOn(tape: Tape, index: number): BasicFile | undefined {
       return { header, data, health: isSound ? "repaired" : "damaged", unheard, remarks: [remark, ...remarks] };
     }
   }
-  return file.header && file.type !== "code"
-    ? { header: file.header, data: file.data, health: file.health, unheard, remarks }
-    : undefined;
+  if (file.type !== "code")
+    return file.header && { header: file.header, data: file.data, health: file.health, unheard, remarks };
+  const captured = capturedProgram(file);
+  return captured?.header && { header: captured.header, data: captured.data, health: file.health, remarks };
 }

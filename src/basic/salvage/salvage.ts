@@ -74,7 +74,8 @@ function salvageLines(file: BasicFile, { parts, variables }: Survey): Made | und
 }
 
 async function salvageFile(tape: Tape, index: number): Promise<Made | undefined> {
-  const file = basicFileOn(tape, index);
+  // A dump of memory holds more than its BASIC, and a salvage would lose the rest.
+  const file = tape.files[index]!.type === "code" ? undefined : basicFileOn(tape, index);
   if (file?.header.type !== "program") return undefined;
   const survey = await surveyProgram(file);
   const isBroken = file.health === "damaged" || hasLinesPastBreak(file, survey);

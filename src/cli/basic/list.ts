@@ -8,7 +8,7 @@ import {
   Spectrum,
   type Tape,
 } from "../../index.ts";
-import { basicFileOn, type Contents, capturedProgram, formatOfName, readAnyFile } from "../../internal.ts";
+import { basicFileOn, type Contents, formatOfName, readAnyFile } from "../../internal.ts";
 import { checkOutputs, openOutput } from "../files.ts";
 import { openJob, type Row, unreadable } from "../tape/check-job.ts";
 import { findTapes } from "../tape/find-tapes.ts";
@@ -38,7 +38,7 @@ const MOST_NAMED = 20;
 
 function basicOn(tape: Tape): Found[] {
   return tape.files.flatMap((onTape, index) => {
-    const file = basicFileOn(tape, index) ?? (capturedProgram(onTape) as BasicFile | undefined);
+    const file = basicFileOn(tape, index);
     return file ? { file, name: onTape.name, number: index + 1 } : [];
   });
 }
