@@ -14,7 +14,7 @@ export function remedies(page: Page, tape: Tape): HTMLElement | undefined {
   const buttons = [
     offers > 0 &&
       button({
-        label: offers > 1 ? `Use the ${offers} repairs` : "Use the repair",
+        label: offers > 1 ? "Use the repairs" : "Use the repair",
         kind: "primary",
         onclick: () => page.start(async () => (await rescue()).useRepairs(page, tape)),
       }),
