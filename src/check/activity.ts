@@ -80,6 +80,8 @@ export class Activity {
   /** Seconds since BASIC was last seen to be in charge. */
   inCodeFor: number = 0;
   hasRunCode: boolean = false;
+  /** It has written to the speaker or the border since it was last heard to read the keyboard. */
+  hasSounded: boolean = false;
   #idleFor: number = 0;
   #keyWaitFor: number = 0;
   #reads: number = 0;
@@ -125,6 +127,7 @@ export class Activity {
     this.deafFor = after(this.deafFor, this.#reads === 0);
     this.#keyWaitFor = after(this.#keyWaitFor, isKeyWait);
     this.#idleFor = after(this.#idleFor, isStill);
+    this.hasSounded = this.deafFor > 0 && (this.hasSounded || this.#writes > 0);
     this.#statement = statement;
     this.#reads = this.#writes = 0;
     if (this.#keyWaitFor >= KEY_WAIT_SECONDS - this.#step / 2) {

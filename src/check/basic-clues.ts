@@ -25,6 +25,10 @@ export interface Request {
 export interface BasicClues {
   /** A model whose BASIC alone can run it. */
   dialect?: ModelChoice;
+  /** It has keywords that the 48K lacks. */
+  hasOwnKeywords?: boolean;
+  /** It calls code, or sets RAMTOP, between where a Spectrum's program begins and where a TS2068's does. */
+  usesLowMemory?: boolean;
   readonly hardware: Hardware[];
   /** It runs machine code, or writes to a port that it works out, so only running it shows what it needs. */
   opaque: boolean;
@@ -44,7 +48,7 @@ export interface BasicClues {
 }
 
 const PROG_48K: number = 23_755;
-export const PROG_TS2068: number = 26_710;
+const PROG_TS2068: number = 26_710;
 /** The 128K's copy of its paging port. */
 export const BANK_M: number = 23_388;
 const KEMPSTON_PORT: number = 31;
@@ -127,6 +131,8 @@ function readStatement(statement: Statement, data: number[], clues: BasicClues):
   if (command === TOKEN.DATA) {
     for (const { kind, from } of pieces) if (kind === "hidden-number") data.push(decodeNumber(body, from + 1));
   }
+  const addresses = command === TOKEN.CLEAR ? [literalAt(statement, 1)[0]] : argumentsOf(statement, TOKEN.USR);
+  clues.usesLowMemory ||= addresses.some((address = 0) => address >= PROG_48K && address < PROG_TS2068);
   if (PRINTER_COMMANDS.includes(command)) clues.uses.add("printer");
   if (command === SOUND || command === PLAY) clues.uses.add("AY sound");
   const readsPort = (at: number): boolean =>
@@ -155,6 +161,7 @@ function readClues(file: TapeFile): BasicClues {
     calls: [],
   };
   const dialect: Dialect = dialectUsed(program);
+  clues.hasOwnKeywords = dialect !== "48";
   if (dialect !== "48")
     clues.dialect = needs(dialect, `uses the ${dialect === "128" ? "128K" : "TS2068"}'s own keywords`);
 

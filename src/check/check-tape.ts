@@ -8,9 +8,11 @@ import type { ModelChoice } from "./choice.ts";
 import { chooseAndTry } from "./choose-model.ts";
 import { diagnose } from "./diagnose.ts";
 import type { Use } from "./ports.ts";
+import { runTrial } from "./run-trial.ts";
 import { findTitles } from "./titles.ts";
-import { hasFailed, runTrial, type Subject, TAPE_ERROR, type Trial, watchMachine } from "./trial.ts";
+import { hasFailed, type Subject, TAPE_ERROR, type Trial } from "./trial.ts";
 import { type Judgement, judge, type Verdict } from "./verdicts.ts";
+import { watchMachine } from "./watch.ts";
 
 export interface ProgramCheck {
   /** The file's name; null when the verdict is on the tape as a whole. */
@@ -157,7 +159,9 @@ async function* checkSide(
     options.file === undefined ? tape.files.flatMap((file, i) => (isSubject(file) ? i : [])) : [options.file];
   // With no loader on the tape to vouch for a block, the ROM's checksum is all that there is to go by.
   const isDamage = ({ severity, code }: Finding): boolean =>
-    severity === "error" || (subjects.length === 0 && severity === "warning" && code === "checksum");
+    severity === "error" ||
+    code === "no-header" ||
+    (subjects.length === 0 && severity === "warning" && code === "checksum");
   const unmentioned: Set<Finding> = new Set(options.file === undefined ? findings.filter(isDamage) : []);
   const loaders: number[] = findTitles(tape).flatMap(({ files }) => files.map(() => files[0]!));
 

@@ -1,5 +1,7 @@
+import { basicFileOn } from "../basic/index.ts";
 import { type ProgramLine, readLines } from "../basic-rom/index.ts";
 import type { Finding, Tape, TapeFile } from "../tape/index.ts";
+import { findTitles, type Title } from "./titles.ts";
 
 const SCREEN_ADDRESS: number = 16_384;
 const BITMAP_LENGTH: number = 6144;
@@ -55,9 +57,25 @@ function betterConsequence(tape: Tape, finding: Finding): string | undefined {
   return finding.code === "checksum" && file.type === "program" ? suspectLine(file) : undefined;
 }
 
+/** A block that no program would load, and that is BASIC, was a program until its header was lost. */
+function lostHeaders(tape: Tape): Finding[] {
+  if (tape.files.every(({ header }) => header)) return [];
+  const isLoaded = ({ files }: Title): boolean => tape.files[files[0]!]!.type === "program";
+  const strays: number[] = findTitles(tape).flatMap((title) => (isLoaded(title) ? [] : title.files));
+  return strays
+    .filter((file) => !tape.files[file]!.header && basicFileOn(tape, file))
+    .map((file) => ({
+      severity: "warning",
+      code: "no-header",
+      block: tape.files[file]!.block,
+      file,
+      message: `File ${file + 1} is a BASIC program that has lost its header, so LOAD passes over it. "basic list" shows it, and "tape convert --salvage" gives it a header.`,
+    }));
+}
+
 /** A tape's findings, with what each means for the program, screen or code that it touches. */
 export function diagnose(tape: Tape): Finding[] {
-  return tape.findings.map((finding) => {
+  const explained: Finding[] = tape.findings.map((finding) => {
     const consequence: string | undefined = finding.severity === "error" ? betterConsequence(tape, finding) : undefined;
     if (!consequence) return finding;
     if (!finding.consequence) return { ...finding, message: `${finding.message} In the file, ${consequence}.` };
@@ -66,4 +84,5 @@ export function diagnose(tape: Tape): Finding[] {
     const after: string = finding.message.slice(at + finding.consequence.length);
     return { ...finding, consequence, message: finding.message.slice(0, at) + consequence + after };
   });
+  return [...explained, ...lostHeaders(tape)];
 }

@@ -18,8 +18,12 @@ import { chainFrom } from "./titles.ts";
 
 /** What can be told of a program's model without running it. */
 export interface Evidence {
-  /** Settles the matter. */
+  /** Settles the matter, unless the program fails there. */
   readonly sure?: ModelChoice;
+  /** No trial could show `sure` to be wrong: it comes from the hardware list, a capture, or a model's own keywords. */
+  readonly isCertain: boolean;
+  /** It puts code where the TS2068 has its own. */
+  readonly isForSpectrum: boolean;
   /** For want of any sign of its own. */
   readonly usual?: ModelChoice;
   /** Whether a trial could tell more. */
@@ -152,9 +156,12 @@ export function gatherEvidence(tape: Tape, file: number, name: string = ""): Evi
     model: hardware.model,
     reason: `its BASIC uses ${hardware.name}`,
   };
-  const sure: ModelChoice | undefined = fromCapture(files[0]) ?? fromHardwareList(tape) ?? dialect ?? fromPorts;
+  const declared: ModelChoice | undefined = fromCapture(files[0]) ?? fromHardwareList(tape);
+  const sure: ModelChoice | undefined = declared ?? dialect ?? fromPorts;
   return {
     sure: sure && needsUsr0 && hasUsr0Mode(sure.model) ? { ...sure, usr0: true } : sure,
+    isCertain: declared !== undefined || clues.some((each) => each.hasOwnKeywords),
+    isForSpectrum: clues.some((each) => each.usesLowMemory),
     usual: fromDisk(tape),
     opaque: clues.some((each) => each.opaque),
     needs128Basic,

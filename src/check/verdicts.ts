@@ -1,7 +1,7 @@
 import { findReport } from "../basic-rom/index.ts";
 import type { FileRequest } from "../machine/index.ts";
 import { describeFile, type FileType, printableName, type TapeFile } from "../tape/index.ts";
-import { hasLostProgram } from "./choose-model.ts";
+import { hasLostProgram } from "./comparison.ts";
 import { hasCrashed, hasFailed, type Outcome, type Trial } from "./trial.ts";
 
 export type Verdict = "runs" | "loads" | "report" | "crashed" | "waiting" | "needs" | "damaged" | "unreadable";
@@ -60,7 +60,7 @@ function failure(trial: Trial): Judgement {
   }
   const what: string = report
     ? `gave "${report.text}", which is no report of BASIC's`
-    : (CRASHES[outcome] ?? "hung: it reads no key, and changes nothing");
+    : (CRASHES[outcome] ?? "hung: it reads no key, and shows nothing new");
   return ["crashed", `Loaded, and then ${what}.`];
 }
 

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { chooseModel } from "../../src/check/index.ts";
+import { checkTape, chooseModel } from "../../src/check/index.ts";
 import { Spectrum } from "../../src/spectrum/index.ts";
 import { writeTape } from "../../src/tape/index.ts";
 import { jszx, scratch } from "../cli/jszx.ts";
@@ -47,6 +47,20 @@ describe("machine code", () => {
 
   test("that calls nothing follows the other programs on its tape", async () => {
     expect(await modelOf(tapeOf(calledLater([RET]), program("b", ["SOUND 8,15"], "ts2068")))).toBe("ts2068");
+  });
+
+  test("for the Spectrum outweighs a REM that names the TS2068, if it fails there", async () => {
+    const loader = program("a", [
+      "REM for the TS2068 with the other ROM",
+      'CLEAR 25999: LOAD ""CODE',
+      "RANDOMIZE USR 32768: INPUT a",
+    ]);
+    expect(await modelOf(tapeOf(loader, file(3, "c", bytes(FOR_SPECTRUM), 32_768)))).toBe("48");
+  });
+
+  test("for another ROM than the one that was asked for gets a note", async () => {
+    const { value } = await checkTape(tapeOf(calledLater(FOR_TIMEX)), { machine: "48" }).next();
+    expect(value).toMatchObject({ machine: "48", notes: [expect.stringContaining("TS2068's ROM")] });
   });
 
   test("that writes a row of keys to port FD stays on the 48K", async () => {
@@ -98,6 +112,7 @@ describe("a preferred model", () => {
     ["ts2068", "ts2068", program("a", ["PRINT 1"])],
     ["ts2068", "ts2068", calledLater([RET])],
     ["ts2068", "48", calledLater(FOR_SPECTRUM)],
+    ["ts2068", "48", program("a", ["PAUSE 0", "RANDOMIZE USR 23760"])],
     ["ts2068", "128", program("a", ['PLAY "a"'], "128")],
     ["plus2", "plus2", program("a", ['PLAY "a"'], "128")],
     ["128", "ts2068", calledLater(FOR_TIMEX)],

@@ -24,6 +24,7 @@ describe("crashed", () => {
     ["reset the machine", program("a", ["PAUSE 600", "RANDOMIZE USR 0"])],
     ["hung", withCode(DI, HALT)],
     ["hung", withCode(DI, 0x3c, 0x00, 0x18, 0xfc)],
+    ["shows nothing new", withCode(DI, 0x31, 0, 0x90, 0x21, 0, 0x90, 0x34, 0x23, 0x28, 0xfc, 0x18, 0xf7)],
     ["wiped itself out", withCode(0xc3, 0xb7, 0x11)],
     ["no report of BASIC's", withCode(0xcf, 0x70)],
     // DI; LD HL,4000; then for ever LD A,R; ADD A,L; LD (HL),A; INC HL; RES 5,H.
@@ -38,7 +39,7 @@ describe("crashed", () => {
     // DI; then a count of 32 bits, just above the stack.
     [
       "works for long with interrupts off",
-      withCode(DI, 0x31, 0, 0x90, 0x21, 0, 0x90, 0x34, 0x23, 0x28, 0xfc, 0x18, 0xf7),
+      withCode(DRAW, DI, 0x31, 0, 0x90, 0x21, 0, 0x90, 0x34, 0x23, 0x28, 0xfc, 0x18, 0xf7),
     ],
   ])("is not the verdict on a program that %s", async (_, blocks) => {
     expect((await only(blocks)).verdict).toBe("runs");
@@ -89,6 +90,12 @@ describe("needs", () => {
     expect(unreached).toMatchObject({ verdict: "runs", notes: [says("Oliger")] });
     expect(remark).toMatchObject({ verdict: "runs", machine: "48", notes: [] });
   });
+});
+
+test("BASIC that has lost its header is damaged, unless a program may load it as it is", async () => {
+  const [, lost] = program("lost", ["PRINT 1", "PRINT 2", "PRINT 3"]);
+  expect(await check(tapeOf([lost]))).toMatchObject([{ verdict: "damaged", reason: says("lost its header") }]);
+  expect(await check(tapeOf(withCode(RET), [lost]))).toMatchObject([{ verdict: "runs" }]);
 });
 
 describe("the watch", () => {
