@@ -53,10 +53,13 @@ function statementsOf(row: string): string[] {
   return code.split(/:|\bTHEN\b/).map((statement) => statement.trim());
 }
 
-/** A file that is no text at all has control codes in it, as every tokenised line does. */
+/** Every tokenised line has control codes in it. Any file with a zero byte passes for UTF-16, and is then gibberish. */
 function notText({ name, text }: SourceText): Problem | undefined {
-  if ((text.slice(0, 1000).match(/[^\P{Cc}\t\n\f\u007f-\u009f]/gu)?.length ?? 0) < 4) return undefined;
-  const message = 'This is not text. If it is a program as a Spectrum saved it, "jszx basic list" turns it into text.';
+  const start = text.slice(0, 1000);
+  const count = (pattern: RegExp): number => start.match(pattern)?.length ?? 0;
+  if (count(/[^\P{Cc}\t\n\f\u007f-\u009f]/gu) < 4 && count(/[^\p{ASCII}]/gu) < start.length * 0.8) return undefined;
+  const advice = 'If it is a program as a Spectrum saved it, "jszx basic list" turns it into text.';
+  const message = `This is not text: it has zero bytes or other control codes in it. ${advice}`;
   return { file: name, line: 1, column: 1, severity: "error", message };
 }
 

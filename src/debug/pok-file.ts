@@ -7,6 +7,6 @@ const LARGEST_POK = 1_000_000;
 
 /** Reads a POK file, in UTF-8, UTF-16 or Windows-1252. */
 export function readPok(file: Uint8Array): Trainer[] {
-  if (file.length > LARGEST_POK) throw new JszxError("This is too big to be a POK file.", { code: "too-large" });
+  if (file.length > LARGEST_POK) throw new JszxError("This is too big to be a POK file.", { code: "limit" });
   return parseTrainers(decodeText(unpadded(file)));
 }

@@ -11,6 +11,7 @@ const listings = (): Promise<typeof import("./listings.ts")> => import("./listin
 
 const LARGEST_ROM = 64 * 1024;
 const LARGEST_POK = 1024 * 1024;
+const LARGEST_LISTING = 4 * 1024 * 1024;
 const LARGEST_REPLAY = 256 * 1024 * 1024;
 
 function tape(id: TapeFormat, name: string): Format {
@@ -115,7 +116,8 @@ const listing: Format = {
   holds: "listing",
   extensions: ["bas"],
   sniff: async ({ head, extension }) => extension === "bas" || (await listings()).isListingFile(head),
-  read: async (file, options) => (await listings()).listingContents(await wholeFile(file, "a file"), options),
+  read: async (file, options) =>
+    (await listings()).listingContents(await wholeFile(file, "a listing", LARGEST_LISTING), options),
 };
 
 /**

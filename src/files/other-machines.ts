@@ -3,17 +3,23 @@ import { begins, isNamed } from "./source.ts";
 
 const wordAt = (head: Uint8Array, at: number): number => head[at]! | (head[at + 1]! << 8);
 
-/** A ZX81 saves memory from 16393 to E_LINE. Its display file begins with a NEWLINE, and its variables end in 80. */
-function isZx81Program({ head, size }: Sample): boolean {
+/** Whether the pointer to the end of a program agrees with the size of its file, which may be padded. */
+const endsAt = (end: number, size: number): boolean => end <= size && size - end < 256;
+
+/**
+ * A ZX81 saves memory from 16393 to E_LINE. Its display file begins with a NEWLINE and its variables end in 80, except
+ * in machine code that has no use for them: then the name has to agree.
+ */
+function isZx81Program({ head, size, extension }: Sample): boolean {
   const [display, variables, end] = [3, 7, 11].map((at) => wordAt(head, at) - 16_393) as [number, number, number];
-  const isInOrder = display >= 116 && display < variables && variables < end && end <= size;
-  return isInOrder && head[display] === 0x76 && head[end - 1] === 0x80;
+  if (!(display > 0 && display <= variables && variables < end && end <= size)) return false;
+  return (head[display] === 0x76 && head[end - 1] === 0x80) || (extension === "p" && endsAt(end, size));
 }
 
 /** A ZX80 saves memory from 16384 to E_LINE, and its variables end in 80 too. */
-function isZx80Program({ head, size }: Sample): boolean {
+function isZx80Program({ head, size, extension }: Sample): boolean {
   const [variables, end] = [8, 10].map((at) => wordAt(head, at) - 16_384) as [number, number];
-  return variables >= 40 && variables < end && end <= size && size - end < 256 && head[end - 1] === 0x80;
+  return variables >= 40 && variables < end && endsAt(end, size) && (head[end - 1] === 0x80 || extension === "o");
 }
 
 /** The ninth sector describes the disk: a type from 16 to 19, and TR-DOS's mark. */

@@ -105,7 +105,7 @@ export async function readAnyFile(input: TapeInput, options: AnyFileOptions = {}
   if (format?.read) return forSpectrum(await format.read(file, options), options);
   if (format || file.size === 0) throw refusal(file, format, "");
   const kinds = `a tape (${formatsHolding("tape")}, ZIP), a snapshot (${formatsHolding("snapshot")}) or a BASIC listing`;
-  throw new JszxError(`${options.fileName || "This"} is not a Spectrum file. Open ${kinds}.`, {
+  throw new JszxError(`This is not a Spectrum file. Open ${kinds}.`, {
     code: "unknown-format",
   });
 }

@@ -29,7 +29,7 @@ export function isNamed(...extensions: string[]): (file: Sample) => boolean {
 export async function wholeFile(file: ByteSource, what: string, limit: number = 64 * MEGABYTE): Promise<Uint8Array> {
   if (file.size <= limit) return file.read(0, file.size);
   const amount = limit < MEGABYTE ? `${limit / 1024}K` : `${limit / MEGABYTE} MB`;
-  throw new JszxError(`The file is too big: the limit for ${what} is ${amount}.`, { code: "too-large" });
+  throw new JszxError(`The file is too big: the limit for ${what} is ${amount}.`, { code: "limit" });
 }
 
 /** A name for a file on tape, from that of the file on disk that holds it. */

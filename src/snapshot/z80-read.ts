@@ -143,7 +143,9 @@ function checkAddOns(header: Uint8Array, isVersion2: boolean): string[] {
 function readClock(header: Uint8Array, state: BoardState): void {
   const quarter = quarterFrame(state);
   const countdown = getWord(header, AT.clockLow);
-  state.tstate = countdown < quarter ? (((header[AT.clockHigh]! + 1) % 4) + 1) * quarter - countdown - 1 : 0;
+  const tstate = (((header[AT.clockHigh]! + 1) % 4) + 1) * quarter - countdown - 1;
+  // Some writers leave the clock full of junk.
+  state.tstate = Math.max(0, tstate);
 }
 
 /** Returns whatever follows the last page that is needed, such as padding or the levels of an SLT file. */

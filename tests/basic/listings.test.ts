@@ -154,6 +154,12 @@ describe("another BASIC is named once", () => {
     ["not text", "\0\n\x09\0\xf5\x31\x0e\0\0\x01\0\0\r"],
   ])("%s", async (name, text) => expect(await problemsOf(text)).toEqual([expect.stringContaining(name)]));
 
+  test("as is text that has a zero byte in it", async () => {
+    expect(await problemsOf(Buffer.from('10 PRINT "Hello, world"\n20 REM \0\n'))).toEqual([
+      expect.stringContaining("zero bytes"),
+    ]);
+  });
+
   test("and its words mean nothing in strings, in REMs or as variables", async () => {
     const problems = await problemsOf('10 fast=1\n20 PRINT "LAYER 1";(\n30 CLS 1: REM : SCROLL');
     expect(problems.map((problem) => /In line (\d+)/.exec(problem)?.[1])).toEqual(["10", "20", "30"]);

@@ -5,7 +5,7 @@ const LARGEST_SOURCE = 4 * 1024 * 1024;
 export function checkSourceSize(size: number, name: string): void {
   if (size <= LARGEST_SOURCE) return;
   throw new JszxError(`${name} is larger than the limit of 4 MB for a listing. No Spectrum could hold it.`, {
-    code: "too-large",
+    code: "limit",
   });
 }
 

@@ -9,7 +9,9 @@ import type { Losses } from "./losses.ts";
 export function unrolled(blocks: readonly Block[], losses: Losses): Route {
   const route: Route = routeOf(blocks);
   if (route.isTooLong) {
-    throw new TapeError(`With its loops written out, the tape passes the limit of ${grouped(MAX_BLOCKS)} blocks.`);
+    throw new TapeError(`With its loops written out, the tape passes the limit of ${grouped(MAX_BLOCKS)} blocks.`, {
+      code: "limit",
+    });
   }
   for (const index of new Set(route.played))
     if (blocks[index]!.kind === "select") losses.add("a choice of where to go on", index);

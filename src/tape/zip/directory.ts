@@ -29,7 +29,7 @@ const LONGEST_DIRECTORY: number = 16 * 2 ** 20;
 
 export function checkEntryCount(count: number): void {
   if (count > MAX_ZIP_ENTRIES)
-    throw new TapeError(`The ZIP has more than the limit of ${grouped(MAX_ZIP_ENTRIES)} entries.`);
+    throw new TapeError(`The ZIP has more than the limit of ${grouped(MAX_ZIP_ENTRIES)} entries.`, { code: "limit" });
 }
 
 /** The fields that local and central headers share, from the flags on. */

@@ -36,7 +36,8 @@ export async function walkZip(outer: ByteSource): Promise<ZippedFile[]> {
     entryCount += entries.length;
     unpackedSize += entries.reduce((total, entry) => total + entry.size, 0);
     checkEntryCount(entryCount);
-    if (unpackedSize > MAX_ZIP_BYTES) throw new TapeError("The ZIP unpacks to more than the limit of 2 GB.");
+    if (unpackedSize > MAX_ZIP_BYTES)
+      throw new TapeError("The ZIP unpacks to more than the limit of 2 GB.", { code: "limit" });
     // Entries that share their packed bytes could make any amount of work out of a small file.
     const packedSize: number = entries.slice(0, -1).reduce((total, entry) => total + entry.packedSize, 0);
     if (packedSize > zip.size) throw new TapeError("The ZIP is damaged: its files overlap.");
