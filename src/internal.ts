@@ -8,6 +8,7 @@ export { parseTrainers } from "./debug/index.ts";
 export { codeTape, hexDump, loadsByName, tapeIn } from "./editing/index.ts";
 export {
   type AnyFileOptions,
+  aboutFile,
   type Contents,
   type Format,
   formatOfName,

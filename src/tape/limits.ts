@@ -1,6 +1,7 @@
 import { TapeError } from "./error.ts";
 import { grouped } from "./text.ts";
 
+const LIMIT = { code: "limit" } as const;
 const MB: number = 2 ** 20;
 
 export const MAX_IMAGE_BYTES: number = 64 * MB;
@@ -16,13 +17,20 @@ export const MAX_ZIP_DEPTH: number = 2;
 
 export function checkImageSize(size: number): void {
   if (size <= MAX_IMAGE_BYTES) return;
-  throw new TapeError(`The file is ${grouped(Math.ceil(size / MB))} MB, and the limit for a tape image is 64 MB.`);
+  throw new TapeError(
+    `The file is ${grouped(Math.ceil(size / MB))} MB, and the limit for a tape image is 64 MB.`,
+    LIMIT,
+  );
 }
 
 export function checkBlockCount(count: number): void {
-  if (count > MAX_BLOCKS) throw new TapeError(`The tape has more than the limit of ${grouped(MAX_BLOCKS)} blocks.`);
+  if (count > MAX_BLOCKS)
+    throw new TapeError(`The tape has more than the limit of ${grouped(MAX_BLOCKS)} blocks.`, LIMIT);
 }
 
 export function tooLargeAs(format: string): TapeError {
-  return new TapeError(`As ${format} the tape would pass the limits of 64 MB and ${grouped(MAX_BLOCKS)} blocks.`);
+  return new TapeError(
+    `As ${format} the tape would pass the limits of 64 MB and ${grouped(MAX_BLOCKS)} blocks.`,
+    LIMIT,
+  );
 }

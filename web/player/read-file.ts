@@ -1,4 +1,4 @@
-import { JszxError } from "../../src/index.ts";
+import { aboutFile } from "../../src/internal.ts";
 import { inBackground } from "../files/background.ts";
 import type { NamedContents, ReadRequest } from "../files/jobs.ts";
 import { choose } from "../ui/dialog.ts";
@@ -18,12 +18,7 @@ export async function readFile(
 ): Promise<Opened | undefined> {
   const { name } = request;
   const task = notices.task(`Reading ${name}`, signal);
-  const nameTheFile = (error: unknown): never => {
-    throw error instanceof JszxError && !error.message.includes(name)
-      ? new JszxError(`${name}: ${error.message}`, { code: error.code })
-      : error;
-  };
-  const contents = await inBackground("contents", request, task).catch(nameTheFile).finally(task.end);
+  const contents = await aboutFile(name, () => inBackground("contents", request, task)).finally(task.end);
   if ("entries" in contents) {
     const choices = contents.entries.map((path) => ({ name: path }));
     const entry = await choose(notices.element.parentElement!, `Which file from ${name}?`, choices, signal);

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { JszxError, type OpenOptions, Spectrum, TapeError } from "../../index.ts";
-import { readAnyFile } from "../../internal.ts";
+import { type OpenOptions, Spectrum } from "../../index.ts";
+import { aboutFile, readAnyFile } from "../../internal.ts";
 import { withSource } from "../tape/input.ts";
 import { Progress } from "../tape/progress.ts";
 import type { Run } from "./run.ts";
@@ -31,12 +31,10 @@ export async function open(run: Run): Promise<Spectrum> {
   };
   if (file === undefined) return Spectrum.open(undefined, settings);
   try {
-    const contents = await withSource(file, (source) => readAnyFile(source, settings));
+    const contents = await withSource(file, (source) => aboutFile(file, () => readAnyFile(source, settings)));
     if (contents.kind !== "replay") return await Spectrum.open(contents, settings);
     run.notes.push(...contents.notes);
     return await (await import("./replay.ts")).openReplay(contents.bytes, run);
-  } catch (error) {
-    throw error instanceof TapeError ? new JszxError(`${file}: ${error.message}`, { code: error.code }) : error;
   } finally {
     progress.clear();
   }

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
-import { type ByteSource, identify, JszxError, type Tape, TapeError, type TapeFormat } from "../../index.ts";
-import { type AnyFileOptions, readAnyTape } from "../../internal.ts";
+import type { ByteSource, Tape } from "../../index.ts";
+import { type AnyFileOptions, aboutFile, readAnyTape } from "../../internal.ts";
 import { fileError, protectInput, readInput } from "../files.ts";
 import { expandPaths, findPath, osPath } from "../paths.ts";
 import { note } from "../terminal.ts";
@@ -12,9 +12,6 @@ export interface InputFlags {
   readonly invert?: boolean;
   readonly take?: readonly string[];
 }
-
-/** As much as `identify` needs: a TAP's longest first block. */
-const SNIFF_BYTES: number = 0x10002;
 
 /** Lends a file as a source, so that a long recording or a large ZIP is never in memory whole. */
 export async function withSource<T>(path: string, use: (source: ByteSource) => Promise<T>): Promise<T> {
@@ -39,10 +36,6 @@ export async function withSource<T>(path: string, use: (source: ByteSource) => P
   }
 }
 
-export async function sniff(source: ByteSource, name?: string): Promise<TapeFormat | "zip" | undefined> {
-  return identify(await source.read(0, Math.min(source.size, SNIFF_BYTES)), name);
-}
-
 async function withSources<T>(paths: readonly string[], use: (sources: ByteSource[]) => Promise<T>): Promise<T> {
   const [first, ...rest] = paths;
   if (first === undefined) return use([]);
@@ -62,15 +55,14 @@ export async function readWithTakes<T extends { readonly notes: readonly string[
   paths.forEach(protectInput);
   try {
     const options: AnyFileOptions = { fileName: path, entry, repair, invert, onProgress, anyComputer: true };
-    const contents: T = await withSources(paths, ([source, ...takes]) => read(source!, { ...options, takes }));
+    const contents: T = await withSources(paths, ([source, ...takes]) =>
+      aboutFile(paths.join(", "), () => read(source!, { ...options, takes })),
+    );
     progress.clear();
     for (const text of contents.notes) note(text);
     return contents;
-  } catch (error) {
+  } finally {
     progress.clear();
-    throw error instanceof TapeError
-      ? new JszxError(`${paths.join(", ")}: ${error.message}`, { code: error.code })
-      : error;
   }
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { parse } from "node:path";
 import { JszxError, joinTapes, type Tape, type WritableFormat } from "../../index.ts";
-import { type Contents, codeTape, readAnyFile, tapeIn } from "../../internal.ts";
+import { aboutFile, type Contents, codeTape, readAnyFile, tapeIn } from "../../internal.ts";
 import { checkOutputs, readInput } from "../files.ts";
 import { wholeNumber } from "../options.ts";
 import { expandPaths, osPath } from "../paths.ts";
@@ -15,13 +15,6 @@ export interface JoinFlags extends InputFlags {
   readonly output: string;
 }
 
-/** An error that says which input it is about. */
-function about(path: string, error: unknown, advice: string = ""): unknown {
-  if (!(error instanceof JszxError)) return error;
-  const message: string = error.message.includes(path) ? error.message : `${path}: ${error.message}`;
-  return new JszxError(message + advice, { code: error.code });
-}
-
 function addressIn(argument: string, text: string): number {
   try {
     return wholeNumber(0, 0xffff)(text);
@@ -32,18 +25,19 @@ function addressIn(argument: string, text: string): number {
 
 async function tapesOf(argument: string, flags: InputFlags): Promise<Tape[]> {
   const [, pattern, address] = (!existsSync(osPath(argument)) && /^(.+)@([^@/\\]*)$/s.exec(argument)) || [];
-  try {
-    if (pattern === undefined) {
-      const contents: Contents = await readWithTakes(argument, flags, readAnyFile);
-      return [tapeIn(contents, parse(contents.name ?? argument).name)];
-    }
-    const start: number = addressIn(argument, address!);
-    const paths: string[] = await expandPaths([pattern]);
-    return paths.map((path) => codeTape(path === "-" ? "code" : parse(path).name, readInput(path), start));
-  } catch (error) {
-    const isUnknown: boolean = error instanceof JszxError && error.code === "unknown-format";
-    throw about(pattern ?? argument, error, isUnknown ? ` Plain bytes need an address: ${argument}@32768.` : "");
+  if (pattern === undefined) {
+    const contents: Contents = await readWithTakes(argument, flags, readAnyFile).catch((error: JszxError) => {
+      if (error.code === "unknown-format") error.message += ` Plain bytes need an address: ${argument}@32768.`;
+      throw error;
+    });
+    return [await aboutFile(argument, () => tapeIn(contents, parse(contents.name ?? argument).name))];
   }
+  const start: number = addressIn(argument, address!);
+  const tapeOf = (path: string): Promise<Tape> => {
+    const bytes: Uint8Array = readInput(path);
+    return aboutFile(path, () => codeTape(path === "-" ? "code" : parse(path).name, bytes, start));
+  };
+  return Promise.all((await expandPaths([pattern])).map(tapeOf));
 }
 
 export async function join(inputs: readonly string[], flags: JoinFlags): Promise<void> {
