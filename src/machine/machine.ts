@@ -15,6 +15,7 @@ import {
   ADD_ON_IDS,
   type AddOnId,
   Board,
+  DEFAULT_MODEL,
   type JoystickInput,
   KEY_ROWS,
   type Key,
@@ -84,7 +85,7 @@ export class Machine {
   }
 
   /** A machine that has just been switched on. */
-  static async create(model: ModelId = "48", options: MachineOptions = {}): Promise<Machine> {
+  static async create(model: ModelId = DEFAULT_MODEL, options: MachineOptions = {}): Promise<Machine> {
     const machine = new Machine(model, await romSet(model, options.roms), options.translate);
     const { issue2 = false, lateTiming = false } = options;
     if (issue2 || lateTiming) machine.board.restore({ ...powerOnState(model), issue2, lateTiming });

@@ -91,7 +91,8 @@ export class Board {
     );
     this.scheduler = new Scheduler((tstate) => this.z80.lowerLimit(tstate));
     const { memory, inputs } = this;
-    const latch = this.z80.journal.write.bind(this.z80.journal);
+    const { journal } = this.z80;
+    const latch = (location: number, byte: number, tstate: number): void => journal.write(location, byte, tstate);
     const hardware = { model: this.model, memory, inputs, latches: memory.bytes, latch };
     this.devices = new Devices(hardware, this.ports, this.scheduler, autoAttach);
     this.snow = new Snow(this.model, this.z80, memory);

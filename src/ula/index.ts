@@ -11,6 +11,7 @@ export { PALETTE_SIZE } from "./layout.ts";
 export {
   ADD_ON_IDS,
   type AddOnId,
+  DEFAULT_MODEL,
   type DeviceId,
   frameRate,
   frameTStates,

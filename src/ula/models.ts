@@ -177,6 +177,9 @@ export const MODELS: Readonly<Record<ModelId, Model>> = {
   },
 };
 
+/** The model for a program that gives no reason for another. */
+export const DEFAULT_MODEL: ModelId = "48";
+
 /** Every model, in the order that a menu would list them. */
 export const MODEL_IDS: readonly ModelId[] = [
   "16",

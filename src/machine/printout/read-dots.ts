@@ -1,4 +1,4 @@
-import type { Font } from "../../basic-rom/index.ts";
+import { asLine, type Font } from "../../basic-rom/index.ts";
 import { PAPER_ROW_BYTES } from "../../ula/index.ts";
 
 const LINE_ROWS = 8;
@@ -9,11 +9,14 @@ const SHIFTS = [1, 2, 3, 4, 5, 6, 7, -1];
 function lineAt(dots: Uint8Array, font: Font, row: number): string {
   const fourRows = (at: number): number =>
     [0, 1, 2, 3].reduce((bits, down) => (bits << 8) | (dots[at + down * PAPER_ROW_BYTES] ?? 0), 0);
-  let text = "";
-  for (let at = row * PAPER_ROW_BYTES; at < (row + 1) * PAPER_ROW_BYTES; at++) {
-    text += font.find(fourRows(at), fourRows(at + 4 * PAPER_ROW_BYTES))?.char ?? PICTURE;
-  }
-  return text.trimEnd();
+  const found = Array.from({ length: PAPER_ROW_BYTES }, (_, column) => {
+    const at = row * PAPER_ROW_BYTES + column;
+    return font.find(fourRows(at), fourRows(at + 4 * PAPER_ROW_BYTES));
+  });
+  return asLine(found)
+    .map(({ char }) => char)
+    .join("")
+    .trimEnd();
 }
 
 const hasWords = (text: string): boolean => /[a-z\d]/i.test(text);

@@ -6,7 +6,7 @@ export interface PortPattern {
   readonly value: number;
 }
 
-/** What happens at some ports. The CPU's registers are not up to date inside these functions. */
+/** What happens at some ports. Its functions are called without it as `this`. The CPU's registers are not up to date inside them. */
 export interface PortHandler extends PortPattern {
   /** It is part of the ULA, so the CPU waits for it as for port FE. */
   readonly isContended?: boolean;
@@ -28,8 +28,15 @@ function overlap(one: PortPattern, other: PortPattern): boolean {
   return (one.mask & other.mask & (one.value ^ other.value)) === 0;
 }
 
-const reads = (handler: PortHandler): boolean => handler.read !== undefined || handler.afterRead !== undefined;
-const writes = (handler: PortHandler): boolean => handler.write !== undefined;
+type Role = "read" | "afterRead" | "write";
+
+/** One function of a handler. They all have this one shape, which keeps the loops over them quick. */
+interface Call<Kind extends Role> extends PortPattern {
+  readonly call: NonNullable<PortHandler[Kind]>;
+}
+
+/** Those that have one low byte. */
+type Calls = { readonly [Kind in Role]: readonly Call<Kind>[] };
 
 /**
  * Every port but FE and 7FFD, which the generated code serves itself. That code calls here only for the ports that
@@ -38,8 +45,7 @@ const writes = (handler: PortHandler): boolean => handler.write !== undefined;
 export class PortMap {
   private handlers: readonly PortHandler[] = [];
   /** By the port's low byte, filled as ports are used. */
-  private readers: (readonly PortHandler[] | undefined)[] = [];
-  private writers: (readonly PortHandler[] | undefined)[] = [];
+  private calls: (Calls | undefined)[] = [];
 
   constructor(
     private readonly raw: Uint8Array,
@@ -55,45 +61,53 @@ export class PortMap {
 
   /** `fromUla` is port FE's answer, or FF if the port is not its. */
   read(port: number, fromUla: number, tstate: number): number {
-    const handlers = this.readers[port & 0xff] ?? this.list(this.readers, reads, port);
+    const { read, afterRead } = this.calls[port & 0xff] ?? this.listCalls(port & 0xff);
     let byte = fromUla;
     let floats = (port & 1) !== 0;
-    for (const handler of handlers) {
-      const answer = matches(handler, port) ? handler.read?.(port, tstate) : undefined;
+    for (let index = 0; index < read.length; index++) {
+      const { mask, value, call } = read[index]!;
+      const answer = (port & mask) === value ? call(port, tstate) : undefined;
       if (answer === undefined) continue;
       byte &= answer;
       floats = false;
     }
     if (floats) byte = this.floatingBus(port, tstate);
-    for (const handler of handlers) if (matches(handler, port)) byte = handler.afterRead?.(port, byte, tstate) ?? byte;
+    for (let index = 0; index < afterRead.length; index++) {
+      const { mask, value, call } = afterRead[index]!;
+      if ((port & mask) === value) byte = call(port, byte, tstate) ?? byte;
+    }
     return byte;
   }
 
   write(port: number, byte: number, tstate: number): void {
-    const handlers = this.writers[port & 0xff] ?? this.list(this.writers, writes, port);
-    for (const handler of handlers) if (matches(handler, port)) handler.write!(port, byte, tstate);
+    const { write } = this.calls[port & 0xff] ?? this.listCalls(port & 0xff);
+    for (let index = 0; index < write.length; index++) {
+      const { mask, value, call } = write[index]!;
+      if ((port & mask) === value) call(port, byte, tstate);
+    }
   }
 
-  private list(lists: PortMap["readers"], wants: typeof reads, port: number): readonly PortHandler[] {
-    const low = lowByte(port & 0xff);
-    lists[low.value] = this.handlers.filter((handler) => wants(handler) && overlap(handler, low));
-    return lists[low.value]!;
+  private listCalls(low: number): Calls {
+    const handlers = this.handlers.filter((handler) => overlap(handler, lowByte(low)));
+    const list = <Kind extends Role>(role: Kind): Call<Kind>[] =>
+      handlers.flatMap(({ mask, value, [role]: call }) => (call ? [{ mask, value, call }] : []));
+    this.calls[low] = { read: list("read"), afterRead: list("afterRead"), write: list("write") };
+    return this.calls[low];
   }
 
   private setHandlers(handlers: readonly PortHandler[]): void {
     const { raw, paging } = this;
     this.handlers = handlers;
-    this.readers = new Array(0x100);
-    this.writers = new Array(0x100);
+    this.calls = new Array(0x100);
     raw.fill(0, HOOKED.read, HOOKED.paging + 1);
     for (const handler of handlers) {
       for (let low = 0; low < 0x100; low++) {
         if ((low ^ handler.value) & handler.mask & 0xff) continue;
-        if (reads(handler)) raw[HOOKED.read + low] = 1;
-        if (writes(handler)) raw[HOOKED.write + low] = 1;
+        if (handler.read || handler.afterRead) raw[HOOKED.read + low] = 1;
+        if (handler.write) raw[HOOKED.write + low] = 1;
         if (handler.isContended) raw[HOOKED.contended + low] = 1;
       }
-      if (paging && writes(handler) && overlap(handler, paging)) raw[HOOKED.paging] = 1;
+      if (paging && handler.write && overlap(handler, paging)) raw[HOOKED.paging] = 1;
     }
   }
 }

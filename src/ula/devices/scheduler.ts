@@ -7,6 +7,9 @@ export interface Timer {
   due: number | undefined;
 }
 
+/** A small integer, unlike Infinity, which would make the arithmetic of every run floating-point. */
+const NEVER = 0x3fff_ffff;
+
 interface Entry {
   due: number | undefined;
   readonly fire: (due: number) => void;
@@ -15,7 +18,7 @@ interface Entry {
 /** The devices' timers. The CPU polls none of them: each run is only made to end at the next. */
 export class Scheduler {
   /** When the first timer goes off. */
-  next: number = Number.POSITIVE_INFINITY;
+  next: number = NEVER;
   private readonly running: Set<Entry> = new Set();
 
   /** `endRunBy` shortens the run that is in progress. */
@@ -55,7 +58,7 @@ export class Scheduler {
     entry.due = due;
     if (due === undefined) this.running.delete(entry);
     else this.running.add(entry);
-    this.next = Number.POSITIVE_INFINITY;
+    this.next = NEVER;
     for (const each of this.running) this.next = Math.min(this.next, each.due!);
     if (due !== undefined) this.endRunBy(due);
   }

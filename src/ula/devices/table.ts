@@ -41,5 +41,5 @@ export async function loadDevices(model: Model): Promise<void> {
 export function deviceType(id: DeviceId): DeviceType {
   const row = DEVICES[id];
   if (typeof row !== "function") return row;
-  throw new JszxError(`The ${id} has not been loaded. Make this model with Machine.create.`, { code: "not-loaded" });
+  throw new JszxError(`The ${id} has not been loaded. Await loadDevices first.`, { code: "not-loaded" });
 }

@@ -1,5 +1,5 @@
 import type { RunEnd, Z80 } from "../../z80/index.ts";
-import { fetchAt } from "../memory/floating-bus.ts";
+import { fetchAt, NO_FETCH } from "../memory/floating-bus.ts";
 import type { Memory } from "../memory/memory.ts";
 import type { Model } from "../models.ts";
 import { PAPER_COLUMNS, PAPER_LINES } from "./display-file.ts";
@@ -9,6 +9,7 @@ export type SnowCells = Uint8Array;
 
 const REPEATS = 0x01;
 const ASTRAY = 0x80;
+const FIRST_RAM_PAGE = 0x40;
 const FETCH_TSTATES = 4;
 /** An opcode fetch puts I and R on the bus in its third T-state. */
 const REFRESH = 2;
@@ -38,7 +39,8 @@ export class Snow {
   /** While it is snowing, runs some of the way to `limit` or to the end of the paper. Otherwise it gives undefined. */
   run(limit: number, firstPixel: number): RunEnd | undefined {
     const { z80, model } = this;
-    if (!model.hasSnow || !this.isContended(z80.cpu.i << 8)) return undefined;
+    const { i } = z80.cpu;
+    if (i < FIRST_RAM_PAGE || !model.hasSnow || !this.isContended(i << 8)) return undefined;
     const { tstate, fetches, cpu } = z80;
     const lineBefore = firstPixel - model.lineTStates;
     if (tstate < lineBefore) return z80.run(Math.min(limit, lineBefore));
@@ -49,9 +51,10 @@ export class Snow {
     const count = this.isContended(pc) ? 0 : (this.z80.fetches - fetches) >>> 0;
     for (let fetch = 0; fetch < count; fetch++) {
       const ula = fetchAt(this.model, tstate + fetch * FETCH_TSTATES + REFRESH - firstPixel);
-      if (!ula || ula.isAttribute) continue;
+      if (ula === NO_FETCH || ula & 1) continue;
+      const cell = ula >> 1;
       this.current ??= new Uint8Array(PAPER_LINES * PAPER_COLUMNS);
-      this.current[ula.line * PAPER_COLUMNS + ula.column] = ula.column & 1 ? REPEATS : ASTRAY | (r + fetch);
+      this.current[cell] = cell & 1 ? REPEATS : ASTRAY | (r + fetch);
     }
     return end;
   }

@@ -55,11 +55,11 @@ it("paper outlasts a reset, and tearing it off leaves what was handed out as it 
   await command(spectrum, 'LPRINT "one"');
   machine.reset();
   machine.boot();
-  await command(spectrum, 'LPRINT "two"');
+  await command(spectrum, 'LPRINT INVERSE 1;"two too"');
   const torn = machine.printout;
   machine.tearOffPaper();
   await command(spectrum, 'LPRINT "three"');
-  expect([await machine.printedText(torn), await machine.printedText()]).toEqual(["one\ntwo\n", "three\n"]);
+  expect([await machine.printedText(torn), await machine.printedText()]).toEqual(["one\ntwo too\n", "three\n"]);
 });
 
 describe("a program's own driver", () => {
