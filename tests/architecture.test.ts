@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, test } from "vitest";
+import { MODEL_IDS } from "../src/ula/index.ts";
 
 /** Each may import only those before it. */
 const LAYERS = [
@@ -45,4 +46,10 @@ test("the tape parser stands alone", () => {
 
 test("the emulator imports nothing from Node", () => {
   expect(imports.filter(({ file, target }) => !isHost(file) && target.startsWith("node:"))).toEqual([]);
+});
+
+test("nothing asks which model it has, but only what that model is like", () => {
+  const asksForId = new RegExp(`(model|machine|\\.id) [!=]== "(${MODEL_IDS.join("|")})"`, "i");
+  const askers = [...sources("src"), ...sources("web")].filter((file) => asksForId.test(readFileSync(file, "utf8")));
+  expect(askers).toEqual([]);
 });

@@ -36,13 +36,19 @@ function fourRows(memory: Uint8Array, at: number): number {
 function glyphsOfRow({ memory, timexMode }: Display, font: Font, row: number): Glyph[] {
   const first = timexMode & MODE_SECOND_SCREEN ? SECOND_SCREEN : 0;
   const screens = timexMode & MODE_HI_RES ? [first, SECOND_SCREEN] : [first];
-  const glyphs: Glyph[] = [];
+  const found: (Glyph | undefined)[] = [];
   for (let column = 0; column < COLUMNS; column++) {
     for (const screen of screens) {
       const at = screen + bitmapOffset(8 * row) + column;
-      glyphs.push(font.find(fourRows(memory, at), fourRows(memory, at + 0x400)) ?? PICTURE);
+      found.push(font.find(fourRows(memory, at), fourRows(memory, at + 0x400)));
     }
   }
+  return asLine(found);
+}
+
+/** What a row of cells reads as, given what the font made of each. */
+export function asLine(found: readonly (Glyph | undefined)[]): Glyph[] {
+  const glyphs = found.map((glyph) => glyph ?? PICTURE);
   // A solid block and an inverse space have the same pixels: it is a space where it adjoins inverse text.
   const claim = (solid: number, neighbour: number): void => {
     if (glyphs[solid]!.char === "█" && glyphs[neighbour]!.inverse) glyphs[solid] = INVERSE_SPACE;

@@ -33,7 +33,9 @@ const HARDWARE: Readonly<Record<ModelId, number>> = {
   tc2068: 15,
   pentagon: 9,
 };
-const HARDWARE_128K_IN_VERSION_2: number = 3;
+const HARDWARE_IN_VERSION_2: typeof HARDWARE = { ...HARDWARE, "128": 3 };
+/** The models that share a number with another, and are told from it by a flag. */
+const VARIANT_FLAG: Readonly<Partial<Record<ModelId, number>>> = { "16": VARIANT };
 
 function basicHeader(state: BoardState, size: number, pc: number): Uint8Array {
   const header = new Uint8Array(size);
@@ -54,10 +56,10 @@ function longHeader(state: BoardState, extraSize: number): Uint8Array {
   const header = basicHeader(state, AT.pc + extraSize, 0);
   setWord(header, AT.extraSize, extraSize);
   setWord(header, AT.pc, resumeAddress(state));
-  header[AT.hardware] = model === "128" && extraSize === EXTRA_SIZE.v2 ? HARDWARE_128K_IN_VERSION_2 : HARDWARE[model];
+  header[AT.hardware] = (extraSize === EXTRA_SIZE.v2 ? HARDWARE_IN_VERSION_2 : HARDWARE)[model];
   header[AT.paging] = MODELS[model].paging === "timex" ? ports.f4 : ports.p7ffd;
   header[AT.timexMode] = ports.ff;
-  header[AT.hardwareFlags] = (model === "16" ? VARIANT : 0) | (MODELS[model].sound === "beeper" ? 0 : AY_IN_USE);
+  header[AT.hardwareFlags] = (VARIANT_FLAG[model] ?? 0) | (MODELS[model].sound === "beeper" ? 0 : AY_IN_USE);
   header[AT.aySelected] = state.ay.selected;
   header.set(state.ay.registers, AT.ayRegisters);
   if (extraSize === EXTRA_SIZE.v2) return header;
@@ -79,7 +81,9 @@ function page(state: BoardState, bank: number, version: 2 | 3): Uint8Array {
 
 function writeVersion1(state: BoardState): Uint8Array {
   const pc = resumeAddress(state);
-  if (state.model !== "48") throw cannotHold("z80", "any model but the 48K in its version 1");
+  // It has no field for the model, so it stands for the one whose number and flag are both 0.
+  if (HARDWARE[state.model] || VARIANT_FLAG[state.model])
+    throw cannotHold("z80", "any model but the 48K in its version 1");
   if (pc === 0) throw cannotHold("z80", "a PC of 0 in its version 1");
   const ram = joinBytes(pagedBanks(state).map((bank) => state.ram[bank]!));
   return joinBytes([basicHeader(state, HEADER_SIZE, pc), pack(ram), VERSION_1_END]);

@@ -9,7 +9,7 @@ import {
 } from "../../basic-rom/index.ts";
 import { joinBytes, wordBytes } from "../../bytes.ts";
 import { JszxError } from "../../errors.ts";
-import type { ModelId } from "../../ula/index.ts";
+import { DEFAULT_MODEL, type ModelId } from "../../ula/index.ts";
 import { namesIn } from "../build.ts";
 import { fromBinaryString, toHex } from "../bytes.ts";
 import { capacity } from "../capacity.ts";
@@ -92,7 +92,7 @@ async function listProgram(program: Survey & { tail?: Uint8Array }, size: number
   );
   const apparentDialect = settle([...drafts.values()], checker.dialect, variables);
 
-  const rows = machine === "48" && apparentDialect === "48" ? [] : [`#machine ${machine}`];
+  const rows = machine === DEFAULT_MODEL && apparentDialect === "48" ? [] : [`#machine ${machine}`];
   let isRaw = false;
   const setRaw = (raw: boolean): void => {
     if (raw !== isRaw) rows.push(raw ? "#raw" : "#endraw");

@@ -1,9 +1,12 @@
+import { MODELS, type ModelId } from "../../ula/index.ts";
 import { checkLine, countVerdicts, type Setup, type TestProgram } from "./program.ts";
 
 const EARLY_48K: Setup = { model: "48" };
 const LATE_48K: Setup = { model: "48", late: true };
 const WITH_128K_ULA: readonly Setup[] = [{ model: "128" }, { model: "plus2" }];
 const PLUS_2A: Setup = { model: "plus2a" };
+
+const has48KUla = (model: ModelId): boolean => MODELS[model].paging === "none";
 
 function timing({ late }: Setup): string {
   return late ? "Late" : "Early";
@@ -48,7 +51,7 @@ export const ULA_PROGRAMS: readonly TestProgram[] = [
     answer: { prompt: /IN\(\) BYTE/, text: "t" },
     end: /Floating bus +(OK|errors)|BUS=/,
     tallyResults: (lines, tally, { model }) =>
-      checkLine(lines, tally, "Floating bus", `OK for ULA ${model === "48" ? 48 : 128}K`),
+      checkLine(lines, tally, "Floating bus", `OK for ULA ${has48KUla(model) ? 48 : 128}K`),
   },
   halt2int("HALT2INT", /^(?!.*RAM x @ #C000).*ADDR {2}CYCLE R/s, [EARLY_48K, LATE_48K]),
   halt2int("HALT2INT 128", /RAM x @ #C000/, [...WITH_128K_ULA, { model: "128", late: true }]),
@@ -59,7 +62,7 @@ export const ULA_PROGRAMS: readonly TestProgram[] = [
     seconds: 60,
     // The figures are those in its author's photographs of real machines.
     tallyResults(lines, tally, { model }): void {
-      checkLine(lines, tally, "EI at INT:", `Passed (${model === "48" ? "110E" : "114D"})`);
+      checkLine(lines, tally, "EI at INT:", `Passed (${has48KUla(model) ? "110E" : "114D"})`);
       checkLine(lines, tally, "EI/HALT at INT:", "Passed (00)");
     },
   },
@@ -70,7 +73,7 @@ export const ULA_PROGRAMS: readonly TestProgram[] = [
     seconds: 120,
     end: /^ (14353|14379)/m,
     tallyResults: (lines, tally, { model }) =>
-      checkLine(lines, tally, model === "48" ? "14337" : "14363", "FF FF 00 40 01 41 FF FF"),
+      checkLine(lines, tally, has48KUla(model) ? "14337" : "14363", "FF FF 00 40 01 41 FF FF"),
   },
   {
     name: "Rak's timing test",
@@ -80,8 +83,9 @@ export const ULA_PROGRAMS: readonly TestProgram[] = [
     answer: { prompt: /Choose test/, text: "0\n" },
     end: /^14376/m,
     tallyResults(lines, tally, { model }): void {
-      const [frame, row, times] =
-        model === "48" ? ["69888", "14336", "10 9 8 7 6 5 4 4"] : ["70908", "14360", "4 4 4 10 9 8 7 6"];
+      const [frame, row, times] = has48KUla(model)
+        ? ["69888", "14336", "10 9 8 7 6 5 4 4"]
+        : ["70908", "14360", "4 4 4 10 9 8 7 6"];
       checkLine(lines, tally, "Frame duration:", frame);
       checkLine(lines, tally, row, times);
     },
