@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Plugin, type Rollup, transformWithOxc } from "vite";
+import { normalizePath, type Plugin, type Rollup, transformWithOxc } from "vite";
 
 /** Of what is loaded by import(), a first visit stores the emulator, the 48K's core and rewind. The rest are extras. */
-const STORED_AT_ONCE = /\/src\/(?!basic-rom\/images\/(?!48\.ts))|^\0jszx\/core-48$|\/web\/debug\/history\.ts$/;
-const REPOSITORY = resolve(import.meta.dirname, "../..");
+const STORED_AT_ONCE = /^\/src\/|^\0jszx\/core-48$|^\/web\/debug\/history-binding\.ts$/;
+/** The parts of the emulator that are extras even so: other models' ROMs and devices, disks, and compressed audio. */
+const SELDOM_USED = /^\/src\/(basic-rom\/images\/(?!48\.ts)|ula\/devices\/|disk\/|tape\/disks\/|.*\/compressed\/)/;
+const REPOSITORY = normalizePath(resolve(import.meta.dirname, "../.."));
 
 function filesOf({ fileName, viteMetadata }: Rollup.OutputChunk): string[] {
   return [fileName, ...(viteMetadata?.importedCss ?? []), ...(viteMetadata?.importedAssets ?? [])];
@@ -15,10 +17,9 @@ function filesOf({ fileName, viteMetadata }: Rollup.OutputChunk): string[] {
 function findExtras(bundle: Rollup.OutputBundle): string[] {
   const chunks = Object.values(bundle).filter((file) => file.type === "chunk");
   const isStoredAtOnce = ({ facadeModuleId, moduleIds }: Rollup.OutputChunk): boolean =>
-    (facadeModuleId ? [facadeModuleId] : moduleIds).some(
-      (id) =>
-        !id.includes("/node_modules/") && STORED_AT_ONCE.test(id.slice(id.startsWith("\0") ? 0 : REPOSITORY.length)),
-    );
+    (facadeModuleId ? [facadeModuleId] : moduleIds)
+      .map((id) => id.replace(REPOSITORY, ""))
+      .some((id) => STORED_AT_ONCE.test(id) && !SELDOM_USED.test(id));
   const core = new Set(chunks.filter(({ isEntry }) => isEntry));
   for (const { imports, dynamicImports } of core) {
     for (const chunk of chunks) {

@@ -31,7 +31,7 @@ export function showAbout(): void {
       el(
         "p",
         {},
-        "Tapes (TAP, TZX, PZX, CSW), recordings (WAV), ZIPs, snapshots (SZX, Z80, SNA), screens (SCR), Timex cartridges (DCK) and BASIC listings as text.",
+        "Tapes (TAP, TZX, PZX, CSW), recordings (WAV, FLAC, MP3, Ogg, AIFF), disk images, ZIPs, snapshots (SZX, Z80, SNA), screens (SCR), Timex cartridges (DCK), replays (RZX), POK files and BASIC listings as text.",
       ),
     ),
     section(
