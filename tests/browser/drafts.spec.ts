@@ -1,6 +1,6 @@
 import { expect, type Page, test } from "@playwright/test";
 import { expectScreen, openFile, openPage, reloadPage, showPanel, toPrompt } from "./helpers.ts";
-import { caption } from "./steps.ts";
+import { caption, SLOW } from "./steps.ts";
 import { click, command, editorOf, notice, openEditor, tapeOf } from "./work.ts";
 
 const lines = (page: Page) =>
@@ -69,19 +69,23 @@ test("a draft that is brought back is not overwritten by lines typed into anothe
   await expect(lines(page)).toHaveText([/one/, /two/, /edited/]);
 });
 
-test("a line that is typed at the prompt does not replace the same line changed in the editor", async ({ page }) => {
-  await runEdit(page);
-  await editorOf(page).getByText("two").click();
-  await page.keyboard.press("End");
-  await page.keyboard.insertText(" mine");
-  await command(page, "10 rem first");
-  await expect(lines(page)).toHaveText([/first/, /two mine/, /edited/]);
-  await command(page, "20 rem second");
-  await expect(parted(page)).toBeVisible();
-  await expect(lines(page)).toHaveText([/first/, /two mine/, /edited/]);
-});
+test(
+  "a line that is typed at the prompt does not replace the same line changed in the editor",
+  SLOW,
+  async ({ page }) => {
+    await runEdit(page);
+    await editorOf(page).getByText("two").click();
+    await page.keyboard.press("End");
+    await page.keyboard.insertText(" mine");
+    await command(page, "10 rem first");
+    await expect(lines(page)).toHaveText([/first/, /two mine/, /edited/]);
+    await command(page, "20 rem second");
+    await expect(parted(page)).toBeVisible();
+    await expect(lines(page)).toHaveText([/first/, /two mine/, /edited/]);
+  },
+);
 
-test("Run keeps a typed program that it replaces, and an error goes when it is mended", async ({ page }) => {
+test("Run keeps a typed program that it replaces, and an error goes when it is mended", SLOW, async ({ page }) => {
   await openPage(page);
   await (await openEditor(page)).fill('10 PRINT "a draft');
   await click(page, "Run");

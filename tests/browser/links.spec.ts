@@ -3,7 +3,7 @@ import type { AddressInfo } from "node:net";
 import { deflateSync } from "node:zlib";
 import { test as base, expect } from "@playwright/test";
 import { expectScreen, openFile, openPage, reloadPage } from "./helpers.ts";
-import { autosaved, enter, expectTopLine, listTape, startHangman } from "./steps.ts";
+import { autosaved, enter, expectTopLine, listTape, SLOW, startHangman } from "./steps.ts";
 import { click, tapeOf } from "./work.ts";
 
 /** A club's own site, at another origin. Only what is under /open/ may be read by other sites. */
@@ -87,31 +87,31 @@ test("the deck's link starts the program that is running, even with a sentence's
   await expectTopLine(page, "-PP--");
 });
 
-test("Back after a link returns to this tab's work, and the link's machine stays with its tape", async ({
-  page,
-  context,
-  club,
-}) => {
-  await openPage(page);
-  await enter(page, "10 rem my work");
-  await expectScreen(page, "REM my work");
-  const other = await context.newPage();
-  await openPage(other);
-  await openPage(page, `?tape=${club}/open/list.tap&machine=128&load=HANGMAN.`);
-  await expectTopLine(page, "-----");
-  await reloadPage(page);
-  await click(page, "Run HANGDATA");
-  await expectScreen(page, "Category");
-  await expect(page.getByText("ZX Spectrum 128K, because the link asks for it")).toBeVisible();
-  await openFile(page, "later.tap", await tapeOf('10 PRINT "later"'));
-  await expect(page.getByText("ZX Spectrum 48K, because nothing on the tape").first()).toBeVisible();
+test(
+  "Back after a link returns to this tab's work, and the link's machine stays with its tape",
+  SLOW,
+  async ({ page, context, club }) => {
+    await openPage(page);
+    await enter(page, "10 rem my work");
+    await expectScreen(page, "REM my work");
+    const other = await context.newPage();
+    await openPage(other);
+    await openPage(page, `?tape=${club}/open/list.tap&machine=128&load=HANGMAN.`);
+    await expectTopLine(page, "-----");
+    await reloadPage(page);
+    await click(page, "Run HANGDATA");
+    await expectScreen(page, "Category");
+    await expect(page.getByText("ZX Spectrum 128K, because the link asks for it")).toBeVisible();
+    await openFile(page, "later.tap", await tapeOf('10 PRINT "later"'));
+    await expect(page.getByText("ZX Spectrum 48K, because nothing on the tape").first()).toBeVisible();
 
-  await enter(other, "10 rem another tab");
-  await expectScreen(other, "REM another tab");
-  await other.close();
-  await page.goBack();
-  await expectScreen(page, "REM my work");
-});
+    await enter(other, "10 rem another tab");
+    await expectScreen(other, "REM another tab");
+    await other.close();
+    await page.goBack();
+    await expectScreen(page, "REM my work");
+  },
+);
 
 test("two machines embedded in another site's page run apart", async ({ page, club }) => {
   await page.goto(club);

@@ -2,7 +2,7 @@ import { expect, type Page, test } from "@playwright/test";
 import { zipSync } from "fflate";
 import { createTape, readTape, Spectrum, writeTape } from "../../src/index.ts";
 import { expectScreen, openFile, openPage, reloadPage, showPanel } from "./helpers.ts";
-import { autosaved } from "./steps.ts";
+import { autosaved, SLOW } from "./steps.ts";
 import { click, notice, tapeOf } from "./work.ts";
 
 const shelf = (page: Page) => page.locator(".section", { hasText: "Opened before" }).locator("button.item");
@@ -39,7 +39,7 @@ test("files of one name and size are told apart, and a game in progress is kept"
   await expectScreen(page, "keys 1");
 });
 
-test("a repair outlives opening the damaged recording again", async ({ page }) => {
+test("a repair outlives opening the damaged recording again", SLOW, async ({ page }) => {
   const { blocks } = readTape(await printing(`mended${" ".repeat(200)}`));
   const wav = writeTape(createTape([...blocks, ...blocks]), "wav").bytes;
   const { sampleRate, bitsPerSample, reports } = readTape(wav).recording!;
@@ -58,7 +58,7 @@ test("a repair outlives opening the damaged recording again", async ({ page }) =
   await expect(page.locator(".files .badge")).toHaveText(["repaired", "repaired"]);
 });
 
-test("every tape of a ZIP can be had after a reload", async ({ page }) => {
+test("every tape of a ZIP can be had after a reload", SLOW, async ({ page }) => {
   await openPage(page);
   await openFile(
     page,
@@ -73,7 +73,7 @@ test("every tape of a ZIP can be had after a reload", async ({ page }) => {
   await expectScreen(page, "second");
 });
 
-test("side B of a ZIP goes in by itself, even after a reload", async ({ page }) => {
+test("side B of a ZIP goes in by itself, even after a reload", SLOW, async ({ page }) => {
   const sides = {
     "Game - Side A.tap": await printing("turn me", '20 PAUSE 0: LOAD ""'),
     "Game - Side B.tap": await printing("far side"),

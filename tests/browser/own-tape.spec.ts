@@ -1,7 +1,7 @@
 import { expect, type Page, test } from "@playwright/test";
 import { Spectrum } from "../../src/index.ts";
 import { expectScreen, openFile, openPage, reloadPage, runProgram, showPanel, toPrompt } from "./helpers.ts";
-import { caption, downloadFrom, expectTopLine, setOption, stored } from "./steps.ts";
+import { caption, downloadFrom, expectTopLine, SLOW, setOption, stored } from "./steps.ts";
 import { beginSave, click, command, importSave, notice, ownFiles, save, tapeOf } from "./work.ts";
 
 /** Pauses the machine in the second between a SAVE's header and its data. */
@@ -40,7 +40,7 @@ test("a SAVE is stored whole across a reload and another tab's SAVE", async ({ p
   await expectScreen(other, "first ran");
 });
 
-test("a SAVE that is broken off is said not to be there", async ({ page }) => {
+test("a SAVE that is broken off is said not to be there", SLOW, async ({ page }) => {
   await openPage(page);
   await setOption(page, "Load at real speed");
   await beginSave(page, 'save "half" code 0,9999');
@@ -52,22 +52,22 @@ test("a SAVE that is broken off is said not to be there", async ({ page }) => {
   expect(await stored(page, "takes")).toEqual([]);
 });
 
-test("a SAVE is not called saved while storage is full, and is stored once it is not", async ({
-  page,
-  context,
-  baseURL,
-}) => {
-  const devtools = await context.newCDPSession(page);
-  const origin = new URL(baseURL!).origin;
-  await page.goto("./icon.svg");
-  await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
-  await openPage(page);
-  await beginSave(page, 'save "late" code 0,9');
-  await expect(caption(page)).toContainText("Not stored. This browser's storage is full, so late will be gone");
-  await devtools.send("Storage.overrideQuotaForOrigin", { origin });
-  await expect(caption(page)).toContainText("Saved. late");
-  expect(await stored(page, "takes")).toHaveLength(1);
-});
+test(
+  "a SAVE is not called saved while storage is full, and is stored once it is not",
+  SLOW,
+  async ({ page, context, baseURL }) => {
+    const devtools = await context.newCDPSession(page);
+    const origin = new URL(baseURL!).origin;
+    await page.goto("./icon.svg");
+    await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
+    await openPage(page);
+    await beginSave(page, 'save "late" code 0,9');
+    await expect(caption(page)).toContainText("Not stored. This browser's storage is full, so late will be gone");
+    await devtools.send("Storage.overrideQuotaForOrigin", { origin });
+    await expect(caption(page)).toContainText("Saved. late");
+    expect(await stored(page, "takes")).toHaveLength(1);
+  },
+);
 
 test("the database is opened again after the browser has closed it", async ({ page }) => {
   await page.addInitScript(() => {
@@ -110,7 +110,7 @@ test("the word list that is chosen is the one that is played, whatever it is cal
   await expectTopLine(page, "---");
 });
 
-test("the caption leaves step 2 behind when HANGMAN is loaded by hand", async ({ page }) => {
+test("the caption leaves step 2 behind when HANGMAN is loaded by hand", SLOW, async ({ page }) => {
   await openPage(page);
   await saveList(page, "data", "FIG");
   await expect(caption(page)).toContainText("Step 2 of 2");
@@ -134,37 +134,41 @@ test("LOAD gives the version that the user saved, and the page says which is whi
   await expect(caption(page)).toContainText("not the one that you saved");
 });
 
-test("a file for sharing holds the files that its program loads and no others, and they come with it", async ({
-  page,
-  browser,
-}) => {
-  await openPage(page);
-  await save(page, 'dim a(1):let a(1)=4711:save "scores" data a()');
-  await save(page, 'save "diary" code 0,9');
-  await command(page, '10 load "scores" data a():print "best ";a(1)');
-  await expectScreen(page, "10>LOAD");
-  await showPanel(page, "Saves");
-  const filesIn = async ({ bytes }) => (await Spectrum.open(bytes)).deck.ownTape.files.map(({ name }) => name);
+test(
+  "a file for sharing holds the files that its program loads and no others, and they come with it",
+  SLOW,
+  async ({ page, browser }) => {
+    await openPage(page);
+    await save(page, 'dim a(1):let a(1)=4711:save "scores" data a()');
+    await save(page, 'save "diary" code 0,9');
+    await command(page, '10 load "scores" data a():print "best ";a(1)');
+    await expectScreen(page, "10>LOAD");
+    await showPanel(page, "Saves");
+    const filesIn = async ({ bytes }) => (await Spectrum.open(bytes)).deck.ownTape.files.map(({ name }) => name);
 
-  expect(await filesIn(await downloadFrom(page, () => click(page, "SZX")))).toEqual(["scores"]);
-  await expect(notice(page, "BASIC.szx")).toContainText(/and your file scores\. It leaves out 1 other file/);
-  expect(await filesIn(await downloadFrom(page, () => click(page, "Download with all")))).toEqual(["scores", "diary"]);
-  await click(page, "Save now");
-  const exported = await downloadFrom(page, () => click(page, "Export BASIC"));
-  expect(await filesIn(exported)).toEqual(["scores"]);
+    expect(await filesIn(await downloadFrom(page, () => click(page, "SZX")))).toEqual(["scores"]);
+    await expect(notice(page, "BASIC.szx")).toContainText(/and your file scores\. It leaves out 1 other file/);
+    expect(await filesIn(await downloadFrom(page, () => click(page, "Download with all")))).toEqual([
+      "scores",
+      "diary",
+    ]);
+    await click(page, "Save now");
+    const exported = await downloadFrom(page, () => click(page, "Export BASIC"));
+    expect(await filesIn(exported)).toEqual(["scores"]);
 
-  const friend = await browser.newPage({ serviceWorkers: "block" });
-  await friend.goto(page.url());
-  await expect(friend.locator("body[data-ready]")).toBeAttached();
-  await save(friend, 'dim a(1):save "scores" data a()');
-  await importSave(friend, "sent.jszx", exported.bytes);
-  await friend.getByRole("button", { name: /^sent/ }).click();
-  await expectScreen(friend, "10>LOAD");
-  await reloadPage(friend);
-  await command(friend, "run");
-  await expectScreen(friend, "best 4711");
-  expect(await stored(friend, "takes")).toHaveLength(1);
-  await click(friend, "Keep scores on your own tape");
-  await expect(ownFiles(friend)).toHaveText(["scores (1 of 2)", "scores (2 of 2)"]);
-  await friend.close();
-});
+    const friend = await browser.newPage({ serviceWorkers: "block" });
+    await friend.goto(page.url());
+    await expect(friend.locator("body[data-ready]")).toBeAttached();
+    await save(friend, 'dim a(1):save "scores" data a()');
+    await importSave(friend, "sent.jszx", exported.bytes);
+    await friend.getByRole("button", { name: /^sent/ }).click();
+    await expectScreen(friend, "10>LOAD");
+    await reloadPage(friend);
+    await command(friend, "run");
+    await expectScreen(friend, "best 4711");
+    expect(await stored(friend, "takes")).toHaveLength(1);
+    await click(friend, "Keep scores on your own tape");
+    await expect(ownFiles(friend)).toHaveText(["scores (1 of 2)", "scores (2 of 2)"]);
+    await friend.close();
+  },
+);

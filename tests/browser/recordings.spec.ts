@@ -1,7 +1,7 @@
 import { expect, type Page, test } from "@playwright/test";
 import { Replay } from "../../src/index.ts";
 import { expectScreen, openFile, openPage, reloadPage, showPanel } from "./helpers.ts";
-import { autosaved, downloadFrom, expectTopLine, startHangman } from "./steps.ts";
+import { autosaved, downloadFrom, expectTopLine, SLOW, startHangman } from "./steps.ts";
 import { click, command, notice, openEditor } from "./work.ts";
 
 const recordings = (page: Page) => page.getByRole("list", { name: "Recordings" }).getByRole("listitem");
@@ -11,38 +11,42 @@ async function showRecord(page: Page) {
   await click(page, "Record");
 }
 
-test("recordings outlive a double click, a change of model, a reload and the opening of another", async ({ page }) => {
-  await openPage(page);
-  await showRecord(page);
-  await page.getByRole("button", { name: "Start recording" }).dblclick();
-  await command(page, "print 6*7");
-  await expectTopLine(page, "42");
-  await showPanel(page, "Tape");
-  await page.getByRole("combobox", { name: "Machine" }).selectOption("16");
-  await expect(notice(page, "a new recording has begun")).toBeVisible();
-  await command(page, "print 7*8");
-  await expectTopLine(page, "56");
-  await reloadPage(page);
-  await expect(notice(page, "What was recorded is kept")).toBeVisible();
+test(
+  "recordings outlive a double click, a change of model, a reload and the opening of another",
+  SLOW,
+  async ({ page }) => {
+    await openPage(page);
+    await showRecord(page);
+    await page.getByRole("button", { name: "Start recording" }).dblclick();
+    await command(page, "print 6*7");
+    await expectTopLine(page, "42");
+    await showPanel(page, "Tape");
+    await page.getByRole("combobox", { name: "Machine" }).selectOption("16");
+    await expect(notice(page, "a new recording has begun")).toBeVisible();
+    await command(page, "print 7*8");
+    await expectTopLine(page, "56");
+    await reloadPage(page);
+    await expect(notice(page, "What was recorded is kept")).toBeVisible();
 
-  await showRecord(page);
-  await expect(recordings(page)).toHaveCount(2);
-  const files = [];
-  for (const [index, answer] of ["56", "42"].entries()) {
-    await recordings(page).nth(index).locator(".item").click();
-    files.push(await downloadFrom(page, () => click(page, "Save RZX")));
-    const replay = new Replay(files[index].bytes);
-    const spectrum = await replay.open();
-    await spectrum.waitFor(() => replay.ended);
-    expect(spectrum.screen.text()).toContain(answer);
-  }
-  await openFile(page, "sent.rzx", files[0].bytes);
-  await expect(recordings(page)).toHaveText([/^sent/, /^recording/, /^recording/]);
-  await expect(notice(page, "The recording has ended")).toBeVisible();
-  await expect(notice(page, "Replaying")).toHaveCount(0);
-  await click(page, "Resume");
-  await expect(notice(page, "The recording has ended")).toHaveCount(0);
-});
+    await showRecord(page);
+    await expect(recordings(page)).toHaveCount(2);
+    const files = [];
+    for (const [index, answer] of ["56", "42"].entries()) {
+      await recordings(page).nth(index).locator(".item").click();
+      files.push(await downloadFrom(page, () => click(page, "Save RZX")));
+      const replay = new Replay(files[index].bytes);
+      const spectrum = await replay.open();
+      await spectrum.waitFor(() => replay.ended);
+      expect(spectrum.screen.text()).toContain(answer);
+    }
+    await openFile(page, "sent.rzx", files[0].bytes);
+    await expect(recordings(page)).toHaveText([/^sent/, /^recording/, /^recording/]);
+    await expect(notice(page, "The recording has ended")).toBeVisible();
+    await expect(notice(page, "Replaying")).toHaveCount(0);
+    await click(page, "Resume");
+    await expect(notice(page, "The recording has ended")).toHaveCount(0);
+  },
+);
 
 test("Run in the editor ends a replay", async ({ page }) => {
   await openPage(page);

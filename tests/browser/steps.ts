@@ -73,3 +73,6 @@ export async function autosaved(page: Page) {
     .poll(async () => (await stored(page, "desks")).some(({ time }) => Number(time) > now), { intervals: [100] })
     .toBe(true);
 }
+
+/** For a test that only `.ci/run` runs, so that `npm test` stays short. */
+export const SLOW = { tag: "@slow" };

@@ -2,7 +2,7 @@
 import { expect, type Page, test } from "@playwright/test";
 import { plant, readFixture } from "./database.ts";
 import { expectScreen, openPage, reloadPage, showPanel } from "./helpers.ts";
-import { caption, enter, expectTopLine } from "./steps.ts";
+import { caption, enter, expectTopLine, SLOW } from "./steps.ts";
 
 const scenes = readFixture("storage-v1-scenes");
 
@@ -20,7 +20,7 @@ const carryOn = (page: Page) => caption(page).getByRole("button", { name: "Carry
 const flatOut = (page: Page) => page.getByRole("combobox", { name: "Speed" }).selectOption("Infinity");
 
 for (const model of ["16", "128", "plus2a", "ts2068"]) {
-  test(`a word that was left half guessed on the ${model} is won`, async ({ page }) => {
+  test(`a word that was left half guessed on the ${model} is won`, SLOW, async ({ page }) => {
     await openScene(page, `in a word on the ${model}`);
     await expect(page.getByRole("combobox", { name: "Machine" })).toHaveValue(model);
     await page.keyboard.type("ale");
@@ -31,7 +31,7 @@ for (const model of ["16", "128", "plus2a", "ts2068"]) {
 }
 
 for (const model of ["48", "plus2"]) {
-  test(`a load that was under way on the ${model} finishes`, async ({ page }) => {
+  test(`a load that was under way on the ${model} finishes`, SLOW, async ({ page }) => {
     await openScene(page, `in a load on the ${model}`);
     await flatOut(page);
     await carryOn(page);
@@ -40,7 +40,7 @@ for (const model of ["48", "plus2"]) {
   });
 }
 
-test("a SAVE that was in its header finishes, and loads", async ({ page }) => {
+test("a SAVE that was in its header finishes, and loads", SLOW, async ({ page }) => {
   await openScene(page, "in the header of a SAVE on the tc2048");
   await flatOut(page);
   await carryOn(page);
@@ -48,11 +48,16 @@ test("a SAVE that was in its header finishes, and loads", async ({ page }) => {
   await expectScreen(page, "first ran");
 });
 
-test("a SAVE that was past its header has its program still", async ({ page }) => {
+test("a SAVE that was past its header says what was lost, and is whole in a named save", async ({ page }) => {
   await openScene(page, "after the header of a SAVE on the 48");
   await carryOn(page);
-  await expectScreen(page, "0 OK");
+  await expect(caption(page)).toContainText("Saved with no header");
   await enter(page, "run");
+  await expectScreen(page, "first ran");
+  await openNamedSave(page, "saving");
+  await expect(caption(page)).toContainText("Saved. first is on your own tape");
+  await enter(page, 'load "first"');
+  await expectScreen(page, "Program: first");
   await expectScreen(page, "first ran");
 });
 
@@ -67,7 +72,7 @@ test("a link's machine and its draft come back, also after they have been writte
   await expect(page.getByRole("textbox", { name: "BASIC program" })).toHaveText('10 PRINT "my draft"');
 });
 
-test("a recording that was decoded opens from the shelf", async ({ page }) => {
+test("a recording that was decoded opens from the shelf", SLOW, async ({ page }) => {
   await openScene(page, "a recording");
   await page.getByRole("button", { name: "CMSC201 Hangman" }).click();
   await expectScreen(page, "Welcome to Hangman");

@@ -7,7 +7,7 @@ import { fetchFile } from "../links/fetch-file.ts";
 import type { Opened } from "../player/read-file.ts";
 import { labelOf, labelTape } from "../player/tapes.ts";
 import type { Database } from "../storage/database.ts";
-import type { StoredFile } from "../storage/records.ts";
+import type { ShelfEntry, StoredFile } from "../storage/records.ts";
 import { count, fileSize } from "../ui/format.ts";
 import { newId } from "../ui/id.ts";
 
@@ -52,20 +52,20 @@ export async function shelve(database: Database, opened: Opened, source?: { file
 }
 
 export function shelveTape(database: Database, tape: Tape): Promise<void> {
-  const { id, name } = labelOf(tape);
-  return put(database, { id, contents: tape }, name, describeTape(tape));
+  const { id, name, choice } = labelOf(tape);
+  return put(database, { id, contents: tape }, { name, choice, detail: describeTape(tape) });
 }
 
 function shelveBytes(database: Database, bytes: Uint8Array, name: string, kind: string): Promise<void> {
-  return put(database, { id: newId(), contents: bytes }, name, `${kind}, ${fileSize(bytes.length)}`);
+  return put(database, { id: newId(), contents: bytes }, { name, detail: `${kind}, ${fileSize(bytes.length)}` });
 }
 
 /** It takes the place of an earlier entry only if that has the same name and the same contents. */
-async function put(database: Database, file: StoredFile, name: string, detail: string): Promise<void> {
-  const entry = { id: file.id, name, detail, time: Date.now() };
+async function put(database: Database, file: StoredFile, label: Omit<ShelfEntry, "id" | "time">): Promise<void> {
+  const entry = { ...label, id: file.id, time: Date.now() };
   if (!(await database.put({ store: "files", record: file }, { store: "shelf", record: entry }))) return;
   for (const old of await database.all("shelf")) {
-    if (old.name !== name || old.time >= entry.time) continue;
+    if (old.name !== entry.name || old.time >= entry.time) continue;
     const stored = await database.get("files", old.id);
     if (stored && (await isSame(stored.contents, file.contents))) await database.delete("shelf", old.id);
   }

@@ -13,6 +13,7 @@ const INPUTS: Partial<Record<Input["kind"], Holds>> = {
   press: "progress",
   keys: "progress",
   joystick: "progress",
+  device: "progress",
   poke: "progress",
   "load-program": "work",
 };

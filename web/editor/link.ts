@@ -1,6 +1,7 @@
 import { isolateHistory } from "@codemirror/commands";
 import { ChangeSet, Text } from "@codemirror/state";
 import type { EditorView, ViewUpdate } from "@codemirror/view";
+import { sameBytes } from "../../src/internal.ts";
 import type { Host } from "../host.ts";
 import { DRAFT_KEY, readDraft, writeDraft } from "./draft.ts";
 import { fileOnTape, listLines } from "./memory.ts";
@@ -65,6 +66,12 @@ export class MachineLink {
   get isInStep(): boolean {
     const { base } = this.#standing;
     return base !== undefined && this.#seen !== undefined && differingLines(base, this.#seen.listing).length === 0;
+  }
+
+  /** The same, and nothing has been typed at the prompt that has yet to be followed. */
+  get holdsMachinesProgram(): boolean {
+    const program = this.#host.spectrum.machine.program()?.program;
+    return this.isInStep && program !== undefined && sameBytes(program, this.#seen!.program);
   }
 
   get #text(): string {

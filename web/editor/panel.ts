@@ -121,7 +121,7 @@ export class EditorPanel {
     const { machine } = host.spectrum;
     const { header, data } = build.file;
     const fitsMachine = [dialectOf(machine.model.id), "48"].includes(dialectOf(build.machine));
-    const isEdit = this.link.isInStep;
+    const isEdit = this.link.holdsMachinesProgram;
     await this.link.onSending(data.subarray(0, header.parameter2), text);
     if (header.type === "program" && fitsMachine) {
       const hasOwnVariables = data.length > header.parameter2;

@@ -47,7 +47,7 @@ function row(page: Page, entry: ShelfEntry): HTMLElement {
     if (!contents) throw new JszxError(`${entry.name} is no longer in this browser's storage. Open the file again.`);
     signal.throwIfAborted();
     if (contents instanceof Uint8Array) await page.open(contents, entry.name);
-    else await takeDown(page, signal, labelTape(contents, { id: entry.id, name: entry.name }));
+    else await takeDown(page, signal, labelTape(contents, { id: entry.id, name: entry.name, choice: entry.choice }));
   };
   const remove = async (): Promise<void> => {
     const file = await database.get("files", entry.id);

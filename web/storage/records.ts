@@ -54,6 +54,8 @@ export interface ShelfEntry {
   time: number;
   name: string;
   detail: string;
+  /** The model that its file named, which a parsed tape has no place for. */
+  choice?: ModelChoice;
 }
 
 /** What one SAVE added to the user's own tape, as a TZX image. Tabs only ever add these, so none overwrites another. */
