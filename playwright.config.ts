@@ -6,6 +6,10 @@ import { SUB_PATH } from "./tests/browser/static-host.ts";
 export default defineConfig({
   testDir: "tests/browser",
   testMatch: "*.spec.ts",
+  projects: [
+    { name: "quick", grepInvert: /@slow/ },
+    { name: "slow", grep: /@slow/ },
+  ],
   globalSetup: "./tests/browser/site.ts",
   outputDir: `test-results/${PORT}`,
   fullyParallel: true,
