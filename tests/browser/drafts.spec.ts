@@ -18,7 +18,10 @@ async function runEdit(page: Page) {
   await command(page, "list");
   await expectScreen(page, "REM two");
   await expect(await openEditor(page)).toContainText("original");
-  await editorOf(page).fill(program("edited"));
+  await editorOf(page).getByText("original").click();
+  await page.keyboard.press("End");
+  for (let left = 'original"'.length; left > 0; left--) await page.keyboard.press("Backspace");
+  await page.keyboard.insertText('edited"');
   await click(page, "Run");
   await expectScreen(page, "edited");
 }

@@ -5,7 +5,18 @@ import { readTape, Spectrum } from "../../src/index.ts";
 import { seeded } from "../z80/random-machine.ts";
 import { expectScreen, openFile, openPage, reloadPage, screenText, showPanel, toPrompt } from "./helpers.ts";
 import { caption, downloadFrom, SLOW, stored } from "./steps.ts";
-import { beginSave, click, command, editorOf, notice, openEditor, ownFiles, rewindToStart, tapeOf } from "./work.ts";
+import {
+  beginSave,
+  click,
+  command,
+  editorOf,
+  notice,
+  openEditor,
+  ownFiles,
+  rewindToStart,
+  tapeOf,
+  writeDraft,
+} from "./work.ts";
 
 const SEEDS = (process.env.JSZX_SEEDS ?? "1,2").split(",").map(Number);
 const STEPS = Number(process.env.JSZX_STEPS ?? 24);
@@ -79,7 +90,7 @@ async function type({ page, typed }: Tab, model: Model) {
 
 async function edit(tab: Tab, model: Model) {
   tab.draft = model.word("draft");
-  await (await openEditor(tab.page)).fill(`10 PRINT "${tab.draft}"\n`);
+  await writeDraft(tab.page, `10 PRINT "${tab.draft}"\n`);
   model.drafts.push(tab.draft);
 }
 

@@ -56,3 +56,12 @@ export async function importSave(page: Page, name: string, buffer: Buffer) {
   await click(page, "Import a save");
   await (await chooser).setFiles({ name, mimeType: "application/octet-stream", buffer });
 }
+
+/** The machine's program may arrive in the editor between the selecting and the typing, so that is done until it holds. */
+export async function writeDraft(page: Page, text: string) {
+  const editor = await openEditor(page);
+  await expect(async () => {
+    await editor.fill(text);
+    await expect(editor.locator(".cm-line")).toHaveText(text.split("\n"), { timeout: 500 });
+  }).toPass();
+}

@@ -65,7 +65,7 @@ export function recordView(host: Host): View {
     button({ label: "Save GIF", icon: "camera", onclick: () => act(() => saveGif(chosen())) }),
   );
   const progress = el("div", { class: "row" }, making, button({ label: "Cancel", onclick: cancel }));
-  const list = el("ul", { class: "items", "aria-label": "Recordings" });
+  const list = el("ul", { class: "items choices", "aria-label": "Recordings" });
   const kept = section("Recordings", list, uses, progress);
 
   function row(recording: Recording): HTMLElement {

@@ -82,10 +82,10 @@ export class MachineLink {
     return this.#view.state.field(standingField);
   }
 
-  onUpdate({ docChanged, startState, state, transactions }: ViewUpdate): void {
+  onUpdate({ docChanged, startState, state }: ViewUpdate): void {
     const [before, now] = [startState.field(standingField), state.field(standingField)];
     if ((docChanged || before !== now) && (before.isOwn || now.isOwn)) this.#changed();
-    if (transactions.some((each) => each.isUserEvent("undo") || each.isUserEvent("redo"))) this.#sayIfParted();
+    if (docChanged && before.base !== now.base) this.#sayIfParted();
   }
 
   /** This text has been built, and its program is about to go into the machine. */

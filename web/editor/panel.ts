@@ -8,15 +8,13 @@ import { Checker } from "./checking.ts";
 import { followDebugger } from "./debug-marks.ts";
 import { keepDraft, showEarlierDrafts } from "./earlier-drafts.ts";
 import { MachineLink } from "./link.ts";
-import { setStanding } from "./standing.ts";
+import { isRewrite, standingField } from "./standing.ts";
 import { createView } from "./view.ts";
 
 type GoodBuild = Required<Build>;
 
 /** From here up, a header's start line means that there is none. */
 const NO_AUTOSTART_FROM = 0x4000;
-/** Deleting less than this at one stroke is editing, even if it is most of the text. */
-const SHORTEST_LOSS = 12;
 
 function nameOf({ file }: Build): string {
   return (file && printableName(file.header.name)) || "program";
@@ -150,14 +148,9 @@ export class EditorPanel {
     if (!update.docChanged) return;
     this.textAsItIs.abort();
     this.textAsItIs = new AbortController();
-    const { startState, changes, transactions } = update;
-    const isUsersEdit = !transactions.some(({ effects }) => effects.some((effect) => effect.is(setStanding)));
-    let deleted = 0;
-    changes.iterChangedRanges((from, to) => {
-      deleted += to - from;
-    });
-    const isMostGone = deleted >= Math.max(SHORTEST_LOSS, startState.doc.length / 2);
-    if (isUsersEdit && isMostGone) keepDraft(this.host, String(startState.doc));
+    const { startState, transactions } = update;
+    if (startState.field(standingField).isOwn && transactions.some(isRewrite))
+      keepDraft(this.host, String(startState.doc));
   }
 
   private async replaceText(withWhat: string, replace: () => void): Promise<void> {
