@@ -6,6 +6,8 @@ import {
   type CycleKind,
   emitJournalEntry,
   type HostCalls,
+  JOURNAL,
+  SOUND_JOURNAL,
   type WaitTables,
 } from "../z80/index.ts";
 import {
@@ -21,7 +23,7 @@ import {
 } from "./layout.ts";
 import { type MemoryMap, memoryMap } from "./memory/memory-map.ts";
 import type { Model } from "./models.ts";
-import { EAR_BIT, PAGING_DECODE, PAGING_LOCK, SHADOW_SCREEN } from "./port-bits.ts";
+import { BORDER_BITS, EAR_BIT, PAGING_DECODE, PAGING_LOCK, SHADOW_SCREEN } from "./port-bits.ts";
 import { BANK_SIZE } from "./state.ts";
 
 function isHooked(access: "read" | "write" | "contended", port: Value): Value {
@@ -101,7 +103,11 @@ export class SpectrumBus implements Bus {
     const { code } = clock;
     this.ioCycle(clock, port, () => {
       code.if(this.isFe(port), () => {
-        emitJournalEntry(code, LATCH.fe, data, clock.now);
+        emitJournalEntry(code, SOUND_JOURNAL, LATCH.fe, data, clock.now);
+        const changesBorder = load8(BYTES + LATCH.fe)
+          .xor(data)
+          .and(BORDER_BITS);
+        code.if(changesBorder, () => emitJournalEntry(code, JOURNAL, LATCH.fe, data, clock.now));
         code.store8(BYTES + LATCH.fe, 0, data);
         code.store32(ULA_CELL.writes, 0, load32(ULA_CELL.writes).plus(1));
       });
@@ -180,7 +186,7 @@ export class SpectrumBus implements Bus {
     const was = code.hold(load8(BYTES + LATCH.p7ffd));
     code.if(was.and(PAGING_LOCK).isZero(), () => {
       // The journal is for the picture, which only one of these bits concerns.
-      code.ifRarely(was.xor(data).and(SHADOW_SCREEN), () => emitJournalEntry(code, LATCH.p7ffd, data, now));
+      code.ifRarely(was.xor(data).and(SHADOW_SCREEN), () => emitJournalEntry(code, JOURNAL, LATCH.p7ffd, data, now));
       code.store8(BYTES + LATCH.p7ffd, 0, data);
       const pagings = this.model.paging === "plus2a" ? load32(ULA_CELL.pagings) : PAGINGS;
       const entry = data.and(PAGING_LOCK - 1).times(PAGING_SIZE);

@@ -174,6 +174,13 @@ export class Code {
     return this.holdResult();
   }
 
+  /** Holds whether any bit of a vector is set. */
+  anySet(vector: Vector): Value {
+    vector(this.out);
+    this.out.byte(SIMD.prefix).byte(SIMD.anySet);
+    return this.holdResult();
+  }
+
   /** The body as the code section holds it. A function with a result must have returned before its end. */
   encode(out: ByteWriter, returns: boolean): void {
     out.append(this.declarations()).append(this.out.bytes());

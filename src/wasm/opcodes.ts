@@ -43,7 +43,10 @@ export const SIMD = {
   load: 0x00,
   store: 0x0b,
   splat32: 0x11,
+  or: 0x50,
+  xor: 0x51,
   bitSelect: 0x52,
+  anySet: 0x53,
   add32: 0xae,
   multiply32: 0xb5,
 } as const;

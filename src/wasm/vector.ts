@@ -28,7 +28,7 @@ export function blend(mask: Vector, ifSet: Vector, ifClear: Vector): Vector {
   };
 }
 
-export function byLane(operation: "add32" | "multiply32", a: Vector, b: Vector): Vector {
+export function byLane(operation: "add32" | "multiply32" | "or" | "xor", a: Vector, b: Vector): Vector {
   return (out: ByteWriter): void => {
     for (const vector of [a, b]) vector(out);
     out.byte(SIMD.prefix).unsigned(SIMD[operation]);

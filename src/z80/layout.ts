@@ -45,6 +45,7 @@ const CELL_NAMES = [
   "tstate",
   "limit",
   "journalEnd",
+  "soundJournalEnd",
   "alerted",
   "warmth",
   "margin",
@@ -89,10 +90,22 @@ export const HEATS = allocate(LOCATIONS * 4);
 export const MOST_WARM = 0x8000;
 /** Up to the cell `warmEnd`, two words for each instruction whose heat has left 0: its location and its address. */
 export const WARM = allocate(MOST_WARM * 8);
-export const JOURNALS: readonly [number, number] = [
-  allocate(JOURNAL_ENTRIES * JOURNAL_ENTRY_SIZE),
-  allocate(JOURNAL_ENTRIES * JOURNAL_ENTRY_SIZE),
-];
+
+/** The cell that says where a journal's next entry goes, and its two pages. */
+export interface JournalLayout {
+  readonly end: number;
+  readonly pages: readonly [number, number];
+}
+
+function allocateJournal(end: number): JournalLayout {
+  const size = JOURNAL_ENTRIES * JOURNAL_ENTRY_SIZE;
+  return { end, pages: [allocate(size), allocate(size)] };
+}
+
+/** Writes to marked locations, and whatever else changes the picture. */
+export const JOURNAL = allocateJournal(CELL.journalEnd);
+/** Writes that can be heard. They are kept apart so that neither picture nor sound has to read the other's. */
+export const SOUND_JOURNAL = allocateJournal(CELL.soundJournalEnd);
 /** From here up, memory is the bus's. */
 export const BUS_MEMORY = allocated;
 

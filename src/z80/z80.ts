@@ -1,7 +1,7 @@
 import type { Bus, Host } from "./bus.ts";
 import { type CoreExports, interpreterFor } from "./generator/interpreter.ts";
-import { Journal } from "./journal.ts";
-import { CELL, HEAT, MARK, OUTCOME } from "./layout.ts";
+import { highByte, Journal, lowPart } from "./journal.ts";
+import { CELL, HEAT, JOURNAL, MARK, OUTCOME, SOUND_JOURNAL } from "./layout.ts";
 import { copyCpuState, type LiveRegisters, liveRegisters } from "./live-registers.ts";
 import { CoreMemory } from "./memory.ts";
 import { resetCpuState } from "./state.ts";
@@ -17,6 +17,7 @@ export class Z80 {
   readonly memory: CoreMemory;
   readonly cpu: LiveRegisters;
   readonly journal: Journal;
+  readonly soundJournal: Journal;
   readonly translator: Translator;
   /** The location of the last watched write. */
   lastWatched: number = NOWHERE;
@@ -33,7 +34,8 @@ export class Z80 {
   constructor(bus: Bus, host: Host, mode: TranslationMode) {
     this.memory = new CoreMemory(bus);
     this.cpu = liveRegisters(this.memory);
-    this.journal = new Journal(this.memory);
+    this.journal = new Journal(this.memory, JOURNAL);
+    this.soundJournal = new Journal(this.memory, SOUND_JOURNAL);
     const table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
     const env = {
       memory: this.memory.wasm,
@@ -135,7 +137,7 @@ export class Z80 {
     const marks = this.memory.marks[location]!;
     if (marks & MARK.readOnly || this.memory.bytes[location] === byte) return;
     this.memory.bytes[location] = byte;
-    if (marks & MARK.translated) this.translator.overwritten(location);
+    if (marks & MARK.translated) this.translator.overwritten(location, true);
   }
 
   /** To be called after memory and registers have been replaced wholesale. */
@@ -145,8 +147,14 @@ export class Z80 {
     this.translator.forgetChanged();
   }
 
+  /** For a run that is longer than any frame, which is what the journals were sized for. */
+  makeJournalRoom(): void {
+    if (this.journal.isHalfFull || this.soundJournal.isHalfFull) this.turnJournalPage();
+  }
+
   turnJournalPage(): void {
     this.journal.turnPage();
+    this.soundJournal.turnPage();
     this.entriesSeen = 0;
   }
 
@@ -184,18 +192,19 @@ export class Z80 {
     const { memory } = this;
     if (!memory.get(CELL.alerted)) return;
     memory.set(CELL.alerted, 0);
-    const writes = this.journal.current;
-    for (; this.entriesSeen < writes.length; this.entriesSeen++) {
-      const location = writes.location(this.entriesSeen);
+    const { words, length } = this.journal.current;
+    for (; this.entriesSeen < length; this.entriesSeen++) {
+      const at = 2 * this.entriesSeen;
+      const location = lowPart(words[at]!);
       const marks = memory.marks[location]!;
-      if (marks & MARK.translated) this.translator.overwritten(location);
+      const isChanged = highByte(words[at]!) !== highByte(words[at + 1]!);
+      if (marks & MARK.translated) this.translator.overwritten(location, isChanged);
       if (marks & MARK.watched) {
         this.lastWatched = location;
         this.isPaused = true;
       }
     }
-    // No frame gets this far, but a long run of a bare CPU can.
-    if (this.journal.isHalfFull) this.turnJournalPage();
+    this.makeJournalRoom();
   }
 }
 

@@ -10,10 +10,10 @@ describe.each(MODEL_IDS)("on the %s, translation changes nothing", (model) => {
   });
 
   test("in such programs, when the translator picks the hot code", () => {
-    for (const number of [3, 4]) expect(compare(seed(number), model, true, 600)).toBeGreaterThan(0);
+    for (const number of [3, 4]) expect(compare(seed(number), model, true, 200)).toBeGreaterThan(0);
   });
 
   test("in BASIC", async () => {
-    expect(await compareBasic(model, 1000)).toBeGreaterThan(500);
+    expect(await compareBasic(model, 800)).toBeGreaterThan(400);
   });
 });

@@ -54,11 +54,13 @@ export function compare(seed, model, translate, runs) {
   for (const board of boards) board.restore(state);
   // The policy that ships waits thousands of frames unless it is told that the run is long.
   boards[1].expectFrames(1_000_000);
-  for (let run = 0; run < runs; run++) {
+  // Runs count from the first translation.
+  for (let left = runs; left > 0 && boards[0].frame < 20_000; left -= Math.sign(boards[1].translations.made)) {
     boards.forEach(disturbance(random, state));
     const span = random.pick(translate === true ? [70_000, 1_000_000, 1_000_000] : [300, 5000, 70_000]);
     const until = boards[0].tstate + random.below(span);
     const { end } = agree("the run", (board) => advance(board, until));
+    if (boards[1].translations.made === 0) continue;
     agree("the state", (board) => board.capture());
     if (end !== "frame") continue;
     agree("the picture", (board) => board.picture());

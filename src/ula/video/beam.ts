@@ -1,10 +1,10 @@
-import { type JournalPage, LOCATIONS, type Z80 } from "../../z80/index.ts";
+import { BYTES, highByte, type JournalPage, LOCATIONS, lowPart, type Z80 } from "../../z80/index.ts";
 import { LATCH } from "../layout.ts";
 import type { Memory } from "../memory/memory.ts";
 import type { Model } from "../models.ts";
 import { BORDER_BITS, SHADOW_SCREEN, TIMEX } from "../port-bits.ts";
 import { BRIGHT, Canvas, colourPair, colourTable, type Picture } from "./canvas.ts";
-import { COLUMNS, ROWS } from "./canvas-kernels.ts";
+import { COLUMNS, LEFT, RIGHT, ROWS, TOP } from "./canvas-kernels.ts";
 import {
   attributeOffset,
   bitmapOffset,
@@ -17,13 +17,8 @@ import {
 import { FIRST_PAPER, hiResPaper, PALETTE_MODE, PalettePainter } from "./palette.ts";
 import { type SnowCells, strayLocation } from "./snow.ts";
 
-const LEFT = (COLUMNS - PAPER_COLUMNS) / 2;
-const RIGHT = LEFT + PAPER_COLUMNS;
-const TOP = (ROWS - PAPER_LINES) / 2;
 /** The ULA fetches two cells at a time, so a change of screen misses one that the beam has not reached (ptime). */
 const PAGING_LAG = 2;
-/** Of a location in a display file, the bits that say which line of bitmap or row of attributes it is in. */
-const LINE_BITS = SECOND_FILE - PAPER_COLUMNS;
 const ROW_TSTATES = COLUMNS * CELL_TSTATES;
 const { palette: FIRST_LATCH, p7ffd: PAGING_LATCH, ff: TIMEX_LATCH } = LATCH;
 /** For each latch from the first, the bits that affect the picture. */
@@ -32,10 +27,20 @@ VISIBLE_BITS.fill(0xff, 0, LATCH.paletteMode - FIRST_LATCH + 1);
 VISIBLE_BITS[LATCH.fe - FIRST_LATCH] = BORDER_BITS;
 VISIBLE_BITS[PAGING_LATCH - FIRST_LATCH] = SHADOW_SCREEN;
 VISIBLE_BITS[TIMEX_LATCH - FIRST_LATCH] = 0xff;
+/** For each 32 bytes of a display file, the first and the last row that show them. */
+const FIRST_ROW = new Uint8Array(SECOND_FILE / PAPER_COLUMNS).fill(ROWS);
+const LAST_ROW = new Uint8Array(SECOND_FILE / PAPER_COLUMNS);
+for (let line = 0; line < PAPER_LINES; line++) {
+  for (const part of [bitmapOffset(line) / PAPER_COLUMNS, attributeOffset(line) / PAPER_COLUMNS]) {
+    FIRST_ROW[part] = Math.min(FIRST_ROW[part]!, TOP + line);
+    LAST_ROW[part] = TOP + line;
+  }
+}
 
 /**
  * Draws the last whole frame, after the event. It copies the display files and latches, undoes the journal back to
- * the start of that frame, and then follows the beam, making each write again when its time comes.
+ * the start of that frame, and makes each write again. Drawing catches up with the beam only when a write would change
+ * what the beam has passed.
  */
 export class Beam {
   private readonly canvas: Canvas = new Canvas();
@@ -43,72 +48,104 @@ export class Beam {
   private readonly painter: PalettePainter = new PalettePainter(this.canvas);
   private colours: number = 0;
   private snow: SnowCells | undefined;
+  /** The parts of the core's memory that the picture is made from. */
+  private readonly sources: readonly Uint8Array[];
+  /** When the beam reaches the first cell. */
+  private start: number = 0;
+  /** The next cell to be drawn. */
+  private row: number = 0;
+  private column: number = 0;
 
   constructor(
     private readonly model: Model,
     private readonly z80: Z80,
     private readonly memory: Memory,
-  ) {}
+  ) {
+    const { bytes } = z80.memory;
+    const files = memory.displayFiles.map((file) => bytes.subarray(file, file + DISPLAY_FILE_SIZE));
+    this.sources = [...files, bytes.subarray(FIRST_LATCH, LATCH.ay)];
+  }
 
   /** With no `firstPixel`, it draws the screen as it stands instead. */
   draw(firstPixel: number | undefined, isFlashSwapped: boolean, snow?: SnowCells): Picture {
     this.snow = snow;
     const { seen } = this;
-    const { bytes } = this.z80.memory;
-    const { current, previous: writes } = this.z80.journal;
-    for (const file of this.memory.displayFiles) seen.set(bytes.subarray(file, file + DISPLAY_FILE_SIZE), file);
-    seen.set(bytes.subarray(FIRST_LATCH, LATCH.ay), FIRST_LATCH);
-    const modes = firstPixel === undefined ? 0 : this.undo(current, writes);
-    const entries = firstPixel === undefined ? 0 : writes.length;
+    const { current, previous } = this.z80.journal;
+    for (const source of this.sources) seen.set(source, source.byteOffset - BYTES);
+    if (firstPixel !== undefined) this.undo(current);
+    const modes = firstPixel === undefined ? 0 : this.undo(previous);
     this.colours = colourTable(isFlashSwapped);
     this.canvas.begin(((modes | seen[TIMEX_LATCH]!) & TIMEX.hiRes) !== 0);
-
-    let entry = 0;
-    let rowStart = (firstPixel ?? 0) - TOP * this.model.lineTStates - LEFT * CELL_TSTATES;
-    for (let row = 0; row < ROWS; row++, rowStart += this.model.lineTStates) {
-      entry = this.drawRow(row, rowStart, writes, entry, entries);
+    this.row = this.column = 0;
+    if (firstPixel !== undefined) {
+      this.start = firstPixel - TOP * this.model.lineTStates - LEFT * CELL_TSTATES;
+      this.replay(previous);
     }
+    this.finishRows(ROWS);
     return this.canvas.end();
   }
 
-  /** Draws a row, making the writes that end before it does. Gives the first entry that is left. */
-  private drawRow(row: number, rowStart: number, writes: JournalPage, first: number, entries: number): number {
+  /** Takes back a page of writes, and gives every bit that they set in the Timex port. */
+  private undo({ words, length }: JournalPage): number {
     const { seen } = this;
-    const bitmap = bitmapOffset(row - TOP);
-    const attributes = attributeOffset(row - TOP);
-    let column = 0;
-    let entry = first;
-    for (; entry < entries; entry++) {
-      const location = writes.location(entry);
-      const byte = writes.after(entry);
-      // A write shows from the cell that the beam is in when the write ends.
-      const along = writes.tstate(entry) + (location === PAGING_LATCH ? PAGING_LAG : 0) - rowStart;
-      if (along >= ROW_TSTATES) break;
-      const line = location & LINE_BITS;
-      const altersRow =
-        location < FIRST_LATCH
-          ? line === bitmap || line === attributes
-          : ((seen[location]! ^ byte) & VISIBLE_BITS[location - FIRST_LATCH]!) !== 0;
-      if (altersRow && along >= (column + 1) * CELL_TSTATES) {
-        column = this.sweep(row, column, Math.floor(along / CELL_TSTATES));
+    let modes = 0;
+    for (let at = 2 * length - 2; at >= 0; at -= 2) {
+      const location = lowPart(words[at]!);
+      seen[location] = highByte(words[at]!);
+      if (location === TIMEX_LATCH) modes |= highByte(words[at + 1]!);
+    }
+    return modes;
+  }
+
+  private replay({ words, length }: JournalPage): void {
+    const { seen, start, snow } = this;
+    const { lineTStates } = this.model;
+    for (let at = 0; at < 2 * length; at += 2) {
+      const location = lowPart(words[at]!);
+      const byte = highByte(words[at + 1]!);
+      const since = lowPart(words[at + 1]!) - start;
+      if (location >= FIRST_LATCH) {
+        const isVisible = (seen[location]! ^ byte) & VISIBLE_BITS[location - FIRST_LATCH]!;
+        if (isVisible) this.catchUp(since + (location === PAGING_LATCH ? PAGING_LAG : 0), 0, ROWS);
+      } else {
+        const part = (location >> 5) & 0xff;
+        const first = FIRST_ROW[part]!;
+        const last = LAST_ROW[part]!;
+        // Snow shows bytes on rows that are not their own.
+        if ((last >= this.row && since > first * lineTStates) || snow) this.catchUp(since, first, last);
       }
       seen[location] = byte;
     }
-    this.sweep(row, column, COLUMNS);
-    return entry;
   }
 
-  /** Takes back both pages of writes, and gives every bit that the earlier one set in the Timex port. */
-  private undo(later: JournalPage, earlier: JournalPage): number {
+  /** Draws the rows that the beam has passed, and the part of its own if that is from `first` to `last`. */
+  private catchUp(since: number, first: number, last: number): void {
+    const { lineTStates } = this.model;
+    // Past the end of one row, the beam counts as being at the start of the next.
+    const row = Math.floor((since - ROW_TSTATES) / lineTStates) + 1;
+    this.finishRows(Math.min(row, ROWS));
+    if (row !== this.row || row === ROWS || row < first || row > last) return;
+    // A write shows from the cell that the beam is in when the write ends.
+    const column = Math.floor((since - row * lineTStates) / CELL_TSTATES);
+    if (column > this.column) this.column = this.sweep(row, this.column, column);
+  }
+
+  private finishRows(end: number): void {
+    if (this.row >= end) return;
     const { seen } = this;
-    let modes = 0;
-    for (let entry = later.length - 1; entry >= 0; entry--) seen[later.location(entry)] = later.before(entry);
-    for (let entry = earlier.length - 1; entry >= 0; entry--) {
-      const location = earlier.location(entry);
-      seen[location] = earlier.before(entry);
-      if (location === TIMEX_LATCH) modes |= earlier.after(entry);
+    const mode = seen[TIMEX_LATCH]!;
+    const isPlain = !this.snow && !(mode & TIMEX.hiRes) && !(seen[LATCH.paletteMode]! & PALETTE_MODE.on);
+    for (; this.row < end && (this.column > 0 || !isPlain); this.row++) {
+      this.sweep(this.row, this.column, COLUMNS);
+      this.column = 0;
     }
-    return modes;
+    if (this.row === end) return;
+    const file = this.memory.shownFile(seen);
+    const isHiColour = mode & TIMEX.hiColour;
+    const attributes = isHiColour ? this.memory.map.banks[5]! + SECOND_FILE : file;
+    const border = colourPair(0, seen[LATCH.fe]! & BORDER_BITS);
+    this.canvas.kernels.rows(this.row, end, border, this.colours, file, attributes, isHiColour);
+    this.row = end;
   }
 
   /** Draws part of a row, and gives the column that it reached. */
@@ -119,6 +156,7 @@ export class Beam {
     const start = row * COLUMNS;
     const first = Math.max(from, LEFT);
     const end = Math.min(to, RIGHT);
+    this.canvas.forgetRow(row);
     if (line < 0 || line >= PAPER_LINES || first >= end) {
       this.border(start + from, start + to);
       return to;

@@ -9,11 +9,14 @@ import {
   DRAWN,
   type Kernels,
   kernelsOn,
+  LINE_OFFSETS,
   MASKS,
   PALETTE,
   PIXELS,
+  ROW_COLOURS,
   ROWS,
 } from "./canvas-kernels.ts";
+import { attributeOffset, bitmapOffset, PAPER_LINES } from "./display-file.ts";
 
 /** RGBA pixels. At 640 wide, each is half as wide as it is high. */
 export interface Picture {
@@ -48,6 +51,8 @@ function writeTables(buffer: ArrayBuffer): void {
   const bytes = new Uint8Array(buffer);
   const masks = new Int32Array(buffer, MASKS);
   const doubled = new Uint16Array(buffer, DOUBLED);
+  const offsets = new Uint16Array(buffer, LINE_OFFSETS);
+  for (let line = 0; line < PAPER_LINES; line++) offsets.set([bitmapOffset(line), attributeOffset(line)], line * 2);
   for (let colour = 0; colour < 16; colour++) bytes.set(rgbaOf(colour), PALETTE + colour * 4);
   for (let byte = 0; byte < 0x100; byte++) {
     const bright = byte & 0x40 ? BRIGHT : 0;
@@ -85,6 +90,12 @@ export class Canvas {
     this.pixels = new Uint8ClampedArray(this.memory.buffer, PIXELS, size);
     this.kernels = kernelsOn(this.memory, isWide);
     this.words.fill(-1, DRAWN >> 2, (DRAWN >> 2) + CELLS);
+    for (let row = 0; row < ROWS; row++) this.forgetRow(row);
+  }
+
+  /** To be called for a row that is drawn other than by `kernels.rows`. */
+  forgetRow(row: number): void {
+    this.words[(ROW_COLOURS >> 2) + row] = -1;
   }
 
   /** Draws a cell of 8 or 16 dots in any two pixel values. The kernels will take it to be unlike any look of theirs. */

@@ -1,6 +1,6 @@
 import type { PageName } from "../generator/cpu.ts";
 import { MEMORY_CODE } from "../table/fields.ts";
-import { PAGES } from "../table/pages.ts";
+import { instructionsOn } from "../table/pages.ts";
 
 /** How one opcode is written. */
 export interface Form {
@@ -20,7 +20,7 @@ const PAGE_ORDER: readonly PageName[] = ["main", "cb", "ed", "indexed", "indexed
 function buildForms(): Record<PageName, readonly Form[]> {
   const taken = new Set(UNPORTABLE);
   const pages = PAGE_ORDER.map((page) => {
-    const forms = PAGES[page].map((instruction, opcode): Form => {
+    const forms = instructionsOn(page).map((instruction, opcode): Form => {
       const mnemonic = instruction.mnemonic.toLowerCase().replace(/\$\w+/, (number) => number.toUpperCase());
       // After DD CB, only the opcodes for (HL) are documented. The rest repeat them, or also load a register.
       const assembles = !taken.has(mnemonic) && (page !== "indexedCb" || (opcode & 7) === MEMORY_CODE);

@@ -2,9 +2,10 @@ import { type Callee, type Code, load8, load32, ModuleBuilder, type Value } from
 import type { Bus, HostCalls } from "../bus.ts";
 import { BYTES, CELL, HEAT, HEATS, MARKS, type RegisterName, WRITE_MARKS } from "../layout.ts";
 import { acceptInterrupt, acceptNonMaskableInterrupt, haltCycle } from "../table/control.ts";
-import { PAGES } from "../table/pages.ts";
+import { MEMORY_CODE } from "../table/fields.ts";
+import { instructionsOn } from "../table/pages.ts";
 import type { Clock } from "./clock.ts";
-import { type Backend, Cpu, type PageName } from "./cpu.ts";
+import { type Backend, Cpu, type Instruction, type PageName } from "./cpu.ts";
 import { defineDispatcher } from "./dispatcher.ts";
 import {
   callInput,
@@ -32,6 +33,12 @@ export interface CoreExports {
 /** The registers that the main loop keeps in locals. More than these only crowd the host's own registers. */
 const PINNED: readonly RegisterName[] = ["a", "f", "hl", "pc", "fetches"];
 const NO_INPUT = { parameters: 0, returns: false };
+
+/** Whether an indexed instruction is one that programs hardly use. These have functions of their own, seldom compiled. */
+function isOdd(page: PageName, { mnemonic, prefixOf }: Instruction, opcode: number): boolean {
+  if (page === "indexedCb") return (opcode & 7) !== MEMORY_CODE;
+  return page === "indexed" && !prefixOf && !mnemonic.includes("IX");
+}
 
 /**
  * Generates the interpreter. Each prefixed page is a function of its own: V8 gives very large functions
@@ -109,15 +116,26 @@ class Interpreter implements Backend {
     this.proceed(cpu);
   }
 
-  /** (opcode, T-state), giving the new T-state. */
   private definePage(page: PageName): void {
-    const callee = this.module.define(page, { parameters: 2, returns: true }, (code) => {
+    const only = (isWanted: boolean): (Instruction | undefined)[] =>
+      instructionsOn(page).map((instruction, opcode) =>
+        isOdd(page, instruction, opcode) === isWanted ? instruction : undefined,
+      );
+    const odd = only(true).some(Boolean) ? this.defineSwitch(`${page}Odd`, only(true)) : undefined;
+    this.pages.set(page, this.defineSwitch(page, only(false), odd));
+  }
+
+  /** (opcode, T-state), giving the new T-state. Opcodes that have no instruction here are passed on to `rest`. */
+  private defineSwitch(name: string, instructions: readonly (Instruction | undefined)[], rest?: Callee): Callee {
+    return this.module.define(name, { parameters: 2, returns: true }, (code) => {
       const cpu = this.begin(code, [], code.parameter(1));
       cpu.index = cpu.register("index");
       this.proceed = ({ clock }): void => code.return(clock.now);
-      code.switch(code.parameter(0), PAGES[page], (instruction) => cpu.execute(instruction));
+      code.switch(code.parameter(0), instructions, (instruction) => {
+        if (instruction) cpu.execute(instruction);
+        else code.return(rest ? code.resultOf(rest, code.parameter(0), cpu.clock.now) : 0);
+      });
     });
-    this.pages.set(page, callee);
   }
 
   private defineMainLoop(): Callee {
@@ -129,7 +147,7 @@ class Interpreter implements Backend {
             this.proceed = (): void => code.branch(finished);
             const opcode = cpu.fetchOpcode();
             cpu.flush();
-            code.switch(opcode, PAGES.main, (instruction) => cpu.execute(instruction));
+            code.switch(opcode, instructionsOn("main"), (instruction) => cpu.execute(instruction));
           });
           code.branchIf(cpu.clock.now.isAtLeast(LIMIT), leave);
           const slot = code.hold(this.bus.locate(cpu.pc.value).shiftLeft(2));

@@ -22,11 +22,20 @@ const AFTER_ED = [
 /** Fills the gaps: the ED codes that do nothing, and DD or FD on the indexed page, which is never reached. */
 const NOTHING: Instruction = { mnemonic: "NOP", run: (): void => {} };
 
-/** The instruction table: 256 instructions on each page. The interpreter, translator and disassembler all read it. */
-export const PAGES: Readonly<Record<PageName, readonly Instruction[]>> = {
-  main: buildPage([...UNPREFIXED, ...MAIN_PREFIXES], false),
-  cb: buildPage(CB_ROWS, false),
-  ed: buildPage(AFTER_ED, false, NOTHING),
-  indexed: buildPage([...UNPREFIXED, ...INDEXED_PREFIXES], true, NOTHING),
-  indexedCb: buildPage(INDEXED_CB_ROWS, true),
+const BUILDERS: Readonly<Record<PageName, () => readonly Instruction[]>> = {
+  main: () => buildPage([...UNPREFIXED, ...MAIN_PREFIXES], false),
+  cb: () => buildPage(CB_ROWS, false),
+  ed: () => buildPage(AFTER_ED, false, NOTHING),
+  indexed: () => buildPage([...UNPREFIXED, ...INDEXED_PREFIXES], true, NOTHING),
+  indexedCb: () => buildPage(INDEXED_CB_ROWS, true),
 };
+const built: Partial<Record<PageName, readonly Instruction[]>> = {};
+
+/**
+ * The instruction table: 256 instructions on each page. The interpreter, translator and disassembler all read it.
+ * A short run needs none of it, so a page is built when it is first asked for.
+ */
+export function instructionsOn(page: PageName): readonly Instruction[] {
+  built[page] ??= BUILDERS[page]();
+  return built[page];
+}

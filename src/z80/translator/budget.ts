@@ -4,7 +4,7 @@ const COST = {
   interpreted: 4.5,
   saved: 3.2,
   /** Translating one instruction, most of which is the engine's optimising compiler on another thread. */
-  node: 80_000,
+  node: 130_000,
   region: 1_000_000,
   /** The first translation also has the translator itself to warm up. */
   first: 50_000_000,
@@ -19,6 +19,8 @@ const RISK = 0.2;
 const LEAST_RETURN = 1.5;
 /** No run is trusted to last longer than about an emulated hour more, in T-states: it may be stopped. */
 const FURTHEST_HORIZON = 14e9;
+/** About 250 frames. */
+const SHORTEST_PROMISE = 18e6;
 
 /** Judges what translating is worth, and what can be afforded. It counts T-states and fetches, and needs no clock. */
 export class Budget {
@@ -29,9 +31,15 @@ export class Budget {
   private interpreted: number = 0;
   private expectedEnd: number = 0;
 
-  /** The host means to run this much longer. That is believed only if it is most of the machine's life. */
+  /** The host means to run this much longer. A call that is one of many, or part of a longer run, tells nothing. */
   expect(tstates: number): void {
-    if (tstates > this.now) this.expectedEnd = Math.max(this.expectedEnd, this.now + tstates);
+    const isNews = this.expectedEnd <= this.now && tstates > Math.max(this.now, SHORTEST_PROMISE);
+    if (isNews) this.expectedEnd = this.now + tstates;
+  }
+
+  /** False when even the tightest loop would not be translated, so that short runs need not look. */
+  get mayRepay(): boolean {
+    return this.canAfford(0) && this.repays(0, this.fetches, this.now);
   }
 
   /** How much longer the machine will run. With nothing better to go by, it is as long as it has run already. */

@@ -7,7 +7,7 @@ import { emitMarkedWrite } from "../generator/journal.ts";
 import { RegisterFile, type SavedRegisters } from "../generator/registers.ts";
 import { importHost, LIMIT, NO_HOST, TSTATE } from "../generator/routines.ts";
 import { BYTES, CELL, ENTRY, HAND_BACK, MARKS, type RegisterName, WRITE_MARKS } from "../layout.ts";
-import { PAGES } from "../table/pages.ts";
+import { instructionsOn } from "../table/pages.ts";
 import { type Node, WRONG_GUESS } from "./region.ts";
 import type { Structure } from "./structure.ts";
 
@@ -116,7 +116,7 @@ class RegionEmitter implements Backend {
   }
 
   dispatch(cpu: Cpu, page: PageName, opcode: Value): void {
-    cpu.execute(PAGES[page][opcode.number]!);
+    cpu.execute(instructionsOn(page)[opcode.number]!);
   }
 
   finish(cpu: Cpu): void {

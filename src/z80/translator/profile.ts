@@ -24,15 +24,13 @@ export function isCount(heat: number): boolean {
 export class Heats {
   constructor(private readonly memory: CoreMemory) {}
 
-  /** How many instructions were run in all, and how many of them are at how many places run at least `least` times. */
-  totals(least: number): { all: number; hot: number; places: number } {
+  /** How many places were run at least `least` times, and how often in all. */
+  totals(least: number): { hot: number; places: number } {
     const { words, heats } = this.memory;
-    const totals = { all: 0, hot: 0, places: 0 };
+    const totals = { hot: 0, places: 0 };
     for (let at = WARM >> 2, end = this.end; at < end; at += 2) {
       const heat = heats[words[at]!]!;
-      if (heat < 0 || heat === HEAT.stop) continue;
-      totals.all += heat;
-      if (heat < least) continue;
+      if (heat < least || heat === HEAT.stop) continue;
       totals.hot += heat;
       totals.places++;
     }
@@ -57,15 +55,21 @@ export class Heats {
     return { hottest, runsAt: (location) => runs.get(location) ?? 0, locate: (address) => locations.get(address) };
   }
 
-  clear(): void {
+  /** Gives how many instructions were run in all. */
+  clear(): number {
     const { words, heats } = this.memory;
-    const cool = (location: number): void => {
-      if (isCount(heats[location]!)) heats[location] = 0;
-    };
     const isListFull = this.memory.get(CELL.warmEnd) === MOST_WARM * 8;
-    if (isListFull) for (let location = 0; location < heats.length; location++) cool(location);
-    else for (let at = WARM >> 2, end = this.end; at < end; at += 2) cool(words[at]!);
+    const length = isListFull ? heats.length : this.memory.get(CELL.warmEnd) / 8;
+    let all = 0;
+    for (let index = 0; index < length; index++) {
+      const location = isListFull ? index : words[(WARM >> 2) + index * 2]!;
+      const heat = heats[location]!;
+      if (heat < 0 || heat === HEAT.stop) continue;
+      all += heat;
+      heats[location] = 0;
+    }
     this.memory.set(CELL.warmEnd, 0);
+    return all;
   }
 
   private get end(): number {

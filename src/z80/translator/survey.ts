@@ -5,7 +5,7 @@ import { type Backend, Cpu, type Effects, type PageName } from "../generator/cpu
 import { RegisterFile } from "../generator/registers.ts";
 import { NO_HOST } from "../generator/routines.ts";
 import { BYTES } from "../layout.ts";
-import { PAGES } from "../table/pages.ts";
+import { instructionsOn } from "../table/pages.ts";
 import type { Place } from "./profile.ts";
 
 /** The code that is being translated. */
@@ -18,12 +18,10 @@ export interface Source {
   /** Whether the instruction that ends at a location has met memory that is not plain. */
   needsCare(location: number): boolean;
   /** The byte at a location, or undefined if it changes too often to be built in. */
-  steadyByte(location: number, role: ByteRole): number | undefined;
+  steadyByte(location: number): number | undefined;
   /** The values that such a byte has been seen to take, if they are few. */
   valuesOf(location: number): readonly number[];
 }
-
-export type ByteRole = "opcode" | "operand";
 
 /** One way through an instruction. A branch that is taken comes first. */
 export interface Path extends Effects {
@@ -92,8 +90,8 @@ class Survey implements Backend, Site {
     return constant(this.isTranslatable ? this.location + address - this.address : this.location);
   }
 
-  codeByte(location: Value, role: ByteRole): Value {
-    const byte = this.source.steadyByte(location.number, role);
+  codeByte(location: Value, role: "opcode" | "operand"): Value {
+    const byte = this.source.steadyByte(location.number);
     if (byte !== undefined) {
       this.bytes[location.number - this.location] = byte;
       return constant(byte);
@@ -120,7 +118,7 @@ class Survey implements Backend, Site {
   }
 
   dispatch(cpu: Cpu, page: PageName, opcode: Value): void {
-    if (opcode.isConstant) cpu.execute(PAGES[page][opcode.number]!);
+    if (opcode.isConstant) cpu.execute(instructionsOn(page)[opcode.number]!);
     else this.isTranslatable = false;
   }
 

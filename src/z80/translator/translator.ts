@@ -2,13 +2,13 @@ import type { Bus } from "../bus.ts";
 import { CELL, HEAT, MARK } from "../layout.ts";
 import type { CoreMemory } from "../memory.ts";
 import { Budget } from "./budget.ts";
-import { TranslationCache } from "./cache.ts";
+import { fits, type Translation, TranslationCache, translationOf } from "./cache.ts";
 import { emitRegion } from "./emit.ts";
 import { Patches } from "./patches.ts";
 import { Heats, isCount, type Profile } from "./profile.ts";
 import { Planner, type Region } from "./region.ts";
 import { structure } from "./structure.ts";
-import { type ByteRole, type Source, Surveyor } from "./survey.ts";
+import { type Source, Surveyor } from "./survey.ts";
 
 /** "eager" translates code before it first runs. "stepwise" does so one instruction at a time, for test suites. */
 export type TranslationMode = "off" | "hot" | "eager" | "stepwise";
@@ -37,15 +37,17 @@ const POLICIES: Readonly<Record<TranslationMode, Policy>> = {
 
 /** Time is counted in T-states, about this many to a frame. */
 const FRAME = 70_000;
-/** The counts are first judged after this long, and are never kept for longer than that. */
-const PROFILE = { shortest: 150 * FRAME, longest: 16_000 * FRAME };
+/** The counts are judged when they are this old, and then each time that their age doubles, until they start again. */
+const PROFILE = { shortest: 150 * FRAME, longest: 1200 * FRAME };
 /** Code in RAM is watched for this long before it is translated, to see which of its bytes get patched. */
 const PATCH_WATCH = 50 * FRAME;
 const LONGEST_INSTRUCTION = 4;
 /** The engine optimises a translation on another thread. The next waits about that long for each instruction. */
 const PAUSE_PER_NODE = FRAME;
-/** When rewrites are first forgotten. The wait doubles each time. */
-const FIRST_FORGETTING = 12_000 * FRAME;
+/** So many overwritten translations are kept in case their code comes back, each for so many returns. */
+const SET_ASIDE = { most: 16, returns: 2 };
+/** A translation that lasts this long earns another return. */
+const LONG_LIFE = 2000 * FRAME;
 
 /** How many translations have ever been made, and how many there are now, with how many instructions. */
 export interface TranslationCounts {
@@ -72,12 +74,14 @@ export class Translator implements Source {
   private readonly cache: TranslationCache;
   /** Where a stop has cost a translation. Such stops tend to come and go. */
   private readonly formerStops: Set<number> = new Set();
-  /** The hot code that is being translated, a region at a time. */
-  private plan: Planner | undefined;
+  private setAside: Translation[] = [];
+  /** For each translation, when it was last put to use, and how often it has come back after a short life. */
+  private readonly lives: WeakMap<Translation, { began: number; short: number }> = new WeakMap();
+  /** The hot code that is being translated, and the region of it that is next. */
+  private plan: { readonly planner: Planner; next?: Region } | undefined;
   private made: number = 0;
   private nextWork: number;
   private countingSince: number = 0;
-  private nextForgetting: number = FIRST_FORGETTING;
 
   constructor(
     target: TranslationTarget,
@@ -107,16 +111,21 @@ export class Translator implements Source {
     return this.budget.now >= this.nextWork;
   }
 
-  /** Takes one step: judges the counts, or translates one region. */
+  /** Takes one short step: judges the counts, plans a region, or translates that. */
   work(): void {
-    const { budget } = this;
-    if (budget.now >= this.nextForgetting) {
-      this.patches.clear();
-      this.formerStops.clear();
-      this.nextForgetting = budget.now * 2;
+    const { plan, budget } = this;
+    if (!plan) this.judgeCounts();
+    else if (plan.next) {
+      const { length } = plan.next.nodes;
+      if (this.isCurrent(plan.next)) this.translate(plan.next);
+      plan.next = undefined;
+      budget.spend(length);
+      this.nextWork = budget.now + length * PAUSE_PER_NODE;
+    } else {
+      plan.next = budget.canAfford(0) ? plan.planner.nextRegion() : undefined;
+      this.nextWork = budget.now + FRAME;
+      if (!plan.next) this.countAfresh(true);
     }
-    if (this.plan) this.translateNext(this.plan);
-    else this.judgeCounts();
   }
 
   /** The instruction at this address is about to run for the first time. */
@@ -152,8 +161,8 @@ export class Translator implements Source {
     return (this.memory.marks[location]! & MARK.needsCare) !== 0;
   }
 
-  steadyByte(location: number, role: ByteRole): number | undefined {
-    return this.patches.steadyByte(location, role);
+  steadyByte(location: number): number | undefined {
+    return this.patches.isSteady(location) ? this.memory.bytes[location] : undefined;
   }
 
   valuesOf(location: number): readonly number[] {
@@ -161,33 +170,64 @@ export class Translator implements Source {
   }
 
   /** A byte that is marked as translated has been written to. */
-  overwritten(location: number): void {
-    this.cache.removeUsersOf(location);
-    this.patches.count(location);
+  overwritten(location: number, isChanged: boolean): void {
+    if (this.patches.written(location, isChanged)) this.putAside(({ reliesOn }) => reliesOn.has(location));
   }
 
   /** No translation may run through a stop. */
   makeWayForStop(location: number): void {
-    if (this.cache.removeHoldersOf(location)) this.formerStops.add(location);
+    if (this.putAside(({ holds }) => holds.has(location))) this.formerStops.add(location);
   }
 
   /** To be called when memory may have been changed other than through the core. */
   forgetChanged(): void {
-    this.cache.removeStale();
+    this.putAside((translation) => !fits(translation, this.memory.bytes));
+  }
+
+  /** Says whether any translation passed the test. */
+  private putAside(test: (translation: Translation) => boolean): boolean {
+    const removed = this.cache.remove(test);
+    if (removed.length === 0) return false;
+    for (const translation of removed) {
+      const life = this.lives.get(translation)!;
+      life.short = this.budget.now - life.began < LONG_LIFE ? life.short + 1 : 0;
+      if (life.short <= SET_ASIDE.returns) this.setAside.push(translation);
+    }
+    this.setAside = this.setAside.slice(-SET_ASIDE.most);
+    // What they covered may be hotter than anything that is planned.
+    if (this.mode === "hot") this.countAfresh(false);
+    return true;
+  }
+
+  /** Says whether any of those that were put aside fit again. */
+  private bringBack(): boolean {
+    const { bytes, heats } = this.memory;
+    const { length } = this.setAside;
+    this.setAside = this.setAside.filter((translation) => {
+      const isWanted = translation.entries.some(({ location }) => heats[location]! > 0);
+      if (!isWanted || !fits(translation, bytes)) return true;
+      if ([...translation.holds].some((location) => heats[location] === HEAT.stop)) return true;
+      this.use(translation);
+      return false;
+    });
+    return this.setAside.length < length;
   }
 
   private judgeCounts(): void {
     const { budget, heats } = this;
+    if (this.bringBack()) {
+      this.countAfresh(false);
+      return;
+    }
     const age = budget.now - this.countingSince;
     const leastRuns = budget.leastRuns(age);
-    const isStale = age > Math.min(PROFILE.longest, Math.max(budget.now / 3, 4 * PROFILE.shortest));
-    this.nextWork = budget.now + Math.max(PROFILE.shortest, age / 2);
-    const { hot, places } = budget.canAfford(0) ? heats.totals(leastRuns) : { hot: 0, places: 0 };
+    const { hot, places } = budget.mayRepay ? heats.totals(leastRuns) : { hot: 0, places: 0 };
     if (budget.repays(places, hot, age) && budget.canAfford(Math.min(places, this.policy.mostNodes))) {
       const profile = heats.profile(leastRuns);
-      this.plan = new Planner(this, profile, { leastRuns, mostNodes: this.policy.mostNodes });
+      this.plan = { planner: new Planner(this, profile, { leastRuns, mostNodes: this.policy.mostNodes }) };
       this.nextWork = budget.now + (this.watchForPatches(profile) ? PATCH_WATCH : 0);
-    } else if (isStale) this.countAfresh();
+    } else if (age < PROFILE.longest) this.nextWork = budget.now + age;
+    else this.countAfresh(true);
   }
 
   /** Says whether any of the hot code is in RAM. */
@@ -200,26 +240,21 @@ export class Translator implements Source {
     return inRam.length > 0;
   }
 
-  private translateNext(plan: Planner): void {
-    const { budget } = this;
-    const region = budget.canAfford(0) ? plan.nextRegion() : undefined;
-    if (!region) {
-      this.plan = undefined;
-      this.countAfresh();
-      return;
-    }
-    this.translate(region);
-    budget.spend(region.nodes.length);
-    this.nextWork = budget.now + region.nodes.length * PAUSE_PER_NODE;
+  private countAfresh(endsWatch: boolean): void {
+    const { budget, heats } = this;
+    budget.countInterpreted(heats.clear());
+    if (endsWatch) this.patches.stopWatching();
+    this.plan = undefined;
+    this.countingSince = budget.now;
+    this.nextWork = budget.now + PROFILE.shortest;
   }
 
-  private countAfresh(): void {
-    const { budget, heats } = this;
-    budget.countInterpreted(heats.totals(0).all);
-    heats.clear();
-    this.patches.stopWatching();
-    this.countingSince = budget.now;
-    this.nextWork = budget.now + Math.max(PROFILE.shortest, Math.min(budget.now, PROFILE.longest) / 4);
+  /** Whether the program has left a region's bytes alone since it was planned, and no stop has come. */
+  private isCurrent({ nodes }: Region): boolean {
+    return nodes.every(
+      ({ site: { location, bytes } }) =>
+        !this.isBarred(location) && bytes.every((byte, offset) => this.memory.bytes[location + offset] === byte),
+    );
   }
 
   /** Says whether older translations had to make room. */
@@ -228,6 +263,11 @@ export class Translator implements Source {
     if (shape.entries.length === 0) return false;
     const module = new WebAssembly.Module(emitRegion(this.bus, shape, this.policy.margin));
     this.made++;
-    return this.cache.add(shape, new WebAssembly.Instance(module, { env: this.env }).exports.region!);
+    return this.use(translationOf(shape, new WebAssembly.Instance(module, { env: this.env }).exports.region!));
+  }
+
+  private use(translation: Translation): boolean {
+    this.lives.set(translation, { began: this.budget.now, short: this.lives.get(translation)?.short ?? 0 });
+    return this.cache.add(translation);
   }
 }

@@ -1,0 +1,38 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, copyFileSync } from "node:fs";
+import { build, type Rolldown } from "vite";
+import { builtCores } from "./build-cores.ts";
+
+/** It loads a tape, types, and runs long enough to translate, so that most of what any run needs gets compiled. */
+const WARM_UP = ["run", "tapes/list-3.5.tap", "--load", "HANGMAN", "--wait=-----", "--type", "a", "--frames", "12000"];
+
+async function bundle(input: Record<string, string>, output: Rolldown.OutputOptions, licenses?: string): Promise<void> {
+  await build({
+    configFile: false,
+    logLevel: "warn",
+    plugins: [builtCores()],
+    ssr: { noExternal: true },
+    build: {
+      license: licenses ? { fileName: licenses } : false,
+      ssr: true,
+      target: "node20",
+      emptyOutDir: false,
+      // Only code that runs from source uses more of `import.meta` than its URL.
+      rolldownOptions: { input, output, checks: { emptyImportMeta: false } },
+    },
+  });
+}
+
+/** Makes dist/NAME.js for each entry: a copy of src/cli/launch.ts, which runs NAME.cjs. They hold their libraries. */
+export async function buildCli(entries: Record<string, string> & { cli: string }): Promise<void> {
+  const names = { entryFileNames: "[name].cjs", chunkFileNames: "cli-[name]-[hash].cjs" };
+  await bundle(entries, { ...names, format: "cjs", strict: true, dynamicImportInCjs: false }, "cli-licenses.md");
+  await bundle({ cli: "src/cli/launch.ts" }, { entryFileNames: "[name].js" });
+  for (const name of Object.keys(entries)) if (name !== "cli") copyFileSync("dist/cli.js", `dist/${name}.js`);
+  chmodSync("dist/cli.js", 0o755);
+  execFileSync(process.execPath, ["dist/cli.js", ...WARM_UP], {
+    env: { JSZX_WRITE_CODE_CACHE: "1" },
+    stdio: "pipe",
+    encoding: "utf8",
+  });
+}
