@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { tuneEngine } from "./engine.ts";
 import { main } from "./program.ts";
 import { BAD_INPUT, note, raiseStatus } from "./terminal.ts";

@@ -91,12 +91,13 @@ export class Board {
     );
     this.scheduler = new Scheduler((tstate) => this.z80.lowerLimit(tstate));
     const { memory, inputs } = this;
-    const { journal } = this.z80;
-    const latch = (location: number, byte: number, tstate: number): void => journal.write(location, byte, tstate);
+    const { journal, soundJournal } = this.z80;
+    const latch = (location: number, byte: number, tstate: number): void =>
+      (location >= LATCH.ay ? soundJournal : journal).write(location, byte, tstate);
     const hardware = { model: this.model, memory, inputs, latches: memory.bytes, latch };
     this.devices = new Devices(hardware, this.ports, this.scheduler, autoAttach);
     this.snow = new Snow(this.model, this.z80, memory);
-    this.last = new LastFrame(this.z80.journal);
+    this.last = new LastFrame(this.z80.soundJournal);
     this.restore(powerOnState(model));
   }
 
@@ -106,7 +107,7 @@ export class Board {
 
   set tstate(tstate: number) {
     // Winding the clock back makes a longer frame than the journal was sized for.
-    if (this.z80.journal.isHalfFull) this.z80.turnJournalPage();
+    this.z80.makeJournalRoom();
     this.setClock(tstate);
   }
 
@@ -130,7 +131,7 @@ export class Board {
   }
 
   forEachWriteSoFar(visit: WriteVisitor): void {
-    forEachWrite(this.z80.journal.current, visit);
+    forEachWrite(this.z80.soundJournal.current, visit);
   }
 
   /** Good until the next frame ends. */

@@ -1,4 +1,4 @@
-import type { Journal, JournalPage } from "../z80/index.ts";
+import { highByte, type Journal, type JournalPage, lowPart } from "../z80/index.ts";
 import type { TapeSignal } from "./inputs.ts";
 import { LATCH } from "./layout.ts";
 
@@ -27,10 +27,11 @@ export class LastFrame implements FrameEvents {
   }
 }
 
-export function forEachWrite(writes: JournalPage, visit: WriteVisitor): void {
-  for (let entry = 0; entry < writes.length; entry++) {
-    const location = writes.location(entry);
-    if (location === LATCH.fe) visit("fe", 0, writes.after(entry), writes.tstate(entry));
-    else if (location >= LATCH.ay) visit("ay", location - LATCH.ay, writes.after(entry), writes.tstate(entry));
+export function forEachWrite({ words, length }: JournalPage, visit: WriteVisitor): void {
+  const { fe, ay } = LATCH;
+  for (let at = 0; at < 2 * length; at += 2) {
+    const location = lowPart(words[at]!);
+    const written = words[at + 1]!;
+    visit(location === fe ? "fe" : "ay", location === fe ? 0 : location - ay, highByte(written), lowPart(written));
   }
 }

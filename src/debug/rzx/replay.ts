@@ -12,6 +12,8 @@ import { type Rzx, readRzx } from "./read.ts";
 const SHORTEST_FETCH = 4;
 /** By the specification, a frame of no more fetches than this only marks an interrupt that came late, or twice. */
 const SHORT_FRAME = 4;
+/** A replay that has got to this frame is likely to be played to its end. */
+const UNDER_WAY = 300;
 
 /** An RZX recording that is playing on a machine. Whoever runs the machine plays it, and it pauses at the end. */
 export class Replay {
@@ -64,7 +66,6 @@ export class Replay {
     this.#machine = machine;
     cursors.set(machine, this.#cursor);
     machine.restore({ ...machine.capture(), board });
-    machine.board.expectFrames(this.#length);
     // The deck must not act on these, since the recording has what they led to.
     const { rom, loadWaiting, saveBegun } = machine.rom.tape;
     const tapeTraps = [loadWaiting, saveBegun].map((address) => machine.board.romLocation(rom, address));
@@ -142,6 +143,7 @@ export class Replay {
     let hasEnded = board.tstate >= frameLength && run() === "frame";
     Object.assign(cursor, { frame: cursor.frame + 1, fetches: 0, reads: 0, mayInterrupt: true, isOverdue: false });
     if (this.ended) return hasEnded;
+    if (cursor.frame === UNDER_WAY) board.expectFrames(this.#length - UNDER_WAY);
 
     const state = this.#rzx.snapshots.get(cursor.frame)?.();
     if (state) return this.#restore(machine, state) || hasEnded;
