@@ -79,7 +79,8 @@ async function listing(file: string, options: DisasmOptions): Promise<string> {
   }
   const holds = /\.bin$/i.test(file) && origin !== undefined ? undefined : (await identifyFile(bytes, fileName))?.holds;
   if (holds === "rom") return listBlock(bytes, origin ?? 0, options, names);
-  if (holds !== "tape" && holds !== "files" && origin !== undefined) return listBlock(bytes, origin, options, names);
+  if (holds !== "tape" && holds !== "disk" && holds !== "files" && origin !== undefined)
+    return listBlock(bytes, origin, options, names);
   const contents = await readAnyFile(bytes, { fileName }).catch((error) => {
     if (holds === undefined) error.message += " For a file of bare machine code, give --org.";
     throw error;

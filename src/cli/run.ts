@@ -6,9 +6,9 @@ import { examples } from "./terminal.ts";
 export function register(program: Command): void {
   const command = program
     .command("run")
-    .summary("run a tape, snapshot or listing headless, and print the screen")
+    .summary("run a tape, disk, snapshot or listing headless, and print the screen")
     .description(
-      "Runs a tape, a snapshot or a listing, or with no file a booted machine, then prints the screen. Steps may " +
+      "Runs a tape, a +3 disk, a snapshot or a listing, or with no file a booted machine, then prints the screen. Steps may " +
         "repeat, and run in the order given. With none, it runs until BASIC gives a report or the screen has been " +
         'still for five emulated seconds. An output named "-" goes to standard output, in place of the screen.',
     )

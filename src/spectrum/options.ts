@@ -7,7 +7,7 @@ import type { ModelId } from "../ula/index.ts";
 export type Openable = ArrayBuffer | TapeInput | Tape | MachineState | Contents;
 
 /** What a file turned out to be. */
-export type FileKind = "empty" | "tape" | "snapshot" | "screen" | "cartridge" | "listing" | "state";
+export type FileKind = "empty" | "tape" | "disk" | "snapshot" | "screen" | "cartridge" | "listing" | "state";
 
 export interface OpenOptions extends MachineOptions {
   /** Used in messages, and when the contents leave the format in doubt. */

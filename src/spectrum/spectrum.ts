@@ -1,6 +1,7 @@
 import { checkBytes, checkCount, checkSeconds, checkText, checkType, checkWhole } from "../arguments.ts";
 import type { Report } from "../basic-rom/index.ts";
 import { type CallResult, type CodeFile, type Names, readCode, readSymbols, type Segment } from "../code/index.ts";
+import type { Disk } from "../disk/index.ts";
 import { JszxError } from "../errors.ts";
 import {
   type Deck,
@@ -25,11 +26,12 @@ import { type Step, StepLoop, type StepOptions } from "./step-loop.ts";
 export class TimeoutError extends JszxError {
   override readonly name: string = "TimeoutError";
   /** The machine as the step left it, which is the only way to reach it when `Spectrum.open` is what failed. */
-  readonly spectrum: Spectrum | undefined;
+  declare readonly spectrum: Spectrum | undefined;
 
   constructor(message: string, spectrum?: Spectrum, code: string = "timeout") {
     super(message, { code });
-    this.spectrum = spectrum;
+    // Were it enumerable, Node and Vitest would print a thousand lines of it with the message.
+    Object.defineProperty(this, "spectrum", { value: spectrum, enumerable: false });
   }
 }
 
@@ -56,7 +58,7 @@ export class Spectrum {
   readonly #playAs: string | undefined;
   #timeout: number;
   /** What `open` began, and `ready` has yet to finish. A state that was saved in mid-load resumes as it is. */
-  #pending: "boot" | "load" | undefined;
+  #pending: "boot" | "load" | "keys" | undefined;
   /** It is a 128K that has booted to its menu, and nothing has been done to it. */
   #isAtMenu: boolean = false;
   #mayLeaveMenu: boolean = true;
@@ -92,9 +94,10 @@ export class Spectrum {
     if (options.playAs !== undefined) machine.apply({ kind: "deck-play-as", name: options.playAs });
     if (options.ownTape) deck.ownTape = options.ownTape;
     const isResumed = contents.kind === "state" || contents.kind === "snapshot";
-    const starts = options.load !== undefined ? options.load !== false : "tape" in contents;
+    const isDisk = contents.kind === "disk";
+    const starts = !isDisk && (options.load !== undefined ? options.load !== false : "tape" in contents);
     if (starts) machine.load(options.load === false ? undefined : options.load, { usr0 });
-    spectrum.#pending = starts ? "load" : isResumed ? undefined : "boot";
+    spectrum.#pending = starts ? "load" : isResumed ? undefined : isDisk && !machine.typist.idle ? "keys" : "boot";
     spectrum.#mayLeaveMenu = options.usr0 !== false;
     options.prepare?.(machine);
     if (options.wait !== false) await spectrum.ready({ signal: options.signal });
@@ -104,6 +107,19 @@ export class Spectrum {
   /** What was done for the user, or found wrong with the file: each once, in order. */
   get notes(): readonly string[] {
     return this.#notes;
+  }
+
+  /** The disk in a +3's drive, with whatever has been written to it. */
+  get disk(): Disk | undefined {
+    return this.machine.board.devices.get<{ disk: Disk | undefined }>("upd765")?.disk;
+  }
+
+  /** Puts a disk in a +3's drive, or with none takes it out. Nothing restarts. */
+  insertDisk(disk: Disk | undefined): void {
+    if (!this.machine.board.devices.get("upd765")) {
+      throw new JszxError(`The ${this.machine.model.name} has no disk drive.`, { code: "no-device" });
+    }
+    this.machine.apply({ kind: "device", device: "upd765", input: { disk } });
   }
 
   /** Emulated seconds that one step may take. */
@@ -119,12 +135,13 @@ export class Spectrum {
   async ready(options?: StepOptions): Promise<void> {
     const { machine } = this;
     if (this.#pending === "boot" && !machine.starting) this.#boot();
-    if (!machine.starting) this.#pending = undefined;
+    const isDone = (): boolean => !machine.starting && (this.#pending !== "keys" || machine.typist.idle);
+    if (isDone()) this.#pending = undefined;
     if (!this.#pending) return;
     // Loading is no step of the user's, and a long block takes minutes, so a short time-out does not cut it off.
     const { timeout = Math.max(this.timeout, DEFAULT_TIMEOUT), signal } = checkStepOptions(options);
     const end = machine.on("loaded", () => machine.pause());
-    await this.#wait("the program to load", { timeout, signal }, { isDone: () => !machine.starting, end });
+    await this.#wait("the program to load", { timeout, signal }, { isDone, end });
     this.#pending = undefined;
   }
 

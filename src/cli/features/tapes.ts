@@ -1,8 +1,9 @@
 import { writeTape } from "../../index.ts";
-import { formatOf, protectInput } from "../files.ts";
+import { readAnyTape } from "../../internal.ts";
+import { formatOf } from "../files.ts";
 import type { Feature, Run } from "../run/run.ts";
 import { TAPE_FORMATS } from "../tape/format.ts";
-import { openInput } from "../tape/input.ts";
+import { readWithTakes } from "../tape/input.ts";
 
 function saveTape(run: Run, path: string): void {
   const format = formatOf(path, TAPE_FORMATS, "tzx");
@@ -24,9 +25,14 @@ export function setUp(run: Run): void {
 }
 
 export const steps: Feature["steps"] = {
-  async insert(path: string, { deck }) {
-    protectInput(path);
-    const tape = await openInput(path, {});
-    return (): void => deck.insert(tape);
+  async insert(path: string, spectrum, run) {
+    const contents = await readWithTakes(path, {}, readAnyTape);
+    if (contents.kind === "tape") return (): void => spectrum.deck.insert(contents.tape);
+    // This throws now if there is no drive.
+    spectrum.insertDisk(spectrum.disk);
+    return (): void => {
+      spectrum.insertDisk(contents.disk);
+      for (const { severity, message } of contents.tape.findings) if (severity !== "note") run.notes.push(message);
+    };
   },
 };

@@ -50,7 +50,7 @@ export function featureRows(): FeatureRow[] {
           .argParser(seconds)
           .default(DEFAULT_TIMEOUT),
         flag("tape", "--load <name>", "the program to load; default: the first"),
-        flag("tape", "--no-load", "only insert the tape"),
+        flag("tape", "--no-load", "only insert the tape or disk"),
         flag("tape", "--load-speed <speed>", "by a trap, or by pulses through the EAR bit; default: instant").choices([
           "instant",
           "real",
@@ -83,8 +83,14 @@ export function featureRows(): FeatureRow[] {
       load: () => import("../features/tapes.ts"),
       options: [
         fileOption("the file to load").helpGroup(GROUP.tape).conflicts("load"),
-        flag("step", "--insert <file>", "put another tape in the deck; nothing restarts"),
+        flag("step", "--insert <file>", "put another tape in the deck, or disk in the drive; nothing restarts"),
         flag("output", "--save-tape <file>", "what the machine saved: TAP, TZX, PZX or WAV, by extension"),
+      ],
+    },
+    {
+      load: () => import("../features/disk.ts"),
+      options: [
+        flag("output", "--save-disk <file>", "the +3's disk as the run left it; with none given, it gets a blank one"),
       ],
     },
     {

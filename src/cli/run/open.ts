@@ -12,6 +12,9 @@ export async function load(spectrum: Spectrum, run: Run): Promise<void> {
   machine.on("loaded", () => {
     hasLoaded = true;
   });
+  const isIdleDisk = spectrum.kind === "disk" && run.settings.load !== false && machine.typist.idle;
+  if (isIdleDisk && run.steps.length === 0)
+    run.shortfalls.push('Nothing was loaded. "jszx tape list" shows what the disk holds.');
   await spectrum.ready();
   const { report } = machine;
   if (hasLoaded || machine.starting || !(report?.isError || deck.listening)) return;
