@@ -75,6 +75,7 @@ export {
   traceBasic,
   traceInstructions,
 } from "./debug/index.ts";
+export { blankDisk, type Disk, readDisk, writeDisk } from "./disk/index.ts";
 export { type FileView, splitTape, type TapeTitle, viewFile } from "./editing/index.ts";
 export { JszxError } from "./errors.ts";
 export {

@@ -5,6 +5,7 @@ export { joinBytes, sameBytes, toBinaryString } from "./bytes.ts";
 export { checkMachine, checkSides, isReconstruction, needsUsr0, requestsIn, USUAL_CHOICE } from "./check/index.ts";
 export { isIntelHex, parseSymbols, readCode, readSymbols } from "./code/index.ts";
 export { parseTrainers } from "./debug/index.ts";
+export { filesOfDisk, readDirectory } from "./disk/index.ts";
 export { codeTape, hexDump, loadsByName, tapeIn } from "./editing/index.ts";
 export {
   type AnyFileOptions,

@@ -1,3 +1,4 @@
+import type { Disk } from "../disk/index.ts";
 import type { MachineState } from "../machine/index.ts";
 import type { Snapshot } from "../snapshot/index.ts";
 import type { ByteSource, ReadOptions, Tape } from "../tape/index.ts";
@@ -32,6 +33,8 @@ export type Contents = {
   | { kind: "tape"; tape: Tape; model?: ModelId; sides?: Side[] }
   // `bytes` is the file itself, out of any ZIP, for a host that keeps it.
   | { kind: "listing"; bytes: Uint8Array; tape: Tape; model: ModelId }
+  // Its `tape` holds the disk's files, for whatever lists or extracts a tape's.
+  | { kind: "disk"; bytes: Uint8Array; disk: Disk; tape: Tape }
   | { kind: "snapshot"; bytes: Uint8Array; snapshot: Snapshot }
   | { kind: "state"; bytes: Uint8Array; state: MachineState }
   // These act on a machine and do not make one. They go to `Replay`, `parseTrainers` and the option `roms`.

@@ -110,6 +110,15 @@ const bareProgram: Format = {
     (await import("./bare-program.ts")).bareProgramContents(await wholeFile(file, "a program"), options),
 };
 
+const disk: Format = {
+  id: "dsk",
+  name: "a +3 disk image",
+  holds: "disk",
+  extensions: ["dsk"],
+  sniff: begins("MV - CPC", "EXTENDED CPC DSK"),
+  read: async (file, options) => (await import("./disks.ts")).diskContents(await wholeFile(file, "a disk"), options),
+};
+
 const listing: Format = {
   id: "listing",
   name: "a BASIC listing",
@@ -144,6 +153,7 @@ export const FORMATS: readonly Format[] = [
   { ...tape("oliger", "an Oliger disk image"), extensions: undefined },
   { ...tape("aerco", "an Aerco disk image"), extensions: undefined },
   state,
+  disk,
   { ...unparsed("replay", "rzx", "an RZX recording", LARGEST_REPLAY), sniff: begins("RZX!") },
   // A ROM can begin with anything and a POK file is text, so these two go by their names.
   { ...unparsed("rom", "rom", "a ROM image", LARGEST_ROM), sniff: isNamed("rom") },

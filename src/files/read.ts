@@ -1,6 +1,6 @@
 import { JszxError } from "../errors.ts";
 import { sourceOf, TapeError, type TapeInput } from "../tape/index.ts";
-import type { Contents, FileOptions, Side } from "./format.ts";
+import type { Contents, FileOptions, Format, Side } from "./format.ts";
 import { formatsHolding, forSpectrum, identifyFile, refusal } from "./identify.ts";
 import { sidesOf } from "./sides.ts";
 import { listZip, nothingIn, type ZipMember } from "./zip.ts";
@@ -34,9 +34,9 @@ function offered(members: readonly ZipMember[]): ZipMember[] {
   const holding = (...kinds: string[]): ZipMember[] =>
     members.filter(({ format }) => format?.read && kinds.includes(format.holds));
   const tapes = holding("tape");
-  const others = holding("snapshot", "state", "replay");
+  const others = holding("disk", "snapshot", "state", "replay");
   if (tapes.length > 0) return [...tapes, ...others.filter(({ format }) => format!.id !== "scr")];
-  const programs = holding("snapshot", "state", "replay", "listing");
+  const programs = holding("disk", "snapshot", "state", "replay", "listing");
   return programs.length > 0 ? programs : holding("pokes", "rom");
 }
 
@@ -104,17 +104,19 @@ export async function readAnyFile(input: TapeInput, options: AnyFileOptions = {}
   if (format?.holds === "files") return readFromZip(file, options);
   if (format?.read) return forSpectrum(await format.read(file, options), options);
   if (format || file.size === 0) throw refusal(file, format, "");
-  const kinds = `a tape (${formatsHolding("tape")}, ZIP), a snapshot (${formatsHolding("snapshot")}) or a BASIC listing`;
+  const kinds = `a tape (${formatsHolding("tape")}, ZIP), a snapshot (${formatsHolding("snapshot")}), a +3 disk or a BASIC listing`;
   throw new JszxError(`This is not a Spectrum file. Open ${kinds}.`, {
     code: "unknown-format",
   });
 }
 
-export type TapeContents = Extract<Contents, { kind: "tape" }>;
+export type TapeContents = Extract<Contents, { kind: "tape" | "disk" }>;
+
+const givesTape = (format: Format | undefined): boolean => format?.holds === "tape" || format?.holds === "disk";
 
 async function readTapeFromZip(zip: TapeInput, options: AnyFileOptions): Promise<Contents> {
   const all = await listZip(zip);
-  const tapes = all.filter(({ format }) => format?.holds === "tape");
+  const tapes = all.filter(({ format }) => givesTape(format));
   if (tapes.length === 0) throw nothingIn(all, "tape");
   const { entry } = options;
   const member = entry === undefined ? tapes[0]! : memberNamed(tapes, entry, "tape");
@@ -133,7 +135,7 @@ export async function readAnyTape(input: TapeInput, options: AnyFileOptions = {}
   if (options.entry !== undefined) {
     throw new TapeError("This is no ZIP, so --entry has nothing to choose from.", { code: "no-entry" });
   }
-  if (format?.holds === "tape") return forSpectrum(await format.read!(file, options), options) as TapeContents;
+  if (givesTape(format)) return forSpectrum(await format!.read!(file, options), options) as TapeContents;
   if (format?.read) throw new TapeError(`This is ${format.name}, not a tape.`, { code: "not-a-tape" });
   throw refusal(file, format, `This is not a tape: ${formatsHolding("tape")} and ZIP can be read.`);
 }

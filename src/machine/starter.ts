@@ -17,6 +17,8 @@ export interface Start {
   readonly upperMemory: UpperMemory | undefined;
   /** The index of a memory capture on the tape, which is to be resumed when this frame ends. */
   readonly capture?: number;
+  /** The program is not from a tape, so once it is in, a +3 is to load from its disk again. */
+  readonly backToDisk?: boolean;
   /** Frames for which nothing has moved it on. */
   readonly stalled: number;
 }
@@ -30,9 +32,16 @@ const STACK = 0xff40;
 const SELF_STARTER = 1024;
 const LOWEST_CLEAR = 24_000;
 const CARRY = 1;
+/** +3 BASIC's system variable for the drive that LOAD uses. */
+const LODDRV = 0x5b79;
+const DRIVE_A = 0x41;
 
 /** The index of the file that a name or an index means. With neither, the first program, or else the first file. */
-export function chooseFile(tape: Tape | undefined, wanted: string | number | undefined): number | undefined {
+export function chooseFile(
+  tape: Tape | undefined,
+  wanted: string | number | undefined,
+  medium: string = "tape",
+): number | undefined {
   if (!tape) throw new JszxError("There is no tape in the deck to load from.");
   const files = tape.files.map((file, index) => ({ ...file, index })).filter((file) => file.header);
   const best = (fits: (file: (typeof files)[number]) => boolean): number | undefined => {
@@ -54,7 +63,7 @@ export function chooseFile(tape: Tape | undefined, wanted: string | number | und
     typeof wanted === "number"
       ? `file ${wanted + 1} (index ${wanted}) that BASIC can load`
       : `file named ${JSON.stringify(wanted)}`;
-  throw new JszxError(`The tape has no ${what}. It has ${has}.`);
+  throw new JszxError(`The ${medium} has no ${what}. It has ${has}.`);
 }
 
 export function programBlocks({ bytes, variablesAt, autostart, name = "" }: Program): Block[] {
@@ -96,7 +105,7 @@ function startsItself({ autostart, data, header }: TapeFile): boolean {
   );
 }
 
-function runCommand(file: TapeFile | undefined): string | undefined {
+export function runCommand(file: TapeFile | undefined): string | undefined {
   if (file?.type !== "program" || startsItself(file)) return undefined;
   // RUN would clear the variables that were saved with it.
   return file.header!.parameter2 < file.length ? "GO TO 0\n" : "RUN\n";
@@ -173,6 +182,8 @@ export class Starter {
     if (next) controller.windTo(next.block);
     controller.rush(blocks);
     this.#begin(loadWith(upperMemory), undefined, upperMemory);
+    const hasDisk = this.#wiring.board.devices.get<{ disk: unknown }>("upd765")?.disk !== undefined;
+    if (hasDisk) this.state = { ...this.state!, backToDisk: true };
   }
 
   /** Whether a report is the user's to see, and not just the end of our own LOAD. */
@@ -218,7 +229,10 @@ export class Starter {
 
   #begin(text: string, command?: string, upperMemory?: UpperMemory, stage: Start["stage"] = "loading"): void {
     this.state = { stage, command, upperMemory, stalled: 0 };
-    this.#typist.apply({ kind: "type", text });
+    // +3 BASIC loads from its disk until it is told otherwise. 48 BASIC knows of no disk.
+    const { board, facts } = this.#wiring;
+    const isDiskFirst = stage === "loading" && board.devices.get("upd765") && board.pagedRom() !== facts.basicRom;
+    this.#typist.apply({ kind: "type", text: isDiskFirst ? `LOAD "t:":${text}` : text });
   }
 
   #blockEnded(routines: TapeRoutines): void {
@@ -228,6 +242,7 @@ export class Starter {
 
   #loaded(): void {
     const state = this.state!;
+    if (state.backToDisk) this.#wiring.board.poke(LODDRV, DRIVE_A);
     if (state.upperMemory) restoreUpperMemory(this.#wiring.board, state.upperMemory);
     this.state = state.command ? { ...state, stage: "loaded", stalled: 0 } : undefined;
     this.#wiring.emit("loaded");

@@ -4,26 +4,20 @@ import { notEmulated } from "./errors.ts";
 import { ALL_RAM, BASIC_ROM, HIGH_ROM, has128K, PAGING_LOCKED } from "./memory.ts";
 import type { Snapshot } from "./types.ts";
 
-/** What a format's machine number means: one of our models, the +3, or the name of something that we lack. */
-export type Hardware = ModelId | "plus3" | { lacking: string };
+/** What a format's machine number means: one of our models, or the name of something that we lack. */
+export type Hardware = ModelId | { lacking: string };
 
 const AY_VOLUMES: readonly number[] = [8, 9, 10];
 
-/** A +3 is a +2A with a disk drive. */
 export function modelFor(hardware: Hardware): ModelId {
   if (typeof hardware === "object") throw notEmulated(hardware.lacking);
-  return hardware === "plus3" ? "plus2a" : hardware;
+  return hardware;
 }
 
 /** The note for add-ons that a snapshot has and we lack. Each name has its article. */
 export function leftOut(names: readonly string[]): string {
   const list = names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names[0];
   return `The snapshot has ${list}, which ${names.length > 1 ? "are" : "is"} left out.`;
-}
-
-/** The motor's bit says nothing of a disk: libspectrum sets it in every +3 that it converts. */
-export function acceptPlus3(snapshot: Snapshot): void {
-  snapshot.notes.push("The snapshot is of a +3. It runs on a +2A, which is the same machine without the disk drive.");
 }
 
 /** Files carry junk, or add-ons, in the fields of chips that their model lacks. */

@@ -3,7 +3,7 @@ import { BANK_SIZE, type BoardState, frameTStates, MODELS, powerOnState } from "
 import { copy, getLong, getWord, textAt } from "./bytes.ts";
 import { readDevices } from "./devices/szx-devices.ts";
 import { damaged, notEmulated } from "./errors.ts";
-import { acceptPlus3, modelFor } from "./hardware.ts";
+import { modelFor } from "./hardware.ts";
 import { BORDER, peekRam } from "./memory.ts";
 import { HALT, haltIfOnHalt, readPairs, swapAccumulatorsAndFlags } from "./registers.ts";
 import { type Chunk, findBody, pageNumberOf, readCartridgePage, readChunks, readPage } from "./szx-chunks.ts";
@@ -106,7 +106,6 @@ export function readSzx(bytes: Uint8Array): Snapshot {
   );
   readPorts(chunks, state);
   readDevices(chunks, own, state);
-  if (hardware === "plus3") acceptPlus3(snapshot);
   readMemory([...chunks, ...own], state);
   stepPastHalt(state, own.length > 0);
   if (own.length === 0) haltIfOnHalt(state);

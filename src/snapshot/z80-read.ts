@@ -2,7 +2,7 @@ import { BANK_SIZE, type BoardState, frameTStates, MODELS, powerOnState } from "
 import { copy, getWord, textAt } from "./bytes.ts";
 import { readZ80Joystick } from "./devices/kempston.ts";
 import { damaged, notEmulated } from "./errors.ts";
-import { acceptPlus3, type Hardware, leftOut, modelFor } from "./hardware.ts";
+import { type Hardware, leftOut, modelFor } from "./hardware.ts";
 import { BASIC_ROM, BORDER, HIGH_ROM, pagedBanks } from "./memory.ts";
 import { haltIfOnHalt, readPairs, swapAccumulatorsAndFlags } from "./registers.ts";
 import type { Snapshot } from "./types.ts";
@@ -185,7 +185,6 @@ export function readZ80(bytes: Uint8Array): Snapshot {
   state.cpu.pc = getWord(header, AT.pc);
   readPorts(header, state);
   if (!isVersion2) readClock(header, state);
-  if (hardware === "plus3") acceptPlus3(snapshot);
   const rest = readPages(bytes.subarray(header.length), state);
   if (textAt(rest, 0, LEVELS_MARK.length) === LEVELS_MARK) notes.push(leftOut(["a store of further levels (SLT)"]));
   if (textAt(header, AT.keyNames, NOT_HALTED.length) !== NOT_HALTED) haltIfOnHalt(state);

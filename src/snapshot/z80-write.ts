@@ -28,6 +28,7 @@ const HARDWARE: Readonly<Record<ModelId, number>> = {
   "128": 4,
   plus2: 12,
   plus2a: 13,
+  plus3: 7,
   tc2048: 14,
   ts2068: 128,
   tc2068: 15,

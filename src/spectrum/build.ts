@@ -54,7 +54,7 @@ async function fromSnapshot(snapshot: Snapshot, options: OpenOptions, notes: str
   return machine;
 }
 
-type TapeContents = Extract<Contents, { tape: Tape }>;
+type TapeContents = Extract<Contents, { kind: "tape" | "listing" }>;
 
 async function settingFor(contents: TapeContents, options: OpenOptions): Promise<Pick<ModelChoice, "model" | "usr0">> {
   const { tape, name = options.fileName, notes } = contents;
@@ -107,6 +107,7 @@ export async function buildMachine(contents: Contents, options: OpenOptions): Pr
     return [machine, usr0];
   }
   const { tape, name = "the first tape" } = contents;
+  if (contents.kind === "disk") return [await (await import("./disks.ts")).machineForDisk(contents, options)];
   notes.push(...(await damageNotes(tape)));
   const setting = await settingFor(contents, options);
   const machine = await Machine.create(setting.model, options);

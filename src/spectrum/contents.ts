@@ -6,7 +6,7 @@ import type { Openable, OpenOptions } from "./options.ts";
 
 /** What a machine can be made from. */
 export type Contents =
-  | Extract<FileContents, { kind: "tape" | "listing" | "snapshot" }>
+  | Extract<FileContents, { kind: "tape" | "listing" | "disk" | "snapshot" }>
   | { kind: "state"; state: MachineState; notes: string[] }
   | { kind: "empty"; notes: string[] };
 

@@ -7,7 +7,8 @@ export type TapeFormat = "tap" | "tzx" | "pzx" | "csw" | DiskFormat | AudioForma
 
 /** A tape, whatever file it came from. It is plain data, and is never changed. */
 export interface Tape {
-  readonly format: TapeFormat;
+  /** "dsk" is the files of a +3 disk, which jszx offers as a tape. */
+  readonly format: TapeFormat | "dsk";
   /** One for each block of the image, of any kind. */
   readonly blocks: readonly Block[];
   /** These and the files are in the order that they first play, which follows any jumps and calls. */

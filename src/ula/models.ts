@@ -1,4 +1,4 @@
-export type ModelId = "16" | "48" | "128" | "plus2" | "plus2a" | "tc2048" | "ts2068" | "tc2068" | "pentagon";
+export type ModelId = "16" | "48" | "128" | "plus2" | "plus2a" | "plus3" | "tc2048" | "ts2068" | "tc2068" | "pentagon";
 /** A set of ROMs, named after the first model that had it. */
 export type RomId = "48" | "128" | "plus2" | "plus2a" | "tc2048" | "ts2068";
 
@@ -17,6 +17,7 @@ export type DeviceId =
   | "bus-holder"
   | "serial-port"
   | "parallel-port"
+  | "upd765"
   | "timex-joystick";
 
 /** One kind of machine. Times are in T-states from the start of /INT. */
@@ -99,6 +100,25 @@ const spectrum128: Model = {
   sound: "ay",
 };
 
+const plus2a: Model = {
+  ...spectrum128,
+  id: "plus2a",
+  name: "ZX Spectrum +2A",
+  chip: "gate-array",
+  paging: "plus2a",
+  rom: "plus2a",
+  basic: "plus3",
+  devices: ["amstrad-ay", "plus2a-latch", "bus-holder", "serial-port", "parallel-port"],
+  contention: "memory-cycles",
+  floatingBus: "gate-array",
+  hasSnow: false,
+  romSizes: [16_384, 16_384, 16_384, 16_384],
+  contendedBanks: [4, 5, 6, 7],
+  interruptLength: 32,
+  firstPixel: 14_365,
+  delays: [1, 0, 7, 6, 5, 4, 3, 2],
+};
+
 const tc2048: Model = {
   ...spectrum48,
   id: "tc2048",
@@ -130,24 +150,8 @@ export const MODELS: Readonly<Record<ModelId, Model>> = {
   "48": spectrum48,
   "128": spectrum128,
   plus2: { ...spectrum128, id: "plus2", name: "ZX Spectrum +2", rom: "plus2" },
-  plus2a: {
-    ...spectrum128,
-    id: "plus2a",
-    name: "ZX Spectrum +2A",
-    chip: "gate-array",
-    paging: "plus2a",
-    rom: "plus2a",
-    basic: "plus3",
-    devices: ["amstrad-ay", "plus2a-latch", "bus-holder", "serial-port", "parallel-port"],
-    contention: "memory-cycles",
-    floatingBus: "gate-array",
-    hasSnow: false,
-    romSizes: [16_384, 16_384, 16_384, 16_384],
-    contendedBanks: [4, 5, 6, 7],
-    interruptLength: 32,
-    firstPixel: 14_365,
-    delays: [1, 0, 7, 6, 5, 4, 3, 2],
-  },
+  plus2a,
+  plus3: { ...plus2a, id: "plus3", name: "ZX Spectrum +3", devices: [...plus2a.devices, "upd765"] },
   tc2048,
   ts2068: {
     ...tc2068,
@@ -187,6 +191,7 @@ export const MODEL_IDS: readonly ModelId[] = [
   "128",
   "plus2",
   "plus2a",
+  "plus3",
   "tc2048",
   "ts2068",
   "tc2068",

@@ -6,20 +6,23 @@ const ULA_128K = { ...ULA, line: 228, frame: 70908, first: 14361, interrupt: 36,
 const ULA_48K = { ...ULA, line: 224, frame: 69888, first: 14335, interrupt: 32, checksum: 2308862976 };
 const SCLD = { ...ULA_48K, isUlaPort: (port) => [0xf4, 0xfe, 0xff].includes(port & 0xff) };
 
+const GATE_ARRAY = {
+  ...ULA_128K,
+  delays: "10765432",
+  banks: [4, 5, 6, 7],
+  interrupt: 32,
+  idleWaits: false,
+  checksum: 3113754624,
+};
+
 /** The published timings, written out here so that the tests do not depend on the models that they check. */
 export const HARDWARE = {
   "16": ULA_48K,
   "48": ULA_48K,
   "128": { ...ULA_128K, checksum: 2335183872 },
   plus2: { ...ULA_128K, checksum: 2335183872 },
-  plus2a: {
-    ...ULA_128K,
-    delays: "10765432",
-    banks: [4, 5, 6, 7],
-    interrupt: 32,
-    idleWaits: false,
-    checksum: 3113754624,
-  },
+  plus2a: GATE_ARRAY,
+  plus3: GATE_ARRAY,
   tc2048: { ...SCLD, first: 14320, checksum: 2307895296 },
   tc2068: { ...SCLD, first: 14320, checksum: 2307895296 },
   pentagon: { ...ULA_128K, line: 224, frame: 71680, delays: "00000000", banks: [], checksum: 0 },

@@ -21,6 +21,7 @@ it.each(everyWay)("saves, verifies and merges on the $machine at $loadSpeed spee
   const spectrum = await open([await program("other", "1 STOP")], { ...options, load: false });
   let saves = 0;
   spectrum.machine.on("saved", () => saves++);
+  if (options.machine === "plus3") await command(spectrum, 'SAVE "t:": LOAD "t:"');
   await spectrum.type("10 REM a\n");
   expect(await save(spectrum, 'SAVE "mine"')).toBe("0 OK, 0:1");
   expect(spectrum.deck.ownTape.files).toMatchObject([{ name: "mine", health: "good" }]);

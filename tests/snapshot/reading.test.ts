@@ -62,8 +62,8 @@ describe("Z80", () => {
     expect([0, 4, 7].map((number) => withHardware(number, 3, 0x80).state.model)).toEqual(["16", "plus2", "plus2a"]);
   });
 
-  it("runs a +3 with no disk in use on the +2A, and says so", () => {
-    expect(withHardware(7, 3)).toMatchObject({ state: { model: "plus2a" }, notes: [expect.stringContaining("+3")] });
+  it("opens a +3 as a +3", () => {
+    expect(withHardware(7, 3)).toMatchObject({ state: { model: "plus3" }, notes: [] });
   });
 
   it("takes flags of FF as 01", () => {

@@ -35,6 +35,18 @@ function blockTime(tape: Tape, block: number): number {
   return tape.blocks[block]!.seconds ?? tapeSeconds(tape, { block, elapsed: 0 });
 }
 
+function diskAsText({ files }: Tape, findings: readonly Finding[]): string {
+  const rows = files.map((file, i) => [i + 1, file.name, describeFile(file), file.length, file.health]);
+  const listing: string = rows.length > 0 ? table([["No.", "File", "Type", "Bytes", "Health"], ...rows]) : "No files.";
+  return ["+3 disk", listing, findingsAsText(findings)].join("\n\n");
+}
+
+function findingsAsText(findings: readonly Finding[]): string {
+  return (
+    findings.map(({ severity, message }) => `${severity}: ${safe(message)}`).join("\n") || "Nothing is wrong with it."
+  );
+}
+
 function asText(tape: Tape, findings: readonly Finding[]): string {
   const role: Map<number | undefined, string> = roles(tape);
   const files = tape.files.map((file, i) => [
@@ -57,7 +69,7 @@ function asText(tape: Tape, findings: readonly Finding[]): string {
     blocks.length > 0
       ? table([["Block", ...(tape.recording ? [] : ["Offset"]), " Time", "Contents"], ...blocks])
       : "No blocks.",
-    findings.map(({ severity, message }) => `${severity}: ${safe(message)}`).join("\n") || "Nothing is wrong with it.",
+    findingsAsText(findings),
   ].join("\n\n");
 }
 
@@ -87,6 +99,6 @@ export async function list(path: string, flags: InputFlags & { json?: boolean })
   const tape: Tape = await openInput(path, flags);
   const findings: Finding[] = diagnose(tape);
   if (flags.json) printJson(asJson(tape, findings));
-  else print(asText(tape, findings));
+  else print((tape.format === "dsk" ? diskAsText : asText)(tape, findings));
   if (isDamaged(tape)) raiseStatus(FELL_SHORT);
 }

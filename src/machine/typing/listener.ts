@@ -102,6 +102,8 @@ export function findListener(board: Board): Listener | undefined {
 
   const facts = romFacts(board.model.id);
   if (rom !== facts.basicRom) {
+    // BIT 5,(IY+1); JR Z,back: the +3 asks whether to FORMAT a disk again.
+    if ([pc, pc - 4].some((at) => hasCode(board, at, 0xfd, 0xcb, 0x01, 0x6e, 0x28, 0xfa))) return "prompt";
     // BIT 5,(HL); JR Z,back.
     const loop = [pc, pc - 2].find((at) => hasCode(board, at, 0xcb, 0x6e, 0x28, 0xfc));
     if (loop === undefined || facts.dialect !== "128") return undefined;

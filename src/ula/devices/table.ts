@@ -24,6 +24,7 @@ const DEVICES: Record<DeviceId, DeviceType | (() => Promise<DeviceType>)> = {
   "bus-holder": busHolder,
   "serial-port": serialPort,
   "parallel-port": parallelPort,
+  upd765: async () => (await import("./upd765.ts")).upd765,
   kempston,
   mouse,
   printer,
