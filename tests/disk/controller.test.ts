@@ -4,7 +4,7 @@ import { Controller } from "../../src/ula/devices/upd765-controller.ts";
 import { seeded } from "../z80/random-machine.ts";
 import { withSector } from "./helpers.ts";
 
-/** The expected status bytes are those of NEC's data sheet. */
+/** A controller with a disk, and a way to give it a whole command. */
 function drive(disk, isMotorOn = true) {
   const notes = [];
   const controller = new Controller(
