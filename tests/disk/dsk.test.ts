@@ -67,7 +67,7 @@ it("a changed or shortened image is read or refused, and a shortened one never g
       const [start, length] = areas[next(areas.length)];
       file[start + next(length)] = [0, 1, 0x80, 0xff, next(256)][next(5)];
     }
-    let read;
+    let read = { disk: blankDisk(), damage: [] };
     try {
       read = readDisk(file);
     } catch (error) {

@@ -12,7 +12,7 @@ export async function command(spectrum, text) {
   return (await spectrum.waitForReport()).text;
 }
 
-let made;
+let made = null;
 
 /** A disk that the +3's own ROM has saved to: DISK, which loads BIG.BIN and prints a byte of it; and an array. */
 export function savedDisk() {
