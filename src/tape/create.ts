@@ -6,10 +6,10 @@ import { blockFindings, fileFindings } from "./findings.ts";
 import { otherComputerFindings } from "./other-computers.ts";
 import { findRecords, recordsAlong } from "./records.ts";
 import { routeOf } from "./route.ts";
-import type { Finding, Health, ParsedTape, Tape, TapeFormat, TapeRecord } from "./tape.ts";
+import type { Finding, Health, ParsedTape, Tape, TapeRecord } from "./tape.ts";
 
 /** Finds the records and files in a reader's blocks, and what is wrong with them. */
-export function assemble(format: TapeFormat, parsed: ParsedTape): Tape {
+export function assemble(format: Tape["format"], parsed: ParsedTape): Tape {
   const { blocks } = parsed;
   const records: TapeRecord[] = findRecords(blocks);
   const { reached, unreached } = routeOf(blocks);
