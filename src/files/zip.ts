@@ -1,7 +1,7 @@
 import { listArchive } from "../audio/index.ts";
 import { type ArchiveEntry, TapeError, type TapeInput } from "../tape/index.ts";
 import type { Contents, FileOptions, Format } from "./format.ts";
-import { forSpectrum, identifyFile, refusal } from "./identify.ts";
+import { formatOfName, forSpectrum, identifyFile, refusal } from "./identify.ts";
 
 /** One of the files in a ZIP, or in a ZIP inside it. */
 export interface ZipMember {
@@ -33,7 +33,10 @@ export async function listZip(zip: TapeInput): Promise<ZipMember[]> {
   const members: ZipMember[] = [];
   for (const entry of await listArchive(zip)) {
     const { path, size, problem } = entry;
-    const format = problem ? undefined : await identifyFile(await entry.source(), path);
+    // The tape parser has looked at each file already. Where the name agrees with it, there is no more to find out.
+    const claimed = formatOfName(path);
+    const isSettled = claimed !== undefined && claimed.id === entry.format;
+    const format = isSettled ? claimed : problem ? undefined : await identifyFile(await entry.source(), path);
     const read = async (options: FileOptions = {}): Promise<Contents> => ({
       ...forSpectrum(await readEntry(entry, format, options), options),
       name: path,

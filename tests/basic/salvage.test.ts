@@ -60,7 +60,8 @@ describe("a damaged program's listing", () => {
   test.each([
     ["is refused by the ROM", () => poke(at(30) + 6, 0x3b), 30],
     ["has a number whose hidden value is not what its digits say", () => poke(at(20) + 7, 0x33), 20],
-    ["has a control code in its text", () => poke(at(40) + 7, 0x02), 40],
+    ["has a stray code in its text", () => poke(at(40) + 7, 0x02), 40],
+    ["has a stray code in its text", () => poke(at(40) + 7, 0xef), 40],
   ])("marks a line that %s", async (doubt, change, number) => {
     const { text } = await list(spoilt(change()));
     expect(text.match(/^# Doubtful.*/gm)).toEqual([`# Doubtful: line ${number} ${doubt}.`]);

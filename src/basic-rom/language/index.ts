@@ -14,5 +14,6 @@ export {
 export { assignedNames } from "./names.ts";
 export { decodeNumber, encodeFloat, encodeNumber, formatNumber, NUMBER_SIZE } from "./numbers.ts";
 export { findReport, reportFor } from "./reports.ts";
+export { keywordsSpeltAt } from "./spellings.ts";
 export { codeOf, type Token, tokenise, toPlainText, verbatim } from "./tokenise.ts";
 export { describeVariable, readVariables, VARIABLE_TAG, type Variable } from "./variables.ts";

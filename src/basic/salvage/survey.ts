@@ -62,12 +62,15 @@ export function isWholeVariables(bytes: Uint8Array): boolean {
   return readVariables(bytes).end === bytes.length;
 }
 
-/** Nobody types these into a string or a REM, but a wrong bit makes them easily. */
+const isLetter = (code = 0): boolean => /[a-z]/i.test(String.fromCharCode(code));
+
+/** Hardly anybody types a control code into a string or a REM, or a graphic or a keyword into the middle of a word. */
 function hasOddText(body: Uint8Array, dialect: Dialect): boolean {
   return scanLine(body, dialect).some(({ kind, from, to }) => {
     for (let at = from; (kind === "string" || kind === "comment") && at < to; at += printedLength(body[at]!)) {
       const code = body[at]!;
       if (code < CODE.space && code !== CODE.comma && printedLength(code) === 1) return true;
+      if (code >= CODE.firstBlock && isLetter(body[at - 1]) && isLetter(body[at + 1])) return true;
     }
     return false;
   });
@@ -81,7 +84,7 @@ function doubtOf(file: BasicFile, line: ProgramLine, checker: SyntaxChecker): st
   if (result.error) return "is refused by the ROM";
   if (disagreesWithDigits(typed, numbers, result.numbers))
     return "has a number whose hidden value is not what its digits say";
-  return hasOddText(line.body, checker.dialect) ? "has a control code in its text" : undefined;
+  return hasOddText(line.body, checker.dialect) ? "has a stray code in its text" : undefined;
 }
 
 function gapBetween(file: BasicFile, from: number, to: number, after?: number, before?: number): Gap {

@@ -1,4 +1,4 @@
-import { keywordAt, tokenise, toPlainText } from "../../basic-rom/index.ts";
+import { keywordsSpeltAt, toPlainText } from "../../basic-rom/index.ts";
 
 const SAMPLE_LENGTH = 16_384;
 const SAMPLE_COLUMNS = 80;
@@ -10,12 +10,12 @@ export const LINE_NUMBER: RegExp = /^\s*(\d+)(?:\+(\d+)(?=\s)|\s*>)?/;
 function afterCommand(line: string): string | undefined {
   const text = toPlainText(line.trimStart().slice(0, SAMPLE_COLUMNS))
     .replace(LINE_NUMBER, "")
-    .replace(/^\s*@\S+?:/, "");
-  for (const dialect of ["128", "ts2068"] as const) {
-    const [first] = tokenise(text, { dialect });
-    if (first?.kind === "keyword" && keywordAt(first.code, dialect)?.role === "command") return text.slice(first.to);
-  }
-  return undefined;
+    .replace(/^\s*(@\S+?:\s*)?/, "");
+  const capitals = text.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
+  const spelt = (["128", "ts2068"] as const).flatMap((dialect) => keywordsSpeltAt(capitals, 0, dialect));
+  // INKEY$ begins with INK, so it is the longest that counts.
+  const [longest] = spelt.sort((a, b) => b.to - a.to);
+  return longest?.keyword.role === "command" ? text.slice(longest.to) : undefined;
 }
 
 export function beginsWithCommand(line: string): boolean {
