@@ -232,11 +232,15 @@ export class Machine {
 
   /** Plugs an add-on in, or keeps it out. With "auto", as at first, it is plugged in when a program asks for it. */
   attach(device: AddOnId, attached: boolean | "auto" = true): void {
+    if (attached !== "auto") checkType('Unless it is "auto", the second argument of attach', attached, "boolean");
     this.apply({ kind: "attach", device, attached });
   }
 
   /** Moves the Kempston mouse, in pixels to the right and downwards, and holds these buttons until the next call. */
   moveMouse(dx: number, dy: number, buttons: MouseButtons = {}): void {
+    for (const pixels of [dx, dy]) {
+      if (!Number.isFinite(pixels)) throw badArgument("Each distance of moveMouse", "a number of pixels", pixels);
+    }
     this.apply({ kind: "device", device: "mouse", input: { ...buttons, dx, dy } satisfies MouseInput });
   }
 

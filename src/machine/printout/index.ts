@@ -1,15 +1,12 @@
 /** What was printed, as text and as a picture. It is loaded only when one of those is asked for. */
 import { CHARACTER_SET, FONT_SIZE, Font, loadRoms, toUnicode } from "../../basic-rom/index.ts";
 import { joinBytes } from "../../bytes.ts";
-import { PAPER_LINES_KEPT, PAPER_ROW_BYTES, type Printout } from "../../ula/index.ts";
+import { PAPER_LINES_KEPT, PAPER_ROW_BYTES, type Picture, type Printout } from "../../ula/index.ts";
 import { type PaperPart, readEpson } from "./epson.ts";
 import { readDots } from "./read-dots.ts";
 
 /** RGBA, one pixel for each dot, black on white. */
-export interface PaperPicture {
-  readonly width: number;
-  readonly height: number;
-  readonly pixels: Uint8ClampedArray<ArrayBuffer>;
+export interface PaperPicture extends Omit<Picture, "changed"> {
   /** The paper is longer than a picture may be, and this is its beginning. */
   readonly isCut: boolean;
 }

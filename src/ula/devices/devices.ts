@@ -137,7 +137,7 @@ export class Devices {
   }
 
   private setAttached(id: AddOnId, isAttached: boolean): void {
-    if (isAttached !== this.attached.has(id)) {
+    if (Boolean(isAttached) !== this.attached.has(id)) {
       if (isAttached) this.attach(id);
       else this.attached.get(id)!.detach();
       this.announce(id);

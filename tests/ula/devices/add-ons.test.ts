@@ -66,6 +66,14 @@ it("the Kempston mouse comes when a program reads it, counts right and up, and h
   expect(announced).toEqual(["mouse"]);
 });
 
+it("an add-on that does not exist, or a value that means nothing, is refused", async () => {
+  const { machine } = await Spectrum.open();
+  expect(() => machine.attach("plotter")).toThrow("Use kempston, mouse, printer, ulaplus");
+  expect(() => machine.attach("printer", "off")).toThrow('true or false, not "off"');
+  expect(() => machine.moveMouse(1)).toThrow("a number of pixels, not undefined");
+  expect(machine.addOns).toEqual([]);
+});
+
 describe("a machine that is using every add-on", () => {
   const LISTING = `10 OUT 48955,64: OUT 65339,1
     20 FOR i=0 TO 63: OUT 48955,i: OUT 65339,IN 64479+IN 31+i: LPRINT i: NEXT i`;

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import fc from "fast-check";
 import { decode } from "fast-png";
 import { describe, expect, it } from "vitest";
 import { Spectrum } from "../../../src/index.ts";
@@ -83,6 +84,29 @@ describe("a program's own driver", () => {
     for (let rows = 9; rows < 16; rows++) {
       const text = await spectrum.machine.printedText({ dots: Uint8Array.of(...pattern(rows * 32), ...dots), sent });
       expect(text).toMatch(/^▒+\nTotal\n42\n$/);
+    }
+  });
+});
+
+describe("what is sent to an Epson", () => {
+  const sending = (sent) => ({ dots: new Uint8Array(), sent: Uint8Array.from(sent) });
+
+  it.each([
+    ["a\rb\nc\r\nd\n\re", "a\nb\nc\nd\ne\n"],
+    ["a\r\n\r\nb\r\r", "a\n\nb\n\n"],
+    ["\x1b@\x1bE\x1b-1bold\x1b-0\tx\xa0", "bold    x?\n"],
+  ])("%j reads as %j", async (sent, text) => {
+    const { machine } = await Spectrum.open(undefined, { wait: false });
+    expect(await machine.printedText(sending(Buffer.from(sent, "latin1")))).toBe(text);
+  });
+
+  it("gives text with no control characters and a whole picture, whatever it is", async () => {
+    const { machine } = await Spectrum.open(undefined, { wait: false });
+    const byte = fc.oneof(fc.constantFrom(0x1b, 0x1b, 10, 13, 0, 1, ...Buffer.from("KL*3")), fc.nat(255));
+    for (const sent of fc.sample(fc.array(byte, { maxLength: 200, size: "max" }), { seed: 5, numRuns: 60 })) {
+      expect(await machine.printedText(sending(sent))).toMatch(/^[\P{Cc}\n]*$/u);
+      const { height, pixels } = await machine.printedPicture(sending(sent));
+      expect([Number.isInteger(height), pixels.length]).toEqual([true, height * 256 * 4]);
     }
   });
 });
