@@ -2,7 +2,7 @@ import {
   type Dialect,
   decodeNumber,
   decodeText,
-  dialectUsed,
+  dialectOfLine,
   LINE_HEADER_SIZE,
   type ProgramLine,
   readLines,
@@ -11,7 +11,7 @@ import {
 import type { FileType, TapeFile } from "../tape/index.ts";
 import type { ModelChoice } from "./choice.ts";
 import { type Extension, extensionOf } from "./extensions.ts";
-import { type Hardware, hardwareAt, PAGING_PORT, type Use } from "./ports.ts";
+import { type Hardware, hardwareAt, PAGING, PAGING_PORT, type Use } from "./ports.ts";
 import { argumentsOf, hasKeyword, literalAt, type Statement, statementsOf, stringAt } from "./statements.ts";
 
 /** A LOAD or MERGE in a program. */
@@ -37,8 +37,8 @@ export interface BasicClues {
   readonly requests: Request[];
   /** The commands that begin its statements. */
   readonly commands: Set<number>;
-  /** It keeps BANK_M up to date, without which 128 BASIC undoes its paging. */
-  setsBankCopy: boolean;
+  /** It keeps BANK_M up to date, without which 128 BASIC undoes its paging; or it pages in 128 BASIC's own ROM. */
+  suits128Basic: boolean;
   readonly uses: Set<Use>;
   extension?: Extension;
   /** What may be machine code: REM lines, lines that are not text, and the numbers in DATA statements. */
@@ -51,6 +51,7 @@ const PROG_48K: number = 23_755;
 const PROG_TS2068: number = 26_710;
 /** The 128K's copy of its paging port. */
 export const BANK_M: number = 23_388;
+const BASIC_ROM_BIT: number = 0x10;
 const KEMPSTON_PORT: number = 31;
 const NAMES_TS2068: RegExp = /^(?!.*spectrum).*\b(T\/?S|Timex)[ -]?2068\b/i;
 const LONGEST_REMARK: number = 256;
@@ -115,9 +116,12 @@ function readPortWrite(statement: Statement, clues: BasicClues): void {
   const [place, comma] = literalAt(statement, 1);
   const [value] = literalAt(statement, comma + 1);
   const isOut: boolean = statement.pieces[0]!.code === TOKEN.OUT;
-  clues.setsBankCopy ||= !isOut && place === BANK_M;
+  clues.suits128Basic ||= !isOut && place === BANK_M;
   const port: number | undefined = isOut ? place : place === BANK_M ? PAGING_PORT : undefined;
-  const hardware: Hardware | undefined = port === undefined ? undefined : hardwareAt(port, value);
+  // A Timex program gives its ports as they are in the manual. 65535 is a slip for the 128K's 65533.
+  const isPlain: boolean = port !== undefined && (port <= 0xff || (port & 0xff) === (PAGING_PORT & 0xff));
+  const hardware: Hardware | undefined = isPlain ? hardwareAt(port!, value) : undefined;
+  clues.suits128Basic ||= hardware === PAGING && value !== undefined && !(value & BASIC_ROM_BIT);
   if (hardware) clues.hardware.push(hardware);
   clues.opaque ||= isOut && port === undefined;
 }
@@ -155,12 +159,16 @@ function readClues(file: TapeFile): BasicClues {
     isBasic: lines.some(({ body, number }) => number < 10_000 && statementsOf(body)[0]?.pieces[0]?.kind === "keyword"),
     requests: [],
     commands: new Set(),
-    setsBankCopy: false,
+    suits128Basic: false,
     uses: new Set(),
     code: [data],
     calls: [],
   };
-  const dialect: Dialect = dialectUsed(program);
+  // Line 0 cannot be edited, so authors put a notice there, and a © at its start is the TS2068's RESET.
+  const dialects: Dialect[] = lines.flatMap(({ number, body, terminated }) =>
+    number > 0 && terminated ? dialectOfLine(body) : [],
+  );
+  const dialect: Dialect = dialects.find((each) => each !== "48") ?? "48";
   clues.hasOwnKeywords = dialect !== "48";
   if (dialect !== "48")
     clues.dialect = needs(dialect, `uses the ${dialect === "128" ? "128K" : "TS2068"}'s own keywords`);

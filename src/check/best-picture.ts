@@ -13,6 +13,7 @@ const ENOUGH_CELLS: number = 96;
 const MUCH_MORE: number = 5;
 /** Code that is loaded or unpacked over the screen gives it more colour pairs than any artist would. */
 const MOST_ATTRIBUTES: number = 96;
+const [FLASH, MOST_FLASHING] = [0x80, 16];
 const TAPE_ADVICE: RegExp = /(stop|turn +off) +(the +|your +)?(tape|cassette|recorder)|par[ae] +(la +cinta|el +cas)/i;
 const TIMEX_MODES: number = 7;
 
@@ -38,6 +39,16 @@ export function cellsInUse({ board, model }: Machine): number {
 /** Whether the screen holds code or data, and not a picture. */
 export function showsRubbish({ board }: Machine): boolean {
   return new Set(board.displayFile().subarray(ATTRIBUTES)).size > MOST_ATTRIBUTES;
+}
+
+/** The same of each third of it. Programs that are short of room keep code in one third, and still run. */
+export function isAllRubbish({ board }: Machine): boolean {
+  const colours = (third: number): Uint8Array =>
+    board
+      .displayFile()
+      .subarray(ATTRIBUTES + third * 256)
+      .subarray(0, 256);
+  return [0, 1, 2].every((third) => new Set(colours(third).filter((each) => each & FLASH)).size > MOST_FLASHING);
 }
 
 export function asksToStopTape({ screen }: Machine): boolean {

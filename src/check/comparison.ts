@@ -1,5 +1,6 @@
-import { TOKEN } from "../basic-rom/index.ts";
+import { SYSVAR, TOKEN } from "../basic-rom/index.ts";
 import { hasUsr0Mode } from "../machine/index.ts";
+import type { TapeFile } from "../tape/index.ts";
 import { MODELS, type ModelId } from "../ula/index.ts";
 import { basicClues } from "./basic-clues.ts";
 import type { ModelChoice } from "./choice.ts";
@@ -12,6 +13,8 @@ import { hasFailed, RUN_SECONDS, type Subject, TAPE_ERROR, type Trial, type Tria
 type Setting = Omit<ModelChoice, "reason">;
 export type Tried = [choice: ModelChoice, trial: Trial];
 
+const END_OF_WORKSPACE: number = 24_000;
+
 /** How well a program fared, from worst to best. */
 export const FARING = { failed: 0, showsNothing: 1, ended: 2, goesOn: 3 } as const;
 
@@ -21,6 +24,11 @@ export function hasLostProgram({ outcome, loaded }: Trial): boolean {
     (file) => file.type === "program" && basicClues(file).commands.has(TOKEN.NEW),
   );
   return outcome === "cleared" && !hasNew && [...loaded][0]?.type === "program";
+}
+
+/** CODE that lands on BASIC's workspace upsets the very LOAD that reads it. With its system variables it may start itself. */
+export function overwritesBasic({ address = 0 }: TapeFile): boolean {
+  return address > SYSVAR.P_RAMT && address < END_OF_WORKSPACE;
 }
 
 export function isTimex(model: ModelId): boolean {
@@ -81,7 +89,8 @@ export class Comparison {
   async better(poor: Trial): Promise<Tried | undefined> {
     const { tape, file } = this.#subject;
     const isTapeAtFault: boolean = poor.report?.code === TAPE_ERROR && !poor.hasOwnLoader;
-    if (poor.missing || isTapeAtFault || tape.files[file]?.health === "damaged") return undefined;
+    if (poor.missing || isTapeAtFault || tape.files[file]?.health === "damaged" || overwritesBasic(tape.files[file]!))
+      return undefined;
     const hasFailedThere: boolean = faring(poor) === FARING.failed;
     const { timexLead, isClear } = await this.romCalls(poor);
     const barred: ModelId[] = [poor.model, ...ruledOut(tape)];

@@ -151,7 +151,7 @@ export function gatherEvidence(tape: Tape, file: number, name: string = ""): Evi
   const dialect: ModelChoice | undefined = clues.find((each) => each.dialect)?.dialect;
   const needs128Basic: boolean = dialect !== undefined && hasUsr0Mode(dialect.model);
   const needsUsr0: boolean =
-    !needs128Basic && clues.some((each) => each.hardware.includes(PAGING) && !each.setsBankCopy);
+    !needs128Basic && clues.some((each) => each.hardware.includes(PAGING) && !each.suits128Basic);
   const fromPorts: ModelChoice | undefined = hardware && {
     model: hardware.model,
     reason: `its BASIC uses ${hardware.name}`,

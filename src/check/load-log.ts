@@ -16,6 +16,8 @@ export class LoadLog {
   wanted: FileRequest | undefined;
   /** The tape has played to a loader other than the ROM's. */
   hasOwnLoader: boolean = false;
+  /** How often BASIC has loaded a file that it had loaded before. */
+  repeats: number = 0;
   readonly removers: (() => void)[];
   readonly #machine: Machine;
 
@@ -53,6 +55,7 @@ export class LoadLog {
     const [{ file }, { wanted }] = [deck, this];
     this.wanted = undefined;
     if (!file || !(wanted || board.cpu.f & CARRY)) return;
+    if (wanted && this.files.has(file)) this.repeats++;
     this.files.add(file);
     if (!wanted) return;
     const name: string = file.header?.name ?? "";

@@ -38,6 +38,10 @@ export class PortLog {
     this.#board = board;
   }
 
+  get hasPalette(): boolean {
+    return this.#lastWritten.has(ULAPLUS.data);
+  }
+
   /** Gives the functions that stop it. */
   start(): (() => void)[] {
     const board: Board = this.#board;

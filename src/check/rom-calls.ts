@@ -8,7 +8,7 @@ const JP: number = 0xc3;
 /** The restarts are the same in both, and the character set follows the code. */
 const [FIRST_ROUTINE, END_OF_CODE] = [0x0100, 0x3d00];
 /** In standard deviations of what bytes that are not code would give by chance. */
-const CERTAINTY: number = 2.5;
+const CERTAINTY: number = 3;
 
 /** The addresses in the ROM that some bytes seem to call or jump to. */
 export function romTargets(code: ArrayLike<number>, found: Set<number> = new Set()): Set<number> {
@@ -36,6 +36,6 @@ export async function weighRomCalls(targets: ReadonlySet<number>): Promise<RomCa
   const count = (test: (target: number) => boolean): number => [...targets].filter(test).length;
   const timexLead: number = count((target) => timex.has(target)) - count((target) => spectrum.has(target));
   const strays: number = count((target) => !timex.has(target) && !spectrum.has(target));
-  const byChance: number = (strays * (spectrum.size + timex.size)) / (END_OF_CODE - FIRST_ROUTINE);
+  const byChance: number = ((strays + 1) * (spectrum.size + timex.size)) / (END_OF_CODE - FIRST_ROUTINE);
   return { timexLead, isClear: Math.abs(timexLead) > CERTAINTY * Math.sqrt(byChance) };
 }

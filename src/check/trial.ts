@@ -30,7 +30,7 @@ export interface TrialOptions {
  * - "report": BASIC gave one.
  * - "reset": the ROM was started from its first instruction.
  * - "cleared": the program is gone, as after NEW, and BASIC waits for a command.
- * - "rubbish": the screen is full of what is no picture, and the program has stopped reading the keyboard.
+ * - "rubbish": the screen is full of what is no picture, and machine code is in charge.
  * - "starved": it waits for more than the tape has.
  * - "asking": it waits for one of several files, and only a person can say which.
  * - "unfinished": it was still loading when the tape had had time to play twice.

@@ -1,7 +1,7 @@
 import { findReport } from "../basic-rom/index.ts";
 import type { FileRequest } from "../machine/index.ts";
 import { describeFile, type FileType, printableName, type TapeFile } from "../tape/index.ts";
-import { hasLostProgram } from "./comparison.ts";
+import { hasLostProgram, overwritesBasic } from "./comparison.ts";
 import { hasCrashed, hasFailed, type Outcome, type Trial } from "./trial.ts";
 
 export type Verdict = "runs" | "loads" | "report" | "crashed" | "waiting" | "needs" | "damaged" | "unreadable";
@@ -31,7 +31,7 @@ const CRASHES: Readonly<Partial<Record<Outcome, string>>> = {
   reset: "reset the machine",
   cleared: "wiped itself out, and left BASIC as if it had just been switched on",
   wild: "ran wild, through memory that holds no code",
-  rubbish: "filled the screen with rubbish and stopped reading the keyboard",
+  rubbish: "filled the screen with rubbish",
 };
 
 const ENDINGS: Readonly<Partial<Record<Outcome, string>>> = {
@@ -75,6 +75,12 @@ export function judge(file: TapeFile | undefined, trial: Trial): Judgement {
     ];
   if (outcome === "starved" || outcome === "asking") return ["waiting", waitsFor(trial)];
   if (outcome === "unfinished") return ["waiting", "Loaded, and was still reading the tape when the check ended."];
+  if (file && overwritesBasic(file) && hasFailed(trial)) {
+    return [
+      "loads",
+      `${describeFile(file)}: it loaded over BASIC's own memory, and needs a program from elsewhere to use it.`,
+    ];
+  }
   if (hasFailed(trial) || hasLostProgram(trial)) {
     if (standInFor) {
       return [
@@ -90,5 +96,11 @@ export function judge(file: TapeFile | undefined, trial: Trial): Judgement {
   if (file?.type === "program" && file.header!.parameter2 === 0)
     return ["loads", "It holds only variables, and there is nothing to start."];
   if (report) return ["runs", `Loaded, and ran to its end: ${report.text}.`];
-  return ["runs", ENDINGS[outcome] ?? `Loaded, and was still running after ${Math.round(seconds)} seconds.`];
+  return [
+    "runs",
+    ENDINGS[outcome] ??
+      (seconds < 1
+        ? "Loaded, and goes on loading its files again."
+        : `Loaded, and was still running after ${Math.round(seconds)} seconds.`),
+  ];
 }

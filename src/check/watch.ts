@@ -4,7 +4,15 @@ import type { Machine } from "../machine/index.ts";
 import { type Tape, tapeSeconds } from "../tape/index.ts";
 import { frameRate } from "../ula/index.ts";
 import { Activity, type Rest, SAMPLE_FRAMES } from "./activity.ts";
-import { asksToStopTape, BestPicture, cellsInUse, type Picture, showsRubbish, takePicture } from "./best-picture.ts";
+import {
+  asksToStopTape,
+  BestPicture,
+  cellsInUse,
+  isAllRubbish,
+  type Picture,
+  showsRubbish,
+  takePicture,
+} from "./best-picture.ts";
 import { type Extension, missingExtension } from "./extensions.ts";
 import { LoadLog } from "./load-log.ts";
 import { PortLog } from "./port-log.ts";
@@ -25,6 +33,8 @@ const ANSWER_SECONDS: number = 3;
 const LIKELY_KEYS: readonly string[] = ["ENTER", "ENTER", "Y", "ENTER", "1", "ENTER", "N", "ENTER", "L", "0"];
 /** What LOAD prints of a few files fills no more. */
 const LOADER_MESSAGE_CELLS: number = 64;
+/** A program that has loaded its files again so many times does it in a loop. */
+const MOST_REPEATS: number = 20;
 const ERROR_RESTART: number = 8;
 const UDG_BYTES: number = 21 * 8;
 const ALIVE: readonly (Outcome | undefined)[] = ["waiting", "idle", "running"];
@@ -37,6 +47,7 @@ class Watch {
   /** Frames since the tape last moved, and the screen as it was then. */
   #settled: number = 0;
   #loadedScreen: Uint8Array | undefined;
+  #loadedRamtop: number | undefined;
   #listenedFor: number = 0;
   /** The byte after the last RST 8 in machine code. */
   #hook: number | undefined;
@@ -79,6 +90,7 @@ class Watch {
       machine.on("bypass", () => {
         this.#tapeMoved();
         this.#loadedScreen = machine.screen.bytes();
+        this.#loadedRamtop = board.peekWord(SYSVAR.RAMTOP);
         if (this.#isLoaded) this.#pictures?.consider(true);
       }),
       machine.trap(board.romLocation(machine.rom.basicRom, ERROR_RESTART), () => {
@@ -113,6 +125,7 @@ class Watch {
       else if (this.#settled++ === 0) this.#loadedScreen ??= machine.screen.bytes();
       if (frame % SAMPLE_FRAMES === 0 && this.#isLoaded && !this.#outcome) this.#pictures?.consider();
       if (this.#settled > 0 && this.#settled % SAMPLE_FRAMES === 0) this.#outcome ??= this.#pressOn(this.#sample());
+      if (this.#loads.repeats >= MOST_REPEATS) this.#outcome ??= "running";
       if (frame > patience) this.#outcome ??= "unfinished";
     }
     const result: Trial = this.#result(this.#outcome);
@@ -142,21 +155,35 @@ class Watch {
     const rest: Rest | undefined = activity.sample(framesLeft);
     this.#listenedFor = deck.listening ? this.#listenedFor + SAMPLE_FRAMES / this.#frameRate : 0;
     if (this.#listenedFor > 0 && framesLeft > 0) return this.#listenedFor < STARVED_SECONDS ? undefined : "starved";
-    if (rest === "prompt" && machine.program()?.program.length === 0) return "cleared";
-    if ((rest === "stopped" || rest === "hung") && showsRubbish(machine)) return "rubbish";
+    if (rest === "prompt" && machine.program()?.program.length === 0) return this.#keepsCode() ? "prompt" : "cleared";
+    if ((rest === "stopped" || rest === "hung") && this.#showsRubbish()) return "rubbish";
+    const isSettledInCode: boolean = activity.inCodeFor >= CODE_SECONDS && activity.deafFor === 0;
+    if (isSettledInCode && this.#showsRubbish() && isAllRubbish(machine)) return "rubbish";
     if (rest) return rest;
     if (framesLeft <= 0) return this.#afterFullTime();
-    return activity.inCodeFor >= CODE_SECONDS && activity.deafFor === 0 ? "running" : undefined;
+    return isSettledInCode ? "running" : undefined;
+  }
+
+  /** Whether NEW has left machine code from the tape safe above RAMTOP, as a toolkit's loader arranges. */
+  #keepsCode(): boolean {
+    const { board } = this.#machine;
+    const ramtop: number = board.peekWord(SYSVAR.RAMTOP);
+    return ramtop === this.#loadedRamtop && ramtop < board.peekWord(SYSVAR.P_RAMT) - UDG_BYTES;
   }
 
   /** A program may work for long with interrupts off, but then it has something to show or to play. */
   #afterFullTime(): Outcome {
     const machine: Machine = this.#machine;
     const { deafFor, hasSounded } = this.#activity;
-    if (deafFor >= CODE_SECONDS && showsRubbish(machine)) return "rubbish";
+    if (deafFor >= CODE_SECONDS && this.#showsRubbish()) return "rubbish";
     const isSilent: boolean = !hasSounded && !this.#ports.uses.has("AY sound");
     const hasNothingToShow: boolean = !this.#hasDrawn() && cellsInUse(machine) < LOADER_MESSAGE_CELLS;
     return deafFor >= RUN_SECONDS - CODE_SECONDS && isSilent && hasNothingToShow ? "hung" : "running";
+  }
+
+  /** ULAplus gives every value of a colour byte a meaning. */
+  #showsRubbish(): boolean {
+    return !this.#ports.hasPalette && showsRubbish(this.#machine);
   }
 
   #hasDrawn(): boolean {
@@ -193,7 +220,7 @@ class Watch {
       report: this.#report,
       seconds: this.#settled / this.#frameRate,
       attentive: this.#activity.deafFor < 2,
-      isBlank: cellsInUse(machine) === 0 || showsRubbish(machine),
+      isBlank: cellsInUse(machine) === 0 || this.#showsRubbish(),
       hasDrawn: this.#hasDrawn(),
       hardware: [...this.#ports.hardware],
       uses: [...this.#ports.uses, ...(this.#activity.hasRunCode || hasOwnLoader ? (["machine code"] as const) : [])],

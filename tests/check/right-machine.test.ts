@@ -5,7 +5,7 @@ import { Spectrum } from "../../src/spectrum/index.ts";
 import { writeTape } from "../../src/tape/index.ts";
 import { jszx, scratch } from "../cli/jszx.ts";
 import { bytes, file } from "../tape/make.ts";
-import { program, tapeOf, withCode } from "./programs.ts";
+import { lines, program, tapeOf, withCode } from "./programs.ts";
 
 const modelOf = async (tape, options?) => (await chooseModel(tape, options)).model;
 const RET = 0xc9;
@@ -72,6 +72,11 @@ describe("machine code", () => {
   });
 });
 
+test("a © in line 0, and a slip for port 65533, are no signs of a Timex", async () => {
+  const notice = bytes(0, 0, 4, 0, 0x7f, "me", 13, lines(["OUT 65535,2"]));
+  expect(await modelOf(tapeOf(file(0, "a", notice, 10)))).toBe("48");
+});
+
 describe("USR 0 mode", () => {
   const banks = [file(3, "one", bytes(11), 49_152), file(3, "three", bytes(33), 49_152)];
   const demo = (page) => {
@@ -92,6 +97,13 @@ describe("USR 0 mode", () => {
     expect(await chooseModel(demo(page))).toMatchObject({ model: "128" });
     expect((await chooseModel(demo(page))).usr0).toBe(usr0);
     await (await Spectrum.open(demo(page))).waitForText("got 11");
+  });
+
+  test("is not chosen for BASIC that pages in the 128K editor's ROM", async () => {
+    expect(await chooseModel(tapeOf(program("a", ["OUT 32765,5"])))).toEqual({
+      model: "128",
+      reason: expect.any(String),
+    });
   });
 
   test("is chosen on a 128K that was asked for, and can be asked for by itself", async () => {

@@ -25,7 +25,7 @@ describe("crashed", () => {
     ["hung", withCode(DI, HALT)],
     ["hung", withCode(DI, 0x3c, 0x00, 0x18, 0xfc)],
     ["shows nothing new", withCode(DI, 0x31, 0, 0x90, 0x21, 0, 0x90, 0x34, 0x23, 0x28, 0xfc, 0x18, 0xf7)],
-    ["wiped itself out", withCode(0xc3, 0xb7, 0x11)],
+    ["wiped itself out", program("a", ["RANDOMIZE USR 4535"])],
     ["no report of BASIC's", withCode(0xcf, 0x70)],
     // DI; LD HL,4000; then for ever LD A,R; ADD A,L; LD (HL),A; INC HL; RES 5,H.
     ["rubbish", withCode(DI, 0x21, 0, 0x40, 0xed, 0x5f, 0x85, 0x77, 0x23, 0xcb, 0xac, 0x18, 0xf7)],
@@ -35,6 +35,8 @@ describe("crashed", () => {
 
   test.each([
     ["stops on purpose after drawing", withCode(DRAW, DI, HALT)],
+    ["has machine code that does NEW, and stays above RAMTOP", withCode(0xc3, 0xb7, 0x11)],
+    ["loads the same file for ever", [...program("a", ['LOAD "b"CODE: GO TO 10']), ...file(3, "b", filler(9), 40_000)]],
     ["clears its loader with NEW", program("a", ["CLEAR 50000: NEW"])],
     // DI; then a count of 32 bits, just above the stack.
     [
@@ -44,6 +46,15 @@ describe("crashed", () => {
   ])("is not the verdict on a program that %s", async (_, blocks) => {
     expect((await only(blocks)).verdict).toBe("runs");
   });
+});
+
+test("machine code that fills the screen with rubbish has crashed, though the ROM still reads the keys", async () => {
+  const scribble = withCode(0x21, 0, 0x40, 0xed, 0x5f, 0x85, 0x77, 0x23, 0x7c, 0xfe, 0x5b, 0x20, 0xf6, 0x18, 0xf1);
+  expect(await only(scribble, { machine: "48" })).toMatchObject({ verdict: "crashed", reason: says("rubbish") });
+});
+
+test("CODE with no program is not blamed for landing on BASIC", async () => {
+  expect(await only(file(3, "text", filler(20_000), 23_755))).toMatchObject({ verdict: "loads", machine: "48" });
 });
 
 describe("waiting", () => {
