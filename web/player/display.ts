@@ -43,12 +43,15 @@ export class Display {
     return this.#settings.get("calm", this.#reducedMotion.matches);
   }
 
-  /** Paints the last frame, if it differs from the one on show; with `midFrame`, the screen as it stands instead. */
-  draw(machine: Machine, always: boolean, midFrame: boolean): void {
+  /**
+   * Paints the last frame, if it differs from the one on show; with `midFrame`, the screen as it stands instead.
+   * Says whether the picture had changed.
+   */
+  draw(machine: Machine, always: boolean, midFrame: boolean): boolean {
     const { calm } = this;
     const picture = machine.screen.picture({ flash: !calm, now: midFrame });
     const covered = calm && (machine.deck.listening || hasStripes(picture));
-    if (!picture.changed && !always && covered === this.#covered) return;
+    if (!picture.changed && !always && covered === this.#covered) return false;
     this.#covered = covered;
     const resized = picture.width !== this.frame.width;
     const context = paint(this.frame, picture);
@@ -56,6 +59,7 @@ export class Display {
     if (resized) this.#fit();
     else enlarge(this.frame, this.#canvas);
     this.text.changed(machine.screen);
+    return picture.changed;
   }
 
   dispose(): void {

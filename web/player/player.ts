@@ -40,6 +40,7 @@ export class Player extends Emitter<Record<HostEvent, []>> implements ScreenHost
     });
     document.addEventListener("visibilitychange", () => this.#pace(), { signal: this.#lifetime.signal });
     settings.on("change", () => this.redraw());
+    this.follow((machine) => [machine.on("input", () => this.#clock.noteInput())]);
     this.skipBoot();
     this.#pace();
   }
@@ -109,7 +110,13 @@ export class Player extends Emitter<Record<HostEvent, []>> implements ScreenHost
     });
   }
 
+  /** Sound must be on time, so the clock does not rest while there is any. */
+  noteSound(): void {
+    this.#clock.noteSound();
+  }
+
   redraw(): void {
+    this.#clock.noteInput();
     this.#draw(true);
   }
 
@@ -170,8 +177,13 @@ export class Player extends Emitter<Record<HostEvent, []>> implements ScreenHost
     }
   }
 
-  #draw(always: boolean): void {
-    this.display.draw(this.machine, always, this.#paused && this.machine.board.tstate > LONGEST_OVERRUN);
+  #draw(always: boolean): boolean {
+    const hasChanged = this.display.draw(
+      this.machine,
+      always,
+      this.#paused && this.machine.board.tstate > LONGEST_OVERRUN,
+    );
     this.emit("draw");
+    return hasChanged;
   }
 }

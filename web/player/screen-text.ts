@@ -1,9 +1,10 @@
 import type { Screen } from "../../src/index.ts";
 import { el } from "../ui/index.ts";
 
-const READ_EVERY_MS = 100;
+/** Laying the text out is costly, so a screen that keeps changing is read less and less often. */
+const READ_EVERY_MS = { least: 100, most: 800 };
 /** Speech waits for the screen to settle, but not for ever. */
-const SETTLED_MS = 500;
+const SETTLED_MS = 400;
 const LONGEST_SILENCE_MS = 3000;
 const ANNOUNCEMENTS_KEPT = 5;
 const COLUMNS = 32;
@@ -14,6 +15,7 @@ export class ScreenText {
   readonly announcements: HTMLElement = el("div", { class: "visually-hidden", role: "log", "aria-label": "Screen" });
   #screen: Screen | undefined;
   #nextRead: number = 0;
+  #interval: number = READ_EVERY_MS.least;
   #lines: readonly string[] = [];
   #announced: readonly string[] = [];
   #speech: ReturnType<typeof setTimeout> | undefined;
@@ -27,7 +29,9 @@ export class ScreenText {
   #read(): void {
     this.#lines = this.#screen!.lines();
     this.#screen = undefined;
-    this.#nextRead = performance.now() + READ_EVERY_MS;
+    const isBusy = performance.now() < this.#nextRead + READ_EVERY_MS.least;
+    this.#interval = isBusy ? Math.min(this.#interval * 1.25, READ_EVERY_MS.most) : READ_EVERY_MS.least;
+    this.#nextRead = performance.now() + this.#interval;
     const text = this.#lines.join("\n");
     if (text === this.layer.textContent) return;
     this.layer.textContent = text;
@@ -38,7 +42,7 @@ export class ScreenText {
     this.#silentSince ??= performance.now();
     clearTimeout(this.#speech);
     if (performance.now() - this.#silentSince > LONGEST_SILENCE_MS) this.#announce();
-    else this.#speech = setTimeout(() => this.#announce(), SETTLED_MS);
+    else this.#speech = setTimeout(() => this.#announce(), this.#interval + SETTLED_MS);
   }
 
   #announce(): void {

@@ -28,6 +28,7 @@ export function attachSound(player: Player): () => void {
   const play = (samples: Float32Array): void => {
     const audible = samples.some((sample) => Math.abs(sample) > INAUDIBLE);
     played++;
+    if (audible) player.noteSound();
     sinceSound = audible && played > SETTLING_FRAMES ? 0 : sinceSound + 1;
     awakeFor = audible ? AWAKE_FRAMES : awakeFor - 1;
     if (awakeFor > 0) output.play(samples);

@@ -2,8 +2,8 @@ import { PROCESSOR_NAME } from "./messages.ts";
 import workletUrl from "./worklet.ts?worker&url";
 
 const SAMPLE_RATE = 48_000;
-/** The least that the device allows. In Chromium on Linux, "interactive" is 30 ms later, and our worklet is light. */
-const DEVICE_BUFFER_SECONDS = 0;
+/** The least that Chromium allows is 3 ms, but waking that often costs more than all the rest of the page. */
+const DEVICE_BUFFER_SECONDS = 0.01;
 /** With nothing to play for this long, the sound card is let go, so that a paused page costs nothing. */
 const IDLE_MS = 500;
 /** The time constant of a change of volume, which would click if it were sudden. */
@@ -61,8 +61,7 @@ export class SoundOutput {
     const { context, source } = this.graph;
     this.lastPlayed = performance.now();
     if (context.state === "running") {
-      const copy = samples.slice();
-      source.port.postMessage(copy, [copy.buffer]);
+      source.port.postMessage(samples);
     } else if (!this.resuming) {
       this.resume(context);
     }
