@@ -3,7 +3,7 @@ import { checkMachine, checkTape, findTitles, isReconstruction, type ProgramChec
 import type { Machine, Side } from "../machine/index.ts";
 import { cutTape, describeFile, joinTapes, type Tape, type TapeFile, writeTape } from "../tape/index.ts";
 import type { ModelId } from "../ula/index.ts";
-import type { Copy, CopyContent, TapeWords } from "./copy.ts";
+import type { Copy, CopyContent, FileRow, TapeWords } from "./copy.ts";
 import { type ShownListing, showListing, withoutNumber } from "./listing.ts";
 import type { Notes, Subject } from "./notes.ts";
 import { wordsInListing } from "./search.ts";
@@ -78,6 +78,10 @@ async function listingsOf(files: readonly (BasicFile | undefined)[], machine: Mo
     if (file?.header.type === "program") listings.push(await showListing(file, prefix, machine ?? undefined));
   }
   return listings.filter(({ lines }) => lines.length > 0);
+}
+
+function rowOf(file: TapeFile): FileRow {
+  return { name: file.name, description: describeFile(file), length: file.length, health: file.health };
 }
 
 function labelsOf({ files, findings }: Tape, own: readonly number[]): string[] {
@@ -165,12 +169,7 @@ export async function examineTape(sides: readonly Side[], name: string, examiner
           examiner,
         ),
         ...{ entry, number, extension, labels: labelsOf(tape, published[index]!), tapeWords: wordsOn(side.tape) },
-        files: files.map((file) => ({
-          name: file.name,
-          description: describeFile(file),
-          length: file.length,
-          health: file.health,
-        })),
+        files: files.map(rowOf),
       },
       {
         download: writeTape(cuts[index]!, extension).bytes,
@@ -188,19 +187,22 @@ export async function examineTape(sides: readonly Side[], name: string, examiner
 /** The title of a snapshot, a cartridge or a disk that has set a machine going. Its download is the file itself. */
 export async function examineMachine(
   machine: Machine,
-  file: { bytes: Uint8Array; extension: string; entry: string | undefined },
+  file: { bytes: Uint8Array; extension: string; entry: string | undefined; onDisk?: Tape },
   examiner: Examiner,
 ): Promise<Examined> {
-  const { bytes, extension, entry } = file;
+  const { bytes, extension, entry, onDisk } = file;
   const inMemory = machine.program();
-  const listings = await listingsOf([inMemory && programFile(inMemory, "")], machine.model.id);
+  const programs = onDisk?.files.map((_, index) => basicFileOn(onDisk, index)) ?? [
+    inMemory && programFile(inMemory, ""),
+  ];
+  const listings = await listingsOf(programs, machine.model.id);
   const check = checkMachine(machine, {
     picture: true,
     keys: examiner.notesOn({ program: null, number: undefined, entry }).keys,
   });
   return examined(
     check,
-    { identity: examiner.digest(bytes), entry, extension },
+    { identity: examiner.digest(bytes), entry, extension, files: onDisk?.files.map(rowOf) ?? [] },
     {
       download: bytes,
       listings,

@@ -60,13 +60,9 @@ async function examine(job: LibraryJob, settings: LibrarySettings): Promise<Exam
   const { machine: model } = examiner.notesOn({ program: null, number: undefined, entry });
   const { machine } = await Spectrum.open(contents, { wait: false, machine: model });
   const extension = /^\.([a-z\d]{1,4})$/.exec(extname(path).toLowerCase())?.[1] ?? "bin";
-  return [
-    await examineMachine(
-      machine,
-      { bytes: "bytes" in contents ? contents.bytes : new Uint8Array(), extension, entry },
-      examiner,
-    ),
-  ];
+  const bytes = "bytes" in contents ? contents.bytes : new Uint8Array();
+  const onDisk = contents.kind === "disk" ? contents.tape : undefined;
+  return [await examineMachine(machine, { bytes, extension, entry, onDisk }, examiner)];
 }
 
 /** Checks one tape, and puts what it finds in the cache. Whatever goes wrong with the tape is its verdict. */
