@@ -7,7 +7,7 @@ import type { Database } from "./storage/database.ts";
 export type { ScreenHost } from "./player/screen-host.ts";
 
 /** The tabs beside the screen. Each has a row in `app/lazy-parts.ts`. */
-export type PanelName = "tape" | "tape-editor" | "saves" | "editor" | "debug";
+export type PanelName = "tape" | "disk" | "tape-editor" | "saves" | "editor" | "debug";
 
 /** What a part that is loaded on demand, such as the editor or the debugger, may ask of our own page. */
 export interface Host extends ScreenHost {

@@ -4,6 +4,7 @@ import { acceptDropsAndPastes, acceptStrayKeys } from "./app/incoming.ts";
 import { ON_RESTORE, PANELS } from "./app/lazy-parts.ts";
 import { workOffline } from "./app/offline.ts";
 import { Page } from "./app/page.ts";
+import { watchForDrive } from "./disk/index.ts";
 import { explainMissingParts } from "./files/missing-part.ts";
 import type { PanelName } from "./host.ts";
 import { showAbout } from "./panels/about-dialog.ts";
@@ -70,6 +71,7 @@ async function start(main: HTMLElement): Promise<void> {
   await arrive(page);
   await wakeKeptWork(page);
   await tabs.show("tape");
+  watchForDrive(page);
   acceptDropsAndPastes(page);
   acceptStrayKeys(page);
   player.focus();

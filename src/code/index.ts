@@ -5,4 +5,4 @@ export { flowOf } from "./flow.ts";
 export { isIntelHex, type Segment } from "./intel-hex.ts";
 export { type NamedAddress, Names } from "./names.ts";
 export { parseNumber } from "./numbers.ts";
-export { type CodeSymbol, parseSymbols } from "./symbols.ts";
+export type { CodeSymbol } from "./symbols.ts";

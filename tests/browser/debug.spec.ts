@@ -1,7 +1,17 @@
+import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page, test } from "@playwright/test";
-import { expectScreen, openFile, openPage, runProgram, screenText, showPanel, toPrompt } from "./helpers.ts";
-import { colourAt, downloadFrom, enter, expectTopLine, plotted, startHangman } from "./steps.ts";
+import {
+  expectScreen,
+  openFile,
+  openPage,
+  reloadPage,
+  runProgram,
+  screenText,
+  showPanel,
+  toPrompt,
+} from "./helpers.ts";
+import { autosaved, colourAt, downloadFrom, enter, expectTopLine, plotted, startHangman } from "./steps.ts";
 
 const click = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 const status = (page: Page) => page.locator(".inspect .status");
@@ -11,6 +21,11 @@ const variable = (page: Page, name: string) =>
     .locator(".variables .variable")
     .filter({ has: page.getByText(name, { exact: true }) })
     .locator(".value");
+
+const submitter = (page: Page) => async (name: string, text: string) => {
+  await page.getByRole("textbox", { name, exact: true }).fill(text);
+  await page.keyboard.press("Enter");
+};
 
 async function expectAccessible(page: Page) {
   const { violations } = await new AxeBuilder({ page }).include(".inspect").include(".timeline").analyze();
@@ -115,13 +130,10 @@ test("machine code can be stopped, stepped both ways, edited and poked", async (
   await click(page, "Rewind");
   await showPanel(page, "Inspect");
   await click(page, "Machine code");
-  const submit = async (name: string, text: string) => {
-    await page.getByRole("textbox", { name, exact: true }).fill(text);
-    await page.keyboard.press("Enter");
-  };
+  const submit = submitter(page);
   const pc = page.getByRole("textbox", { name: "PC" });
   await submit("Address or port to break at", "99999");
-  await expect(page.getByText("past the end of memory")).toBeVisible();
+  await expect(page.getByText("“99999” does not fit")).toBeVisible();
   await submit("Address or port to break at", "keyboard");
   await expect(status(page)).toHaveText("Stopped at address $02BF");
   await expect(page.locator(".code [aria-current]")).toContainText("call $028EKEYBOARD: KEY-SCAN");
@@ -136,13 +148,56 @@ test("machine code can be stopped, stepped both ways, edited and poked", async (
   }
   await expectAccessible(page);
 
-  await submit("Memory address", "22528");
+  await submit("Memory address", "5800");
   await submit("Byte at 5800", "10");
   await submit("POKEs", "22529,32");
   await openFile(page, "cheats.pok", "NBlue\nZ 8 22530 256 0\nY\n");
   await page.getByRole("spinbutton").fill("8");
   await click(page, "Apply");
   expect(await Promise.all([0, 8, 16].map((x) => colourAt(page, 36 + x, 28)))).toEqual(["red", "green", "blue"]);
+});
+
+test("numbers are hexadecimal, symbols are kept, and a write stops once, in sight", async ({ page }) => {
+  await openPage(page);
+  await showPanel(page, "Inspect");
+  await click(page, "Machine code");
+  await click(page, "Break");
+  const submit = submitter(page);
+  const field = (name: string) => page.getByRole("textbox", { name, exact: true });
+  await submit("HL", "$1234");
+  await submit("HL", "65535");
+  await expect(page.getByText("65535 in decimal is FFFF")).toBeVisible();
+  await expect(field("HL")).toHaveValue("1234");
+  await submit("Memory address", "8000");
+  await submit("Byte at 8000", "255");
+  await expect(page.getByText("255 in decimal is FF")).toBeVisible();
+  await expect(field("Byte at 8000")).not.toHaveValue("25");
+
+  const chooser = page.waitForEvent("filechooser");
+  await click(page, "Symbol file");
+  const buffer = readFileSync(new URL("../code/fixtures/z88dk.map", import.meta.url));
+  await (await chooser).setFiles({ name: "routines.map", mimeType: "text/plain", buffer });
+  await expect(page.getByText("10 symbols from routines.map")).toBeVisible();
+  await submit("Address or port to break at", "8000");
+  await page.getByRole("combobox", { name: "Kind of breakpoint" }).selectOption("write");
+  await submit("Address or port to break at", "result");
+  const breakpoints = page.getByRole("list", { name: "Breakpoints" }).getByRole("listitem");
+  await expect(breakpoints).toHaveText(["At address $8000 (multiply)", "At a write to $8015 (result)"]);
+
+  await toPrompt(page);
+  await enter(page, "poke 32789,205: poke 32791,128");
+  await expect(status(page)).toHaveText("Stopped after a write to $8015 (result)");
+  await expect(status(page)).toBeInViewport();
+  await click(page, "Continue");
+  await expectScreen(page, "0 OK");
+  await autosaved(page);
+  await reloadPage(page);
+  await showPanel(page, "Inspect");
+  await click(page, "Machine code");
+  await click(page, "Break");
+  await submit("Code address", "result");
+  await expect(page.locator(".code .line").first()).toContainText("call multiplyresult:");
+  await page.screenshot({ path: "/tmp/hl/debug.png" });
 });
 
 test("a recording is saved, replayed from its file and made into a GIF", async ({ page }) => {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { Debugger, HeatMap, inspectBasic, runUntil } from "../../src/debug/index.ts";
+import { Spectrum } from "../../src/spectrum/index.ts";
 import { MODEL_IDS } from "../../src/ula/index.ts";
 import { fingerprint, openCode, openHangman, openListing } from "./helpers.ts";
 
@@ -137,4 +138,17 @@ it("changes nothing in the run, however often it stops", async () => {
   }
   expect(causes.size).toBe(4);
   expect(fingerprint(watched.machine) === fingerprint(plain.machine)).toBe(true);
+});
+
+it.each(MODEL_IDS)("on the %s, a write breakpoint passes over the ROM's test of memory", async (model) => {
+  const { machine } = await Spectrum.open({ machine: model, wait: false });
+  const stops = [];
+  const stopper = new Debugger(machine, () => stops.push(machine.board.peek(30_000)));
+  stopper.add({ kind: "write", address: 30_000 });
+  for (const value of [7, 8]) {
+    machine.type(`poke 30000,${value}\n`);
+    machine.runFrames(600);
+    machine.reset();
+  }
+  expect(stops).toEqual([7, 8]);
 });

@@ -18,6 +18,11 @@ export const PANELS: Readonly<Record<PanelName, Panel>> = {
     wide: true,
     mount: async (container, page) => (await import("../tape-editor/index.ts")).mountTapeEditor(container, page),
   },
+  disk: {
+    label: "Disk",
+    onDemand: true,
+    mount: async (container, page) => (await import("../disk/panel.ts")).mountDiskPanel(container, page),
+  },
   saves: { label: "Saves", mount: mountSavesPanel },
   editor: {
     label: "BASIC",
@@ -40,6 +45,7 @@ export const PANELS: Readonly<Record<PanelName, Panel>> = {
 
 /** By the key of a piece of kept work: what to do when the tab comes to a workspace that has it. */
 export const ON_RESTORE: Readonly<Record<string, (page: Page) => unknown>> = {
+  disks: (page) => page.showPanel("disk"),
   breakpoints: async (page) => (await import("../debug/index.ts")).attachDebugger(page),
   recording: async (page) => (await import("../debug/rzx-session.ts")).rzxSessionOf(page),
 };

@@ -36,6 +36,7 @@ export async function loadBuiltIn({ name, address }: BuiltInTape): Promise<Tape>
 /** A ZIP is kept whole up to this size. Of a larger one, only the file that was chosen is. */
 const LARGEST_ZIP_KEPT = 64 << 20;
 const KINDS: Readonly<Record<string, string>> = {
+  disk: "+3 disk",
   listing: "BASIC listing",
   state: "saved machine",
   replay: "RZX recording",

@@ -6,6 +6,7 @@ import type { Inspector } from "./inspector.ts";
 import { memoryView } from "./memory.ts";
 import { pokeForm } from "./pokes.ts";
 import { registersView } from "./registers.ts";
+import { symbolsView } from "./symbols.ts";
 import type { View } from "./view.ts";
 
 /** The machine at the level of the Z80. */
@@ -14,6 +15,7 @@ export function codeView(inspector: Inspector): View {
   const registers = registersView(inspector);
   const memory = memoryView(inspector);
   const breakpoints = breakpointsView(inspector);
+  const symbols = symbolsView(inspector);
   const steps = (["into", "over", "out"] as const).map((kind) =>
     button({ label: `Step ${kind}`, icon: `step-${kind}`, small: true, onclick: () => inspector.step(kind) }),
   );
@@ -30,10 +32,11 @@ export function codeView(inspector: Inspector): View {
     el("div", { class: "processor" }, code.element, registers.element),
     section("Memory", memory.element),
     section("Breakpoints", breakpoints.element),
-    section("POKEs", pokeForm(inspector.host)),
+    section("Symbols", symbols.element),
+    section("POKEs, in decimal as in BASIC", pokeForm(inspector.host)),
   );
   const update = (): void => {
-    for (const view of [code, registers, memory, breakpoints]) view.update();
+    for (const view of [code, registers, memory, breakpoints, symbols]) view.update();
   };
   return { element, update };
 }

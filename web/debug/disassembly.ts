@@ -1,7 +1,8 @@
-import { type CodeLine, codeAround, hex, Names } from "../../src/index.ts";
+import { type CodeLine, codeAround, hex } from "../../src/index.ts";
 import { itemTool } from "../panels/section.ts";
 import { el } from "../ui/index.ts";
 import type { Inspector } from "./inspector.ts";
+import { readPlace } from "./notation.ts";
 import { entry, keyedRows, setText, type View } from "./view.ts";
 
 const ROWS = 12;
@@ -34,12 +35,12 @@ export function disassemblyView(inspector: Inspector): View {
   };
   const showRows = keyedRows<CodeLine>(list, (_, index) => String(index), row);
   const showFrom = (address: number, before: number): void => {
-    lines = codeAround(inspector.machine, address, ROWS, before);
+    lines = codeAround(inspector.machine, address, ROWS, before, inspector.names);
     showRows(lines);
   };
 
-  const goTo = entry({ label: "Code address", hint: "$8000, 32768 or CLS", action: "Go" }, (text) =>
-    showFrom(new Names(inspector.machine.model.id).parse(text).address, 0),
+  const goTo = entry({ label: "Code address", hint: "8000 or CLS", action: "Go" }, (text) =>
+    showFrom(readPlace(text, inspector.names).address, 0),
   );
   const paging = el(
     "div",

@@ -1,5 +1,7 @@
 import { hex } from "../../src/index.ts";
+import { messageOf } from "../ui/format.ts";
 import { el } from "../ui/index.ts";
+import { readHex } from "./notation.ts";
 
 export interface HexField {
   readonly element: HTMLInputElement;
@@ -7,20 +9,26 @@ export interface HexField {
   show(value: number, moment: string | undefined): void;
 }
 
-/** A byte or a word that can be typed over. What is not a number is put back as it was. */
-export function hexField(label: string, digits: 2 | 4, write: (value: number) => void): HexField {
+/** A byte or a word that can be typed over. What does not fit is put back as it was, and `refuse` is told why. */
+export function hexField(
+  label: string,
+  digits: 2 | 4,
+  write: (value: number) => void,
+  refuse: (why: string) => void,
+): HexField {
   let shown = 0;
   let shownAt: string | undefined;
   let isEditing = false;
   const element = el("input", {
     class: "hex",
     style: `--digits: ${digits}`,
-    maxlength: digits,
     spellcheck: "false",
+    autocapitalize: "off",
     "aria-label": label,
     onfocus: () => element.select(),
     oninput: () => {
       isEditing = true;
+      refuse("");
     },
     onblur: () => finish(),
     onkeydown: ({ key }: KeyboardEvent) => {
@@ -34,7 +42,11 @@ export function hexField(label: string, digits: 2 | 4, write: (value: number) =>
     const text = isEditing ? element.value.trim() : "";
     isEditing = false;
     element.value = hex(shown, digits);
-    if (/^[\da-f]+$/i.test(text)) write(Number.parseInt(text, 16));
+    try {
+      if (text !== "") write(readHex(text, digits));
+    } catch (error) {
+      refuse(messageOf(error));
+    }
   }
   return {
     element,

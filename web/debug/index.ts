@@ -57,7 +57,11 @@ export function mountDebugger(container: HTMLElement, host: Host): void {
   const head = el("div", { class: "row inspect-head" }, switcher, status, pause, resume);
   const element = el("div", { class: "inspect" }, head, ...choices.map(({ view }) => view.element));
   container.append(element);
-  inspector.onBreak = ({ kind }): void => show(kind === "line" ? views.BASIC : views["Machine code"]);
+  inspector.onBreak = ({ kind }): void => {
+    show(kind === "line" ? views.BASIC : views["Machine code"]);
+    // The form that adds a breakpoint is far below the reason for stopping and the code.
+    if (kind !== "line") head.scrollIntoView({ block: "nearest" });
+  };
   show(shown);
   keepFresh(host, { element, update });
 }

@@ -5,8 +5,10 @@ import {
   HeatMap,
   inspectBasic,
   type Machine,
+  Names,
   type StepKind,
 } from "../../src/index.ts";
+import type { CodeSymbol } from "../../src/internal.ts";
 import { editorMarks } from "../editor/marks.ts";
 import type { Host } from "../host.ts";
 import { messageOf } from "../ui/format.ts";
@@ -15,6 +17,13 @@ import { onRefresh } from "./view.ts";
 
 /** A step that is not over by then is waiting for something, so the machine is left to run in the open. */
 const UNSEEN_FRAMES = 50;
+
+/** An assembler's symbols, as they are kept with the tab. */
+export interface SymbolFile {
+  readonly version: 1;
+  readonly name: string;
+  readonly list: readonly CodeSymbol[];
+}
 
 /** Breakpoints, stepping and the heat map, for whichever machine is on the screen. Its panels only show it. */
 export class Inspector {
@@ -26,7 +35,10 @@ export class Inspector {
   #machine: Machine;
   #debugger: Debugger;
   #heat: HeatMap | undefined;
+  #symbols: SymbolFile | undefined;
+  #names: Names | undefined;
   readonly #keepBreakpoints: () => void;
+  readonly #keepSymbols: () => void;
 
   constructor(host: Host) {
     this.host = host;
@@ -47,6 +59,13 @@ export class Inspector {
         editorMarks.set({ breakpoints: this.brokenLines });
       },
     });
+    this.#keepSymbols = host.keep<SymbolFile>("symbols", {
+      capture: () => this.#symbols,
+      restore: (kept) => {
+        this.#symbols = kept?.version === 1 ? kept : undefined;
+        this.#names = undefined;
+      },
+    });
     onRefresh(host, () => this.#markEditor());
     this.#markEditor();
   }
@@ -57,6 +76,19 @@ export class Inspector {
 
   get breakpoints(): Breakpoint[] {
     return this.#debugger.breakpoints;
+  }
+
+  get symbols(): SymbolFile | undefined {
+    return this.#symbols;
+  }
+
+  /** The names of this machine's ROM, and the symbols. */
+  get names(): Names {
+    if (!this.#names) {
+      this.#names = new Names(this.machine.model.id);
+      this.#names.add(this.#symbols?.list ?? []);
+    }
+    return this.#names;
   }
 
   get brokenLines(): Set<number> {
@@ -76,7 +108,21 @@ export class Inspector {
 
   get status(): string {
     if (!this.host.paused) return "Running";
-    return typeof this.cause === "object" ? `Stopped at ${describeBreakpoint(this.cause)}` : "Paused";
+    return typeof this.cause === "object"
+      ? `Stopped ${isAfter(this.cause) ? "after" : "at"} ${this.describe(this.cause)}`
+      : "Paused";
+  }
+
+  describe(breakpoint: Breakpoint): string {
+    const symbol = "address" in breakpoint && this.names.symbolAt(breakpoint.address);
+    return `${describeBreakpoint(breakpoint)}${symbol ? ` (${symbol})` : ""}`;
+  }
+
+  useSymbols(symbols: SymbolFile | undefined): void {
+    this.#symbols = symbols;
+    this.#names = undefined;
+    this.#keepSymbols();
+    this.host.redraw();
   }
 
   measureHeat(isOn: boolean): void {
@@ -146,6 +192,7 @@ export class Inspector {
     const { breakpoints } = this;
     this.#debugger.dispose();
     this.#machine = this.machine;
+    this.#names = undefined;
     this.#debugger = this.#newDebugger();
     this.cause = undefined;
     for (const breakpoint of breakpoints) this.#debugger.add(breakpoint);
@@ -171,6 +218,11 @@ export class Inspector {
     const heat = new Map([...shares].map(([line, share]) => [line, share / hottest]));
     editorMarks.set({ running: inspectBasic(this.machine)?.running, heat });
   }
+}
+
+/** These stop when the instruction has been run, so PC is at the next one. */
+function isAfter({ kind }: Breakpoint): boolean {
+  return kind === "write" || kind === "in" || kind === "out";
 }
 
 const inspectors = new WeakMap<Host, Inspector>();

@@ -1,8 +1,9 @@
-import { applyPokes, hex, Names, SYSVAR } from "../../src/index.ts";
+import { applyPokes, hex, SYSVAR } from "../../src/index.ts";
 import { itemTool } from "../panels/section.ts";
 import { el } from "../ui/index.ts";
 import { hexField } from "./hex-field.ts";
 import type { Inspector } from "./inspector.ts";
+import { readPlace } from "./notation.ts";
 import { entry, setText, type View } from "./view.ts";
 
 const COLUMNS = 8;
@@ -22,10 +23,11 @@ const characterOf = (byte: number): string => (byte >= 0x20 && byte < 0x7f ? Str
 export function memoryView(inspector: Inspector): View {
   let start: number = SYSVAR.CHARS;
   const addressOf = (index: number): number => (start + index) & 0xffff;
+  const problem = el("p", { class: "problem", role: "alert" });
   const cells = Array.from({ length: SIZE }, (_, index) => {
     const write = (value: number): void =>
       inspector.edit((machine) => applyPokes(machine, [{ address: addressOf(index), value }]));
-    const cell = hexField("", 2, write);
+    const cell = hexField("", 2, write, (why) => setText(problem, why));
     // The grid is one stop for Tab, and the arrows move within it.
     cell.element.tabIndex = index === 0 ? 0 : -1;
     cell.element.addEventListener("keydown", (event) => {
@@ -46,13 +48,13 @@ export function memoryView(inspector: Inspector): View {
 
   function show(from: number, moment: string | undefined): void {
     start = from & 0xffff;
-    const { board, model } = inspector.machine;
-    const names = new Names(model.id);
+    const { board } = inspector.machine;
+    const { names } = inspector;
     const nameOf = (index: number): string | undefined => names.of(addressOf(index), board.pagedRom() ?? -1);
     for (const [index, cell] of cells.entries()) {
       cell.show(board.peek(addressOf(index)), moment);
       cell.element.ariaLabel = `Byte at ${hex(addressOf(index))}`;
-      cell.element.title = [addressOf(index), nameOf(index)].join(" ").trim();
+      cell.element.title = [hex(addressOf(index)), nameOf(index)].join(" ").trim();
     }
     for (const [row, { address, text, name }] of rows.entries()) {
       const first = row * COLUMNS;
@@ -63,13 +65,14 @@ export function memoryView(inspector: Inspector): View {
     }
   }
 
-  const goTo = entry({ label: "Memory address", hint: "$5B00, 23296 or FRAMES", action: "Go" }, (text) =>
-    show(new Names(inspector.machine.model.id).parse(text).address, undefined),
+  const goTo = entry({ label: "Memory address", hint: "5B00 or FRAMES", action: "Go" }, (text) =>
+    show(readPlace(text, inspector.names).address, undefined),
   );
   const element = el(
     "div",
     {},
     el("div", { class: "memory", role: "group", "aria-label": "Bytes" }, ...rows.map((row) => row.element)),
+    problem,
     el(
       "div",
       { class: "row paging" },

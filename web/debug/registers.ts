@@ -48,10 +48,11 @@ function beamOf({ model, tstate }: Board): string {
 
 /** The CPU's registers and flags, which can be changed, and where it is in time. */
 export function registersView(inspector: Inspector): View {
+  const problem = el("p", { class: "problem", role: "alert" });
   const fields = REGISTERS.map(([label, name]) => {
     const write = (value: number): void =>
       inspector.edit((machine) => machine.setRegisters({ [name]: value, ...(name === "pc" && { halted: false }) }));
-    return { label, name, field: hexField(label, name.length === 1 ? 2 : 4, write) };
+    return { label, name, field: hexField(label, name.length === 1 ? 2 : 4, write, (why) => setText(problem, why)) };
   });
   const flags = FLAGS.map(([letter, title], index) => {
     const mask = 0x80 >> index;
@@ -78,6 +79,7 @@ export function registersView(inspector: Inspector): View {
       el("div", { class: "flags", role: "group", "aria-label": "Flags" }, ...flags.map((flag) => flag.element)),
       el("dl", {}, ...facts.flatMap((fact) => [el("dt", {}, fact.label), fact.element])),
     ),
+    problem,
   );
   const update = (): void => {
     const { board } = inspector.machine;
