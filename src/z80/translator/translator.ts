@@ -162,7 +162,8 @@ export class Translator implements Source {
   }
 
   steadyByte(location: number): number | undefined {
-    return this.patches.isSteady(location) ? this.memory.bytes[location] : undefined;
+    // A test suite puts every case at one address, and one that patches itself must not have the rest interpreted.
+    return this.mode === "stepwise" || this.patches.isSteady(location) ? this.memory.bytes[location] : undefined;
   }
 
   valuesOf(location: number): readonly number[] {
