@@ -1,107 +1,28 @@
-// The interpreter, the translator and native Fuse, side by side in one run.
-// Usage: npm run bench [-- NAME…]. With ZEXDOC set to the path of zexdoc.com, that is timed too.
-import { readFileSync } from "node:fs";
+// Usage: npm run bench [-- [--only start,short,long,warm] [--folder DIR] [WORKLOAD…]]
+// DIR holds your own games, demos and RZX files. With ZEXDOC set to the path of zexdoc.com, that is timed too.
+import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { tuneEngine } from "../src/cli/engine.ts";
-import { framesPerSecond } from "../src/cli/speed.ts";
-import { frameTStates, MODELS } from "../src/ula/index.ts";
-import { BareZ80 } from "../src/z80/index.ts";
-import { fuseFramesPerSecond, hasFuse } from "./fuse.ts";
-import { type Workload, workloads } from "./workloads.ts";
+import { printLongRuns, printShortRuns, printStartUp, snapshotFiles } from "./cold.ts";
+import { hasFuse } from "./fuse.ts";
+import { printWarmRuns } from "./warm.ts";
+import { workloads } from "./workloads.ts";
 
-/** Frames a second. */
-interface Rates {
-  interpreter: number;
-  translator: number;
-  /** Translated, with every frame drawn and its sound made. */
-  everyFrame?: number;
-  fuse?: number;
-}
-
-const ROUNDS = 5;
-const ROUND_SECONDS = 0.3;
-const HEADINGS = [
-  "interpreter",
-  "translator",
-  "drawn+sound",
-  "Fuse",
-  "int./Fuse",
-  "trans./Fuse",
-  "drawn/Fuse",
-  "trans./int.",
-];
-
-/** Warms each side up, alternates them, and takes the best round of each. */
-async function measure({ start, verify, forFuse }: Workload): Promise<Rates> {
-  const [interpreted, translated] = [await start(false), await start(true)];
-  framesPerSecond(interpreted, 0.5);
-  // A broad program, as BASIC is, goes on gaining translations for some seconds.
-  framesPerSecond(translated, 4);
-  const best: Rates = { interpreter: 0, translator: 0 };
-  const keep = (side: keyof Rates, rate: number): void => {
-    best[side] = Math.max(best[side] ?? 0, rate);
-  };
-  for (let round = 0; round < ROUNDS; round++) {
-    if (hasFuse && forFuse) keep("fuse", await fuseFramesPerSecond(forFuse));
-    keep("interpreter", framesPerSecond(interpreted, ROUND_SECONDS));
-    keep("translator", framesPerSecond(translated, ROUND_SECONDS));
-    keep("everyFrame", framesPerSecond(translated, ROUND_SECONDS, true));
-  }
-  for (const machine of [interpreted, translated]) verify?.(machine);
-  return best;
-}
-
-/** The whole exerciser from cold, with its printing left out, as 48K frames a second. */
-function exerciserRate(program: Uint8Array, translate: boolean): number {
-  const [ret, slice] = [0xc9, 1_000_000];
-  const z80 = new BareZ80({ translate });
-  z80.memory.set([ret, 0x00, 0xf0], 5);
-  z80.memory.set(program, 0x100);
-  z80.cpu.pc = 0x100;
-  z80.addStop(0);
-  const start = performance.now();
-  let slices = 0;
-  for (; z80.run(slice) !== "stop"; slices++) z80.tstate -= slice;
-  return (slices * slice) / frameTStates(MODELS["48"]) / ((performance.now() - start) / 1000);
-}
-
-function printRow(name: string, cells: readonly string[]): void {
-  console.log(name.padEnd(18) + cells.map((cell) => cell.padStart(12)).join(""));
-}
-
-function printRates(name: string, { interpreter, translator, everyFrame, fuse }: Rates): void {
-  const rates = [interpreter, translator, everyFrame, fuse];
-  const ratios = [...rates.slice(0, 3).map((rate) => rate && fuse && rate / fuse), translator / interpreter];
-  printRow(name, [
-    ...rates.map((rate) => (rate ? Math.round(rate).toLocaleString("en") : "-")),
-    ...ratios.map((ratio) => (ratio ? `${ratio.toFixed(1)}x` : "-")),
-  ]);
-}
-
-function geometricMean(results: readonly Rates[]): Rates {
-  const mean = (side: keyof Rates): number =>
-    results.reduce((product, rates) => product * (rates[side] ?? 0), 1) ** (1 / results.length);
-  return {
-    interpreter: mean("interpreter"),
-    translator: mean("translator"),
-    everyFrame: mean("everyFrame"),
-    fuse: mean("fuse"),
-  };
-}
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: "string", default: "start,short,long,warm" }, folder: { type: "string" } },
+});
+const { only, folder } = values;
+const isWanted = (name: string): boolean => positionals.length === 0 || positionals.includes(name);
 
 tuneEngine();
-const wanted = process.argv.slice(2);
-const isWanted = (name: string): boolean => wanted.length === 0 || wanted.includes(name);
+const wanted = (await workloads()).filter(({ name }) => isWanted(name));
+const own: string[] = folder ? readdirSync(folder).map((name) => join(folder, name)) : [];
 if (!hasFuse) console.error("Fuse is left out: it needs Linux and Debian's fuse-emulator-sdl.");
-console.log(`Frames a second. ${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}.`);
-printRow("", HEADINGS);
-const standard: Rates[] = [];
-for (const workload of (await workloads()).filter(({ name }) => isWanted(name))) {
-  const rates = await measure(workload);
-  printRates(workload.name, rates);
-  if (workload.isStandard && standard.push(rates) === 5) printRates("mean of the five", geometricMean(standard));
-}
-if (process.env.ZEXDOC && isWanted("zexdoc")) {
-  const program = readFileSync(process.env.ZEXDOC);
-  printRates("zexdoc", { interpreter: exerciserRate(program, false), translator: exerciserRate(program, true) });
-}
+console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}.`);
+if (only.includes("start")) printStartUp();
+if (only.includes("short")) printShortRuns([...snapshotFiles(wanted), ...own]);
+if (only.includes("long") && hasFuse) await printLongRuns(wanted);
+if (only.includes("warm")) await printWarmRuns(wanted, isWanted("zexdoc") ? process.env.ZEXDOC : undefined);
