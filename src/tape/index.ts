@@ -15,7 +15,8 @@ export { identify } from "./identify.ts";
 export { type ArchiveEntry, listArchive, openTape } from "./open.ts";
 export { type PlayerOptions, TAPE_END, TAPE_SELECT, TAPE_STOP, TapePlayer } from "./player.ts";
 export type { TapePosition } from "./position.ts";
-export { type ReadOptions, readTape } from "./read.ts";
+export { readTape } from "./read.ts";
+export type { ReadOptions } from "./read-image.ts";
 export {
   type AudioDecoder,
   type AudioStream,

@@ -1,8 +1,8 @@
 import { TapeError } from "./error.ts";
 import { identify, SNIFF_BYTES } from "./identify.ts";
 import { checkImageSize, MAX_IMAGE_BYTES } from "./limits.ts";
-import { notATape, type ReadOptions, readTape, recordedTape } from "./read.ts";
-import { isAudioFormat, readRecording } from "./recording/index.ts";
+import { notATape, type ReadOptions, readTapeImage } from "./read-image.ts";
+import { isAudioFormat } from "./recording/index.ts";
 import { type ByteSource, readAt, sourceOf, type TapeInput } from "./source.ts";
 import type { Finding, Tape, TapeFormat } from "./tape.ts";
 import { counted, printable } from "./text.ts";
@@ -43,7 +43,7 @@ function archiveEntry({ path, entry, format, problem, source }: ZippedFile): Arc
     const isWhole: boolean = matches(contents);
     if (!isWhole && !identify(contents, path))
       throw new TapeError("The ZIP is damaged, and the file cannot be unpacked.");
-    const tape: Tape = readTape(contents, { ...options, name: path });
+    const tape: Tape = readTapeImage(contents, { ...options, name: path });
     const message: string =
       "The ZIP is damaged or cut off: the tape does not match the checksum that it was packed with.";
     return isWhole ? tape : withFinding(tape, { severity: "error", code: "zip", message });
@@ -74,8 +74,8 @@ export async function openTape(file: TapeInput, options: ReadOptions = {}): Prom
   const start: Uint8Array = await readAt(source, 0, SNIFF_BYTES);
   const format: TapeFormat | "zip" | undefined = identify(start, options.name);
   if (format === "zip") return openFirstTape(source, options);
-  if (isAudioFormat(format)) return recordedTape(await readRecording(source, options));
+  if (isAudioFormat(format)) return (await import("./recorded-tape.ts")).openRecordedTape(source, options);
   if (!format && source.size > MAX_IMAGE_BYTES) throw notATape(start, source.size);
   checkImageSize(source.size);
-  return readTape(source.size > start.length ? await readAt(source, 0, source.size) : start, options);
+  return readTapeImage(source.size > start.length ? await readAt(source, 0, source.size) : start, options);
 }
