@@ -21,6 +21,8 @@ export type Rest =
 export const SAMPLE_FRAMES: number = 25;
 /** A wait for a key is sure after this many seconds, and a loop that changes nothing after so many more. */
 const [KEY_WAIT_SECONDS, IDLE_SECONDS] = [1, 4];
+/** A delay that counts in registers changes no memory either. */
+const LONGEST_DELAY_SECONDS: number = 15;
 const RAM_START: number = 0x4000;
 /** The interrupt routine changes its own variables and the stack, whatever the program is doing. */
 const [SYSTEM_START, SYSTEM_END, STACK_REACH] = [0x5b00, 0x5cb6, 96];
@@ -135,6 +137,8 @@ export class Activity {
     }
     if (this.#idleFor < IDLE_SECONDS) return undefined;
     if (this.deafFor < IDLE_SECONDS) return "idle";
-    return board.cpu.iff1 || isAtDeliberateStop(board) ? "stopped" : "hung";
+    if (isAtDeliberateStop(board)) return "stopped";
+    if (this.#idleFor < LONGEST_DELAY_SECONDS) return undefined;
+    return board.cpu.iff1 ? "stopped" : "hung";
   }
 }

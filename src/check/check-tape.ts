@@ -114,6 +114,13 @@ function causeOfFailure(tape: Tape, index: number, trial: Trial, met: readonly F
   );
 }
 
+/** Whether a block is shorter or longer than its header says, and a program took it as it is and loaded the next. */
+function isReadPast({ severity, code, block = -1 }: Finding, trial: Trial, [verdict]: Judgement): boolean {
+  const isOddLength: boolean = severity === "error" && (code === "cut-off" || code === "length");
+  const hasReadOn: boolean = trial.reached > block && (trial.hasOwnLoader || trial.uses.includes("machine code"));
+  return isOddLength && hasReadOn && verdict === "runs";
+}
+
 function unloaded(tape: Tape, file: number | undefined, verdict: Verdict, reason: string): ProgramCheck {
   const program: string | null = tape.files[file ?? -1]?.name || null;
   return { program, file: file ?? null, machine: null, verdict, reason, loaded: [], uses: [], notes: [] };
@@ -157,11 +164,12 @@ async function* checkSide(
   const isSubject = (file: TapeFile): boolean => (hasProgram ? file.type === "program" : file.header !== undefined);
   const subjects: number[] =
     options.file === undefined ? tape.files.flatMap((file, i) => (isSubject(file) ? i : [])) : [options.file];
-  // With no loader on the tape to vouch for a block, the ROM's checksum is all that there is to go by.
+  // With no loader on the tape to vouch for a block, the ROM's checksum is all that there is to go by. If none of
+  // several blocks has it, they were not saved with one.
+  const badSums: number = findings.filter(({ code }) => code === "checksum").length;
+  const goesByChecksum: boolean = subjects.length === 0 && (badSums < 2 || badSums < tape.files.length);
   const isDamage = ({ severity, code }: Finding): boolean =>
-    severity === "error" ||
-    code === "no-header" ||
-    (subjects.length === 0 && severity === "warning" && code === "checksum");
+    severity === "error" || code === "no-header" || (goesByChecksum && severity === "warning" && code === "checksum");
   const unmentioned: Set<Finding> = new Set(options.file === undefined ? findings.filter(isDamage) : []);
   const loaders: number[] = findTitles(tape).flatMap(({ files }) => files.map(() => files[0]!));
 
@@ -184,6 +192,8 @@ async function* checkSide(
     const damage: Finding | undefined = causeOfFailure(tape, index, trial, met);
     if (damage) unmentioned.delete(damage);
     const doubts: Finding[] = met.filter((each) => each !== damage && ["repair", "warning"].includes(each.severity));
+    const tricks: Finding[] = damage ? [] : met.filter((each) => isReadPast(each, trial, result[2]));
+    for (const trick of tricks) unmentioned.delete(trick);
     const check: ProgramCheck = describeRun(
       tape,
       index,
@@ -192,19 +202,24 @@ async function* checkSide(
     yield {
       ...check,
       ...(result !== alone && { partOf: loaders[index] }),
-      notes: [...doubts.map(({ message }) => message), ...check.notes],
+      notes: [
+        ...doubts.map(({ message }) => message),
+        ...tricks.map(
+          ({ message }) => `${message} The program read on past it and ran, so that may be its protection.`,
+        ),
+        ...check.notes,
+      ],
     };
   }
   for (const { file, message } of unmentioned) yield unloaded(tape, file, "damaged", message);
   if (subjects.length > 0 || unmentioned.size > 0) return;
-  yield tape.files.length > 0
-    ? unloaded(
-        tape,
-        undefined,
-        "loads",
-        "It holds only headerless data, which needs a program from another tape to load it.",
-      )
-    : unloaded(tape, undefined, "unreadable", "It holds no file that a Spectrum can load.");
+  if (tape.files.length === 0) {
+    yield unloaded(tape, undefined, "unreadable", "It holds no file that a Spectrum can load.");
+    return;
+  }
+  const reason: string = "It holds only headerless data, which needs a program from another tape to load it.";
+  const doubt: string = "No block has the ROM's checksum, so only their own loader can tell whether they are whole.";
+  yield { ...unloaded(tape, undefined, "loads", reason), notes: badSums > 0 ? [doubt] : [] };
 }
 
 /**

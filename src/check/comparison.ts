@@ -14,6 +14,8 @@ type Setting = Omit<ModelChoice, "reason">;
 export type Tried = [choice: ModelChoice, trial: Trial];
 
 const END_OF_WORKSPACE: number = 24_000;
+/** About where a Spectrum's stack is during a LOAD, and the lowest address of CODE that is left to land on it. */
+const [STACK, NEAR_STACK] = [0xff40, 0xfb40];
 
 /** How well a program fared, from worst to best. */
 export const FARING = { failed: 0, showsNothing: 1, ended: 2, goesOn: 3 } as const;
@@ -27,8 +29,20 @@ export function hasLostProgram({ outcome, loaded }: Trial): boolean {
 }
 
 /** CODE that lands on BASIC's workspace upsets the very LOAD that reads it. With its system variables it may start itself. */
-export function overwritesBasic({ address = 0 }: TapeFile): boolean {
+function overwritesBasic({ address = 0 }: TapeFile): boolean {
   return address > SYSVAR.P_RAMT && address < END_OF_WORKSPACE;
+}
+
+/**
+ * Whether what a file did came only of where it landed. A little CODE over the stack is given no CLEAR, since it may
+ * be a loader that starts itself. One that goes on to load nothing is data, such as a character set.
+ */
+export function hasUpsetBasic(file: TapeFile, trial: Trial): boolean {
+  const { address = 0, length } = file;
+  const isOverStack: boolean = address >= NEAR_STACK && address < STACK && address + length > STACK;
+  const hasLoadedMore: boolean = trial.loaded.size > 1 || trial.hasOwnLoader;
+  if (isOverStack && !isTimex(trial.model)) return hasFailed(trial) || !hasLoadedMore;
+  return overwritesBasic(file) && hasFailed(trial);
 }
 
 export function isTimex(model: ModelId): boolean {
@@ -89,8 +103,9 @@ export class Comparison {
   async better(poor: Trial): Promise<Tried | undefined> {
     const { tape, file } = this.#subject;
     const isTapeAtFault: boolean = poor.report?.code === TAPE_ERROR && !poor.hasOwnLoader;
-    if (poor.missing || isTapeAtFault || tape.files[file]?.health === "damaged" || overwritesBasic(tape.files[file]!))
-      return undefined;
+    const subject: TapeFile = tape.files[file]!;
+    if (poor.missing || isTapeAtFault || subject.health === "damaged") return undefined;
+    if (overwritesBasic(subject) || hasUpsetBasic(subject, poor)) return undefined;
     const hasFailedThere: boolean = faring(poor) === FARING.failed;
     const { timexLead, isClear } = await this.romCalls(poor);
     const barred: ModelId[] = [poor.model, ...ruledOut(tape)];
@@ -121,6 +136,9 @@ export class Comparison {
     if (isClear && timexLead > 0) {
       return isOnTimex ? undefined : { model: "ts2068", reason: "its machine code calls routines of the TS2068's ROM" };
     }
+    if (first.asksFor128K && !hasUsr0Mode(first.model))
+      return { model: "128", reason: `on the ${MODELS[first.model].name} it says that it needs a 128K` };
+    if (this.#evidence.isNamed48K && first.model === "48" && faring(first) === FARING.goesOn) return undefined;
     if (used)
       return { model: used.model, reason: `in a trial load it used ${used.name}`, usr0: first.needsUsr0 || undefined };
     const isDone: boolean = faring(first) === FARING.ended;

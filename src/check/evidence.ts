@@ -24,6 +24,8 @@ export interface Evidence {
   readonly isCertain: boolean;
   /** It puts code where the TS2068 has its own. */
   readonly isForSpectrum: boolean;
+  /** Its names say 48K, and do not say 128. */
+  readonly isNamed48K: boolean;
   /** For want of any sign of its own. */
   readonly usual?: ModelChoice;
   /** Whether a trial could tell more. */
@@ -87,13 +89,17 @@ function fromHardwareList(tape: Tape): ModelChoice | undefined {
   return barred.includes("48") && left ? says(left, "does not run on a 48K") : undefined;
 }
 
-function guessFrom(tape: Tape, files: readonly TapeFile[], name: string, fits48K: boolean): ModelChoice | undefined {
-  const inCode: Hardware | undefined = mostTelling(files.flatMap((file) => hardwareInCode(file.data)));
-  if (inCode) return { model: inCode.model, reason: `it has code that uses ${inCode.name}` };
+/** Those of the tape's own file, of its title and of the program. */
+function namesOf(tape: Tape, files: readonly TapeFile[], name: string): string {
   const title = tape.blocks
     .flatMap((block) => (block.kind === "info" ? block.fields : []))
     .find((field) => field.name === "Title");
-  const names: string = [name.replace(/.*[\\/]/, ""), title?.text, files[0]?.name].join(" ");
+  return [name.replace(/.*[\\/]/, ""), title?.text, files[0]?.name].join(" ");
+}
+
+function guessFrom(tape: Tape, files: readonly TapeFile[], names: string, fits48K: boolean): ModelChoice | undefined {
+  const inCode: Hardware | undefined = mostTelling(files.flatMap((file) => hardwareInCode(file.data)));
+  if (inCode) return { model: inCode.model, reason: `it has code that uses ${inCode.name}` };
   if (/(?<!\d)2068(?!\d)/.test(names)) return { model: "ts2068", reason: "its name says 2068" };
   if (/(?<!\d)128(?!\d)/.test(names)) return { model: "128", reason: "its name says 128" };
   if (tape.blocks.some((block) => block.kind === "stop" && block.only48K)) {
@@ -158,7 +164,9 @@ export function gatherEvidence(tape: Tape, file: number, name: string = ""): Evi
   };
   const declared: ModelChoice | undefined = fromCapture(files[0]) ?? fromHardwareList(tape);
   const sure: ModelChoice | undefined = declared ?? dialect ?? fromPorts;
+  const names: string = namesOf(tape, files, name);
   return {
+    isNamed48K: /(?<!\d)48k/i.test(names) && !/128|2068|2048/.test(names),
     sure: sure && needsUsr0 && hasUsr0Mode(sure.model) ? { ...sure, usr0: true } : sure,
     isCertain: declared !== undefined || clues.some((each) => each.hasOwnKeywords),
     isForSpectrum: clues.some((each) => each.usesLowMemory),
@@ -166,7 +174,7 @@ export function gatherEvidence(tape: Tape, file: number, name: string = ""): Evi
     opaque: clues.some((each) => each.opaque),
     needs128Basic,
     needsUsr0,
-    guess: (fits48K) => guessFrom(tape, files, name, fits48K),
+    guess: (fits48K) => guessFrom(tape, files, names, fits48K),
     fromNeighbours: () => fromNeighbours(tape),
     romTargets: () => romTargetsIn(files, clues),
   };

@@ -57,6 +57,8 @@ export interface Trial {
   readonly hardware: readonly Hardware[];
   readonly uses: readonly Use[];
   readonly needsUsr0: boolean;
+  /** Its screen says that it is only for a 128K. */
+  readonly asksFor128K: boolean;
   /** The addresses in the ROM that the machine code in memory seems to call. */
   readonly romTargets: ReadonlySet<number>;
   /** The last block of the subject's tape of which anything has been played. */

@@ -1,7 +1,7 @@
 import { findReport } from "../basic-rom/index.ts";
 import type { FileRequest } from "../machine/index.ts";
 import { describeFile, type FileType, printableName, type TapeFile } from "../tape/index.ts";
-import { hasLostProgram, overwritesBasic } from "./comparison.ts";
+import { hasLostProgram, hasUpsetBasic } from "./comparison.ts";
 import { hasCrashed, hasFailed, type Outcome, type Trial } from "./trial.ts";
 
 export type Verdict = "runs" | "loads" | "report" | "crashed" | "waiting" | "needs" | "damaged" | "unreadable";
@@ -73,14 +73,14 @@ export function judge(file: TapeFile | undefined, trial: Trial): Judgement {
       "needs",
       `It needs ${missing.name}.${report?.isError ? ` Without that it stops with ${report.text}.` : ""}`,
     ];
-  if (outcome === "starved" || outcome === "asking") return ["waiting", waitsFor(trial)];
-  if (outcome === "unfinished") return ["waiting", "Loaded, and was still reading the tape when the check ended."];
-  if (file && overwritesBasic(file) && hasFailed(trial)) {
+  if (file && hasUpsetBasic(file, trial)) {
     return [
       "loads",
       `${describeFile(file)}: it loaded over BASIC's own memory, and needs a program from elsewhere to use it.`,
     ];
   }
+  if (outcome === "starved" || outcome === "asking") return ["waiting", waitsFor(trial)];
+  if (outcome === "unfinished") return ["waiting", "Loaded, and was still reading the tape when the check ended."];
   if (hasFailed(trial) || hasLostProgram(trial)) {
     if (standInFor) {
       return [
@@ -93,14 +93,16 @@ export function judge(file: TapeFile | undefined, trial: Trial): Judgement {
   if (file && file.type !== "program" && (report || outcome === "prompt" || outcome === "cleared")) {
     return ["loads", `${describeFile(file)}: it loaded, and there is nothing to start.`];
   }
-  if (file?.type === "program" && file.header!.parameter2 === 0)
+  // A protected loader may pass its lines off as variables, and BASIC runs them all the same.
+  if (file?.type === "program" && file.header!.parameter2 === 0 && !trial.uses.includes("machine code") && report)
     return ["loads", "It holds only variables, and there is nothing to start."];
   if (report) return ["runs", `Loaded, and ran to its end: ${report.text}.`];
-  return [
-    "runs",
+  if (!file && outcome === "prompt") return ["loads", "Loaded, and BASIC is waiting for a command."];
+  const ending: string =
     ENDINGS[outcome] ??
-      (seconds < 1
-        ? "Loaded, and goes on loading its files again."
-        : `Loaded, and was still running after ${Math.round(seconds)} seconds.`),
-  ];
+    (seconds < 1
+      ? "Loaded, and goes on loading its files again."
+      : `Loaded, and was still running after ${Math.round(seconds)} seconds.`);
+  const isUnseen: boolean = trial.isBlank && (outcome === "running" || outcome === "idle");
+  return ["runs", isUnseen ? `${ending} Its screen showed no picture at the end.` : ending];
 }

@@ -17,6 +17,7 @@ import { type Extension, missingExtension } from "./extensions.ts";
 import { LoadLog } from "./load-log.ts";
 import { PortLog } from "./port-log.ts";
 import { romTargets } from "./rom-calls.ts";
+import { isSpectranetCall, SPECTRANET, SPECTRANET_ENTRIES } from "./spectranet.ts";
 import { hasFailed, type Outcome, RUN_SECONDS, type Trial, type TrialOptions } from "./trial.ts";
 
 /** Machine code that reads the keyboard and never goes back to BASIC has no error to give. */
@@ -33,8 +34,11 @@ const ANSWER_SECONDS: number = 3;
 const LIKELY_KEYS: readonly string[] = ["ENTER", "ENTER", "Y", "ENTER", "1", "ENTER", "N", "ENTER", "L", "0"];
 /** What LOAD prints of a few files fills no more. */
 const LOADER_MESSAGE_CELLS: number = 64;
+/** One line of "Program:" or "Bytes:" fills fewer. */
+const FEWEST_CELLS_OF_A_START: number = 20;
 /** A program that has loaded its files again so many times does it in a loop. */
 const MOST_REPEATS: number = 20;
+const ONLY_128K: RegExp = /\b(only|s[oó]lo|needs?|requires?)\b[a-z ]{0,24}128|128 ?k? (\w+ )?(only|required|needed)/i;
 const ERROR_RESTART: number = 8;
 const UDG_BYTES: number = 21 * 8;
 const ALIVE: readonly (Outcome | undefined)[] = ["waiting", "idle", "running"];
@@ -51,6 +55,7 @@ class Watch {
   #listenedFor: number = 0;
   /** The byte after the last RST 8 in machine code. */
   #hook: number | undefined;
+  #hasCalledSpectranet: boolean = false;
   #reached: number | undefined;
   readonly #keysLeft: string[] = [...LIKELY_KEYS];
   readonly #notes: string[] = [];
@@ -97,6 +102,11 @@ class Watch {
         const caller: number = board.peekWord(board.cpu.sp);
         if (caller > SYSVAR.P_RAMT) this.#hook = board.peek(caller);
       }),
+      ...SPECTRANET_ENTRIES.map((entry) =>
+        machine.trap(board.romLocation(machine.rom.basicRom, entry), () => {
+          this.#hasCalledSpectranet ||= isSpectranetCall(board);
+        }),
+      ),
       ...[...new Set([0, machine.rom.basicRom])].map((rom) =>
         machine.trap(board.romLocation(rom, 0), () => this.#isLoaded && end("reset")),
       ),
@@ -161,7 +171,8 @@ class Watch {
     if (isSettledInCode && this.#showsRubbish() && isAllRubbish(machine)) return "rubbish";
     if (rest) return rest;
     if (framesLeft <= 0) return this.#afterFullTime();
-    return isSettledInCode ? "running" : undefined;
+    // A protected loader may decrypt itself for a long time before it shows anything, or reads on.
+    return isSettledInCode && cellsInUse(machine) >= FEWEST_CELLS_OF_A_START ? "running" : undefined;
   }
 
   /** Whether NEW has left machine code from the tape safe above RAMTOP, as a toolkit's loader arranges. */
@@ -225,6 +236,7 @@ class Watch {
       hardware: [...this.#ports.hardware],
       uses: [...this.#ports.uses, ...(this.#activity.hasRunCode || hasOwnLoader ? (["machine code"] as const) : [])],
       needsUsr0: this.#ports.needsUsr0,
+      asksFor128K: ONLY_128K.test(machine.screen.text().replace(/\s+/g, " ")),
       romTargets: romTargets(board.read(codeStart, 0x10000 - codeStart)),
       reached: this.#reached ?? (deck.progress > 0 ? deck.block : deck.block - 1),
       ...{ loaded, asked, wanted, standInFor, hasOwnLoader },
@@ -233,6 +245,8 @@ class Watch {
     const isStuck: boolean = hasFailed(trial) || outcome === "starved" || outcome === "asking";
     const { screenMode, computer } = this.#ports;
     const missing: Extension | undefined = isStuck ? missingExtension(place, this.#report) : undefined;
+    // Without one the call runs through the ROM's character set, and only by luck does the program go on.
+    if (this.#hasCalledSpectranet && outcome !== "running") return { ...trial, missing: SPECTRANET };
     return { ...trial, missing: missing ?? screenMode ?? (hasFailed(trial) ? computer : undefined) };
   }
 

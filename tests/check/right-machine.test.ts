@@ -63,6 +63,21 @@ describe("machine code", () => {
     expect(value).toMatchObject({ machine: "48", notes: [expect.stringContaining("TS2068's ROM")] });
   });
 
+  test("that tries the 128K's paging stays on the 48K if its name says so, and it runs there", async () => {
+    // LD BC,7FFD; LD A,11; OUT (C),A; one red cell; then EI and HALT for ever.
+    const tape = tapeOf(withCode(0x01, 0xfd, 0x7f, 0x3e, 0x11, 0xed, 0x79, 0x32, 0, 0x58, 0xfb, 0x76, 0x18, 0xfc));
+    expect((await chooseModel(tape, { name: "tests-48k.tap" })).model).toBe("48");
+    expect((await chooseModel(tape, { name: "tests-48k-128k.tap" })).model).toBe("128");
+  });
+
+  test.each([
+    ["THIS PROGRAM WILL ONLY RUN ON A 128K SPECTRUM", "128"],
+    ["128K only!", "128"],
+    ["Only 3 lives, and 128 rooms", "48"],
+  ])("that says %j goes to the %s", async (message, model) => {
+    expect(await modelOf(tapeOf(program("a", ["RANDOMIZE USR 82", `PRINT "${message}"`, "PAUSE 0"])))).toBe(model);
+  });
+
   test("that writes a row of keys to port FD stays on the 48K", async () => {
     // Prints a star, then for ever: LD A,7F; OUT (FD),A; IN A,(FE).
     const game = withCode(0x3e, 2, 0xcd, 0x01, 0x16, 0x3e, 0x2a, 0xd7, 0x3e, 0x7f, 0xd3, 0xfd, 0xdb, 0xfe, 0x18, 0xf8);

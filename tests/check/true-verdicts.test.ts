@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { checkTape, findTitles } from "../../src/check/index.ts";
 import { Spectrum } from "../../src/spectrum/index.ts";
 import { jszx, scratch } from "../cli/jszx.ts";
-import { bytes, file, filler, saved, tap } from "../tape/make.ts";
+import { bytes, file, filler, header, saved, tap } from "../tape/make.ts";
 import { lines, program, tapeOf, withCode } from "./programs.ts";
 
 async function check(tape, options?) {
@@ -57,6 +57,52 @@ test("CODE with no program is not blamed for landing on BASIC", async () => {
   expect(await only(file(3, "text", filler(20_000), 23_755))).toMatchObject({ verdict: "loads", machine: "48" });
 });
 
+test("a character set that lands on the stack is not taken for a program", async () => {
+  const sets = [0xff, 0x00, 0x20].map((byte) => file(3, "font", new Uint8Array(768).fill(byte), 64_768));
+  expect((await check(tapeOf(...sets))).map(({ verdict }) => verdict)).toEqual(["loads", "loads", "loads"]);
+});
+
+describe("a protected loader", () => {
+  /** LD IX,A000; LD DE,9; LD A,FF; SCF; CALL LD-BYTES. */
+  const LOAD_NINE = [0xdd, 0x21, 0, 0xa0, 0x11, 9, 0, 0x3e, 0xff, 0x37, 0xcd, 0x56, 0x05];
+  const WAIT_FOR_EVER = [0xfb, HALT, 0x18, 0xfc];
+
+  test("runs, though its header calls its lines variables", async () => {
+    const kept = file(0, "b", bytes(0x61, 0, 0, 7, 0, 0), 32_768, 0);
+    const loader = file(0, "a", lines(['LOAD ""CODE: RANDOMIZE USR 32768']), 10, 0);
+    expect((await only([...loader, ...file(3, "c", bytes(DRAW, WAIT_FOR_EVER))])).verdict).toBe("runs");
+    expect(await only(kept)).toMatchObject({ verdict: "loads", reason: says("only variables") });
+  });
+
+  test("is not damaged for having a block that is shorter than its header says", async () => {
+    const short = [header(3, "short", 30_000), saved(0xff, filler(9))];
+    const blocks = [...withCode(LOAD_NINE, LOAD_NINE, LOAD_NINE, WAIT_FOR_EVER), ...short, saved(0xff, filler(9))];
+    expect(await check(tapeOf(blocks))).toMatchObject([{ verdict: "runs", notes: [says("protection")] }]);
+    expect((await check(tapeOf(withCode(WAIT_FOR_EVER), short))).map(({ verdict }) => verdict)).toEqual([
+      "runs",
+      "damaged",
+    ]);
+  });
+
+  test("is watched while it works with nothing on the screen", async () => {
+    // CLS; then 500 times HALT and count in memory; then RST 0.
+    const slow = [0xcd, 0x6b, 0x0d, 0x01, 0xf4, 0x01, HALT, 0x0b, 0xed, 0x43, 0, 0xa0, 0x78, 0xb1, 0x20, 0xf6, 0xc7];
+    expect((await only(withCode(slow), { machine: "48" })).verdict).toBe("crashed");
+  });
+
+  test("has not hung while it counts in registers", async () => {
+    // DI; 18 times 65,536 passes of 26 T-states, which is nine seconds; EI; RET.
+    const delay = [DI, 0x16, 18, 0x0b, 0x78, 0xb1, 0x20, 0xfb, 0x15, 0x20, 0xf8, 0xfb, RET];
+    expect(await only(withCode(delay), { machine: "48" })).toMatchObject({ verdict: "runs", reason: says("0 OK") });
+  });
+
+  test("may have a side of blocks that all lack the ROM's checksum, but one among good blocks is damaged", async () => {
+    const [good, odd] = [saved(0xff, filler(9)), bytes(0xff, 1, 2, 3, 4)];
+    expect(await check(tapeOf([odd, odd]))).toMatchObject([{ verdict: "loads", notes: [says("checksum")] }]);
+    expect(await check(tapeOf([good, odd]))).toMatchObject([{ verdict: "damaged" }]);
+  });
+});
+
 describe("waiting", () => {
   test.each([
     ['a CODE file named "part 2"', program("a", ['LOAD "part 2"CODE'])],
@@ -87,6 +133,7 @@ describe("needs", () => {
     ["Microdrive", withCode(0xcf, 0x31)],
     ["TR-DOS", program("a", ['RANDOMIZE USR 15619: REM : LOAD "b"'])],
     ["esxDOS", withCode(0xcf, 0x9a)],
+    ["Spectranet", withCode(0x21, 0x00, 0x3e, 0xcd, 0xfa, 0x3f, 0xc7)],
     ["Beta Basic", file(0, "a", beta, 10)],
     ["Beta Basic", file(0, "a", bytes(0, 10, 3, 0, 0x83, "a", 13), 10)],
     ["ZX-Uno", program("a", ["OUT 64571,64: OUT 64827,3", "PAUSE 0"])],
