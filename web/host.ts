@@ -26,4 +26,6 @@ export interface Host extends ScreenHost {
   /** Has a piece of work kept with this tab's machine. Gives the function to call whenever the work changes. */
   keep<Value>(key: string, work: KeptWork<Value>): () => void;
   showPanel(name: PanelName): Promise<void>;
+  /** Gives a panel its tab, and sets it to work, without turning to it. */
+  offerPanel(name: PanelName): Promise<void>;
 }

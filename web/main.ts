@@ -60,7 +60,7 @@ async function start(main: HTMLElement): Promise<void> {
   followTheme(settings);
   const player = new Player(await Spectrum.open(undefined, { wait: false }), settings, new Notices());
   const tabs = createTabs(() => page);
-  const page: Page = new Page(player, (name) => tabs.show(name));
+  const page: Page = new Page(player, tabs);
   const header = document.querySelector("header")!;
   header.append(headerTools(page), createStorageWarning(page));
   main.replaceChildren(el("div", { class: "stage" }, page.view.element, player.notices.element), tabs.element);

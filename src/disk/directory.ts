@@ -101,11 +101,14 @@ function readBlock(disk: Disk, layout: Layout, block: number, into: Uint8Array):
   return isWhole;
 }
 
-/** The top bit of each character is an attribute. */
+/** The top bit of each character is an attribute. The last code is the Spectrum's ©, which +3DOS takes in a name. */
 function nameOf(entry: Uint8Array): string | undefined {
-  const text = String.fromCharCode(...entry.subarray(ENTRY.name, ENTRY.extent).map((byte) => byte & 0x7f));
+  const text = String.fromCharCode(...entry.subarray(ENTRY.name, ENTRY.extent).map((byte) => byte & 0x7f)).replaceAll(
+    "\x7f",
+    "©",
+  );
   const [stem, extension] = [text.slice(0, 8).trimEnd(), text.slice(8).trimEnd()];
-  return /^[ -~]+$/.test(text) && stem ? `${stem}${extension ? "." : ""}${extension}` : undefined;
+  return /^[ -~©]+$/.test(text) && stem ? `${stem}${extension ? "." : ""}${extension}` : undefined;
 }
 
 /** The files on a disk, in the order of its directory. Undefined if it is not laid out as +3DOS would. */

@@ -1,8 +1,9 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page, test } from "@playwright/test";
 import { decode } from "fast-png";
+import { Spectrum } from "../../src/index.ts";
 import { expectScreen, openFile, openPage, reloadPage, screenText } from "./helpers.ts";
-import { downloadFrom, enter, expectTopLine, PHONE } from "./steps.ts";
+import { carrying, colourAt, downloadFrom, enter, expectTopLine, PHONE } from "./steps.ts";
 
 const paper = (page: Page) => page.getByRole("region", { name: "Printed paper" });
 const printed = (page: Page) => expect.poll(() => paper(page).locator("canvas").textContent());
@@ -98,6 +99,21 @@ test("the pointer is the mouse of a program that reads one", async ({ page }) =>
   await expect.poll(error).toBeLessThan(2);
   await page.mouse.down({ button: "right" });
   await expect.poll(async () => (await mouseState(page))[2]).toBe(254);
+});
+
+test("a link to a snapshot brings its paper, its palette, its mouse and its joystick", async ({ page }) => {
+  const maker = await Spectrum.open();
+  maker.machine.attach("kempston", true);
+  maker.machine.attach("mouse", true);
+  maker.machine.moveMouse(77, 0);
+  // Entry 15 is the paper of a plain screen, and 224 is green.
+  await maker.type('lprint "sent": out 48955,15: out 65339,224: out 48955,64: out 65339,1\n');
+  await maker.waitForReport();
+  await openPage(page, carrying(maker.machine.snapshot("szx")));
+  await printed(page).toBe("sent\n");
+  await enter(page, 'print in 64479;" ";in 3');
+  await expectTopLine(page, "77 0");
+  expect(await colourAt(page, 160, 120)).toBe("green");
 });
 
 test.describe("on a phone", () => {

@@ -197,7 +197,6 @@ test("numbers are hexadecimal, symbols are kept, and a write stops once, in sigh
   await click(page, "Break");
   await submit("Code address", "result");
   await expect(page.locator(".code .line").first()).toContainText("call multiplyresult:");
-  await page.screenshot({ path: "/tmp/hl/debug.png" });
 });
 
 test("a recording is saved, replayed from its file and made into a GIF", async ({ page }) => {

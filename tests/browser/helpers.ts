@@ -32,7 +32,7 @@ export async function openFile(page: Page, name: string, bytes: Uint8Array | str
   await (await chooser).setFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(bytes) });
 }
 
-export async function showPanel(page: Page, name: "Tape" | "Saves" | "BASIC" | "Inspect") {
+export async function showPanel(page: Page, name: "Tape" | "Disk" | "Saves" | "BASIC" | "Inspect") {
   await page.getByRole("tab", { name }).click();
 }
 

@@ -1,9 +1,8 @@
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
-import { deflateSync } from "node:zlib";
 import { test as base, expect } from "@playwright/test";
 import { expectScreen, openFile, openPage, reloadPage } from "./helpers.ts";
-import { autosaved, enter, expectTopLine, listTape, SLOW, startHangman } from "./steps.ts";
+import { autosaved, carrying, enter, expectTopLine, listTape, SLOW, startHangman } from "./steps.ts";
 import { click, tapeOf } from "./work.ts";
 
 /** A club's own site, at another origin. Only what is under /open/ may be read by other sites. */
@@ -27,8 +26,6 @@ const test = base.extend<{ club: string }>({
     server.close();
   },
 });
-
-const carrying = (bytes: Uint8Array | string) => `#v=1&name=sent&data=${deflateSync(bytes).toString("base64url")}`;
 
 test("a link names a tape, a program and a machine, and leaves the visitor's work alone", async ({ page, club }) => {
   await openPage(page);

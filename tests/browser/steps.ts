@@ -1,10 +1,15 @@
 import { readFileSync } from "node:fs";
+import { deflateSync } from "node:zlib";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { expectScreen, openPage, runProgram, screenText } from "./helpers.ts";
 
 export const PHONE = { viewport: { width: 390, height: 664 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
 
 export const listTape = () => readFileSync(new URL("../../tapes/list-3.5.tap", import.meta.url));
+
+/** The end of a link that holds a file. */
+export const carrying = (bytes: Uint8Array | string) =>
+  `#v=1&name=sent&data=${deflateSync(bytes).toString("base64url")}`;
 
 export const caption = (within: Page | Locator) => within.locator(".caption");
 

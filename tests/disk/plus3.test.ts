@@ -42,6 +42,15 @@ describe("the +3", () => {
     }
   });
 
+  it("lists and loads a file with © in its name", async () => {
+    const spectrum = await openPlus3(blankDisk());
+    await command(spectrum, 'poke 40000,42: save "set.©" code 40000,1');
+    expect(filesOfDisk(spectrum.disk)).toMatchObject({ files: [{ name: "SET.©" }], findings: [] });
+    const again = await Spectrum.open(writeDisk(spectrum.disk), { load: 0 });
+    await again.settle();
+    expect(again.peek(40_000)).toBe(42);
+  });
+
   it("runs a boot sector", async () => {
     // It is entered at FE10. LD A,77; LD (8000),A; JR $
     const data = new Uint8Array(512);

@@ -1,4 +1,4 @@
-import type { Machine } from "../../src/index.ts";
+import type { Disk, Machine } from "../../src/index.ts";
 import { download } from "../files/download.ts";
 import type { Player } from "../player/player.ts";
 import { nameOf } from "../player/tapes.ts";
@@ -13,9 +13,10 @@ const MOST_NAMED = 5;
 /** Downloads a machine as a file that may be passed on, and says what it holds. */
 export function exportMachine(player: Player, original: Machine, title: string, format: Format): void {
   const name = `${title}.${format}`;
+  const disk = original.board.devices.get<{ disk: Disk | undefined }>("upd765")?.disk;
   if (format !== "szx" && format !== "jszx") {
     download(name, original.snapshot(format));
-    player.notify(`${name} holds the machine's memory and registers, and no tape.`);
+    player.notify(`${name} holds the machine's memory and registers, and no tape${disk ? " or disk" : ""}.`);
     return;
   }
   // The original runs on, and the user may yet ask for this moment with every file.
@@ -30,7 +31,16 @@ export function exportMachine(player: Player, original: Machine, title: string, 
     needed.size > MOST_NAMED
       ? [`${needed.size} of your files`]
       : [...needed].map((file) => `your file ${nameOf(file)}`);
-  const parts = ["the machine", tape && "the tape in its deck", whole.capture().roms && "your own ROM", ...files];
+  const { dots, sent } = whole.printout;
+  const paper = dots.length + sent.length > 0 ? "what it has printed" : undefined;
+  const parts = [
+    "the machine",
+    tape && "the tape in its deck",
+    disk && "the disk in its drive",
+    paper,
+    whole.capture().roms && "your own ROM",
+    ...files,
+  ];
   const holds = `${name} holds ${new Intl.ListFormat("en-GB").format(parts.filter((part) => part !== undefined))}.`;
   const others = ownTape.files.length - needed.size;
   const run = (): void => {

@@ -45,7 +45,7 @@ export const PANELS: Readonly<Record<PanelName, Panel>> = {
 
 /** By the key of a piece of kept work: what to do when the tab comes to a workspace that has it. */
 export const ON_RESTORE: Readonly<Record<string, (page: Page) => unknown>> = {
-  disks: (page) => page.showPanel("disk"),
+  disks: (page) => page.offerPanel("disk"),
   breakpoints: async (page) => (await import("../debug/index.ts")).attachDebugger(page),
   recording: async (page) => (await import("../debug/rzx-session.ts")).rzxSessionOf(page),
 };

@@ -2,6 +2,7 @@ import { JszxError, type ModelId, Spectrum, type Tape, type TapeFile } from "../
 import { blobOf, download } from "../files/download.ts";
 import type { ReadRequest } from "../files/jobs.ts";
 import type { Host, PanelName } from "../host.ts";
+import type { Tabs } from "../panels/tabs.ts";
 import type { Player, Remedy } from "../player/player.ts";
 import { PlayerView } from "../player/player-view.ts";
 import { readFile } from "../player/read-file.ts";
@@ -28,11 +29,13 @@ export class Page extends PlayerHost implements Host {
   readonly ownTape: OwnTape;
   readonly view: PlayerView;
   readonly download: Host["download"] = download;
-  readonly showPanel: (name: PanelName) => Promise<void>;
+  readonly showPanel: Host["showPanel"];
+  readonly offerPanel: Host["offerPanel"];
 
-  constructor(player: Player, showPanel: Host["showPanel"]) {
+  constructor(player: Player, tabs: Tabs<PanelName>) {
     super(player);
-    this.showPanel = showPanel;
+    this.showPanel = tabs.show.bind(tabs);
+    this.offerPanel = tabs.offer.bind(tabs);
     this.session = new Session(player);
     this.launcher = new Launcher(this.session);
     this.database = new Database((message, run) =>

@@ -1,12 +1,15 @@
+import type { Spectrum } from "../../src/index.ts";
 import type { Host } from "../host.ts";
 
-/** Brings the Disk tab out, and with it the code that keeps disks, whenever a machine with a drive comes on show. */
+/** A machine with a drive gets the Disk tab, and with it the code that keeps disks. Starting a disk turns to that tab. */
 export function watchForDrive(host: Host): void {
-  let hadDrive = false;
+  let last: Spectrum | undefined;
   const look = (): void => {
-    const hasDrive = host.spectrum.machine.model.devices.includes("upd765");
-    if (hasDrive && !hadDrive) void host.showPanel("disk");
-    hadDrive = hasDrive;
+    const { spectrum, session } = host;
+    if (spectrum === last) return;
+    last = spectrum;
+    if (spectrum.disk && session.showing.isSnapshot) void host.showPanel("disk");
+    else if (spectrum.machine.model.devices.includes("upd765")) void host.offerPanel("disk");
   };
   host.session.on("change", look);
   look();

@@ -1,4 +1,4 @@
-import { blankDisk, type Disk, describeFile, JszxError, Spectrum, type TapeFile, writeDisk } from "../../src/index.ts";
+import { blankDisk, type Disk, describeFile, JszxError, type TapeFile, writeDisk } from "../../src/index.ts";
 import { filesOfDisk, readDirectory } from "../../src/internal.ts";
 import type { Host } from "../host.ts";
 import { item, itemTool, refill, section } from "../panels/section.ts";
@@ -18,19 +18,9 @@ const hasDrive = ({ spectrum }: Host): boolean => spectrum.machine.model.devices
 
 /** Switches a +3 on with the disk in its drive, and starts one of its files, or with none the disk itself. */
 function start(host: Host, disk: Disk, load?: number): Promise<boolean> {
-  return host.start(async () => {
-    const signal = host.session.begin();
-    const own = host.session.ownRoms.get("plus3");
-    const { machine, notes } = await Spectrum.open(writeDisk(disk), {
-      fileName: disk.name,
-      load,
-      wait: false,
-      roms: own && [own],
-    });
-    const showing = { title: titleOf(disk), reason: "only a +3 has a disk drive", isSnapshot: true };
-    await host.launcher.resume(machine.capture(), showing, { signal });
-    for (const note of notes) host.notify(note);
-  });
+  const contents = { kind: "disk", bytes: writeDisk(disk), disk, tape: filesOfDisk(disk) } as const;
+  const opened = { ...contents, notes: [], name: `${titleOf(disk)}.dsk`, isOneOfSeveral: false };
+  return host.start(() => host.launcher.open(opened, { load }));
 }
 
 function downloadTool(host: Host, disk: Disk): HTMLElement {

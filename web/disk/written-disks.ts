@@ -27,12 +27,7 @@ export class WrittenDisks extends Emitter<{ change: [] }> {
     super();
     const { session } = host;
     this.#host = host;
-    let { workspace } = session;
     session.player.follow((machine) => {
-      // Reset makes a new machine, and nobody takes a disk out to reset.
-      const isReset = workspace === session.workspace && machine.board.frame === 0 && !host.spectrum.disk;
-      if (isReset && this.#seen && machine.model.devices.includes("upd765")) host.spectrum.insertDisk(this.#seen);
-      ({ workspace } = session);
       this.#see(host.spectrum.disk);
       return this.#listenTo(machine);
     });

@@ -58,6 +58,11 @@ export function programIn(tape: Tape, { load, number }: Link): number | undefine
   throw new JszxError(`The tape has no file ${number.slice(0, 10)} to start. It has ${tape.files.length} in all.`);
 }
 
+/** The file of a disk that the link starts, by index or by a name that may lack its extension. */
+export function fileOfDisk(files: Tape, link: Link): string | number | undefined {
+  return link.number ? programIn(files, link) : link.load && unpunctuated(link.load);
+}
+
 /** What a link must say to start this file of a tape. */
 export function startOf(tape: Tape, index: number): Pick<Link, "load" | "number"> {
   const { name } = tape.files[index]!;

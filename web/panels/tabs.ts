@@ -52,6 +52,11 @@ export class Tabs<Name extends string> {
       panel.hidden = each !== name;
     }
     this.element.classList.toggle("wide", this.#tabs[name].wide === true);
+    await this.offer(name);
+  }
+
+  /** Gives a panel its tab and its contents, and leaves the one that is on show where it is. */
+  async offer(name: Name): Promise<void> {
     const part = this.#parts.get(name)!;
     part.tab.hidden = false;
     part.filled ??= this.#tabs[name].fill(part.panel);

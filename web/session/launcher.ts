@@ -9,7 +9,7 @@ import {
 } from "../../src/index.ts";
 import { hasUsr0Mode } from "../../src/internal.ts";
 import { inBackground } from "../files/background.ts";
-import { type Link, programIn } from "../links/link.ts";
+import { fileOfDisk, type Link, programIn } from "../links/link.ts";
 import type { Player } from "../player/player.ts";
 import { type Opened, readFile } from "../player/read-file.ts";
 import {
@@ -44,6 +44,8 @@ export interface ResumeOptions extends StartOptions {
   /** Stands in for the files that it saved itself. */
   readonly brought?: Tape;
   readonly roms?: readonly Uint8Array[];
+  /** The file of a disk to start, by name or index. By default the disk starts itself. */
+  readonly load?: string | number;
   /** Called just before it is shown. */
   prepare?(machine: Machine): void;
 }
@@ -84,7 +86,7 @@ export class Launcher {
   }
 
   /** Starts what a file holds. */
-  async open(opened: Opened, options: StartOptions = {}): Promise<void> {
+  async open(opened: Opened, options: Pick<ResumeOptions, keyof StartOptions | "load"> = {}): Promise<void> {
     const { name } = opened;
     const title = stem(name);
     let notes: readonly string[] = opened.notes;
@@ -98,7 +100,9 @@ export class Launcher {
       await this.#runLoose(opened.tape.files[0]!, title, model, options);
     } else {
       const showing = { title, reason: FILES_OWN_MODEL, isSnapshot: true };
-      ({ notes } = await this.resume(opened, showing, { ...options, tapeName: name }));
+      const rom = opened.kind === "disk" ? this.#session.ownRoms.get("plus3") : undefined;
+      ({ notes } = await this.resume(opened, showing, { ...options, roms: rom && [rom], tapeName: name }));
+      if (opened.kind === "disk") this.#player.skipBoot();
     }
     for (const note of notes) this.#player.notify(note);
   }
@@ -111,6 +115,7 @@ export class Launcher {
     const start = { signal, workspace, choice };
     const load = link.load || (asks ? undefined : false);
     const opened = file && (await readFile(this.#player.notices, { file, name: file.name, machine, load }, signal));
+    if (opened?.kind === "disk") return this.open(opened, { ...start, load: fileOfDisk(opened.tape, link) });
     if (opened && opened.kind !== "tape") return this.open(opened, start);
     const tape = opened?.tape ?? usual;
     // The link's model holds for the other programs of its tape too, and for no other file.
@@ -180,8 +185,8 @@ export class Launcher {
     showing: Showing,
     options: ResumeOptions = {},
   ): Promise<Spectrum> {
-    const { signal = this.#session.begin(), workspace, paused, roms, tapeName = showing.title } = options;
-    const spectrum = await Spectrum.open(saved, { roms, wait: false });
+    const { signal = this.#session.begin(), workspace, paused, roms, load, tapeName = showing.title } = options;
+    const spectrum = await Spectrum.open(saved, { roms, load, wait: false });
     const { deck, machine } = spectrum;
     const { tape } = this.#session;
     const sides = machine.capture().deck.sides?.all ?? [];
@@ -238,6 +243,9 @@ export class Launcher {
       wait: false,
     });
     if (plan.tape) putInDeck(spectrum.deck, plan.tape);
+    // The disk stays in the drive, as the tape stays in the deck.
+    const disk = workspace === this.#session.workspace ? this.#player.spectrum.disk : undefined;
+    if (disk && spectrum.machine.model.devices.includes("upd765")) spectrum.insertDisk(disk);
     plan.load?.(spectrum.machine, setting);
     // What a saved machine brought stays for as long as its tape does, as through a reset.
     const isSameTape = plan.tape === this.#session.tape && !options.workspace;

@@ -1,9 +1,9 @@
 /** What was printed, as text and as a picture. It is loaded only when one of those is asked for. */
 import { CHARACTER_SET, FONT_SIZE, Font, loadRoms, toUnicode } from "../../basic-rom/index.ts";
 import { joinBytes } from "../../bytes.ts";
-import { PAPER_LINES_KEPT, PAPER_ROW_BYTES, type Picture, type Printout } from "../../ula/index.ts";
+import { type ModelId, PAPER_LINES_KEPT, PAPER_ROW_BYTES, type Picture, type Printout } from "../../ula/index.ts";
 import { type PaperPart, readEpson } from "./epson.ts";
-import { readDots } from "./read-dots.ts";
+import { PICTURE, readDots } from "./read-dots.ts";
 
 /** RGBA, one pixel for each dot, black on white. */
 export interface PaperPicture extends Omit<Picture, "changed"> {
@@ -17,8 +17,8 @@ const UNKNOWN = 0x3f;
 const LINE_BYTES = 8 * PAPER_ROW_BYTES;
 const MOST_BYTES = PAPER_LINES_KEPT * LINE_BYTES;
 
-async function romCharacters(): Promise<Uint8Array> {
-  return (await loadRoms("48"))[0]!.subarray(CHARACTER_SET, CHARACTER_SET + FONT_SIZE);
+async function romCharacters(model: ModelId = "48"): Promise<Uint8Array> {
+  return (await loadRoms(model))[0]!.subarray(CHARACTER_SET, CHARACTER_SET + FONT_SIZE);
 }
 
 function partsOf({ dots, sent }: Printout): PaperPart[] {
@@ -30,7 +30,13 @@ const printable = (code: number): number => (code > LAST_CHARACTER ? UNKNOWN : c
 
 /** One line for each printed line. Dots are read back as the ROM's characters, with "▒" where they are none. */
 export async function printoutText(printout: Printout): Promise<string> {
-  const font = new Font([await romCharacters()]);
+  const sinclair = await romCharacters();
+  const text = textIn(printout, new Font([sinclair]));
+  // A Timex 2068 has its own m and w. Its ROM is fetched only when something could not be read without it.
+  return text.includes(PICTURE) ? textIn(printout, new Font([sinclair, await romCharacters("ts2068")])) : text;
+}
+
+function textIn(printout: Printout, font: Font): string {
   const lines: string[][] = [];
   let bands: Uint8Array[] = [];
   const readBands = (): void => {

@@ -2,7 +2,7 @@ import { asLine, type Font } from "../../basic-rom/index.ts";
 import { PAPER_ROW_BYTES } from "../../ula/index.ts";
 
 const LINE_ROWS = 8;
-const PICTURE = "▒";
+export const PICTURE = "▒";
 /** Where else a line may begin, in rows from the end of the one before. A character's top row is often blank. */
 const SHIFTS = [1, 2, 3, 4, 5, 6, 7, -1];
 

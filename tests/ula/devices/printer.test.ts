@@ -38,6 +38,13 @@ it.each(["16", "48", "tc2048", "ts2068", "tc2068", "128", "plus2", "plus2a", "pe
   },
 );
 
+it.each(["48", "ts2068", "tc2068"])("every letter and digit that the %s prints is read back", async (machine) => {
+  const text = "abcdefghijklmnopqrstuvwxyz012345ABCDEFGHIJKLMNOPQRSTUVWXYZ6789";
+  const spectrum = await listing(`10 LPRINT "${text}"`, { machine });
+  await spectrum.waitForReport();
+  expect((await spectrum.machine.printedText()).replaceAll("\n", "")).toBe(text);
+});
+
 it("the +2A's serial port prints too", async () => {
   const spectrum = await Spectrum.open(undefined, { machine: "plus2a" });
   await command(spectrum, 'FORMAT LPRINT "r": LPRINT "by wire"');
