@@ -12,6 +12,8 @@ async function bundle(input: Record<string, string>, output: Rolldown.OutputOpti
     logLevel: "warn",
     plugins: [builtCores()],
     ssr: { noExternal: true },
+    // Its Node edition loads worker threads for the asynchronous functions, which we do not use.
+    resolve: { alias: { fflate: "fflate/browser" } },
     build: {
       license: licenses ? { fileName: licenses } : false,
       ssr: true,

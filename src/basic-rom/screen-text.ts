@@ -21,6 +21,7 @@ export interface Display {
 
 const ROWS = 24;
 const COLUMNS = 32;
+const BITMAP_WORDS = (ROWS * COLUMNS * 8) / 4;
 const SECOND_SCREEN = 0x2000;
 const MODE_SECOND_SCREEN = 1;
 const MODE_HI_COLOUR = 2;
@@ -68,13 +69,41 @@ function attributeAt({ memory, timexMode }: Display, row: number, column: number
   return memory[(timexMode & MODE_SECOND_SCREEN ? SECOND_SCREEN : 0) + attributeOffset(8 * row) + column]!;
 }
 
-/** 24 rows of 32 characters, or of 64 in Timex hi-res. */
-export function readRows(display: Display, font: Font): string[] {
-  return Array.from({ length: ROWS }, (_, row) => {
+/** A display, and what was read from it. */
+export interface Reading {
+  readonly display: Display;
+  readonly rows: readonly string[];
+}
+
+/** One bit for each row whose pixels differ. Both displays are of whole, aligned words, and in the same mode. */
+function changedRows(a: Display, b: Display): number {
+  const words = ({ memory }: Display): Int32Array =>
+    new Int32Array(memory.buffer, memory.byteOffset, memory.length >> 2);
+  const [ours, theirs] = [words(a), words(b)];
+  let rows = 0;
+  for (let file = 0; file < ours.length; file += SECOND_SCREEN >> 2) {
+    for (let word = 0; word < BITMAP_WORDS; word++) {
+      // Each third of the screen has 512 words, and each line of a row has 8.
+      if (ours[file + word] !== theirs[file + word]) rows |= 1 << (((word >> 9) << 3) | ((word >> 3) & 7));
+    }
+  }
+  return rows;
+}
+
+/**
+ * 24 rows of 32 characters, or of 64 in Timex hi-res. Given the last reading in the same font, it reads only the rows
+ * that have changed, and gives that reading back if none has.
+ */
+export function readRows(display: Display, font: Font, last?: Reading): Reading {
+  const changed = last?.display.timexMode === display.timexMode ? changedRows(last.display, display) : -1;
+  if (changed === 0) return last!;
+  const rows = Array.from({ length: ROWS }, (_, row) => {
+    if (!(changed & (1 << row))) return last!.rows[row]!;
     let text = "";
     for (const glyph of glyphsOfRow(display, font, row)) text += glyph.char;
     return text;
   });
+  return { display: { ...display, memory: display.memory.slice() }, rows };
 }
 
 /** The same characters as `readRows`, with their colours. */

@@ -10,3 +10,11 @@ export function tuneEngine(): void {
   if (Number.parseInt(process.versions.v8, 10) <= LAST_V8_WITH_FLAG)
     setFlagsFromString("--experimental-wasm-branch-hinting");
 }
+
+/**
+ * Translating makes short-lived objects, for which V8 would enlarge its young heap by 14 MB and gain no speed.
+ * Call this once our code has been loaded, since bytecode is good only under the flags that it was made with.
+ */
+export function keepHeapSmall(): void {
+  if (Number.parseInt(process.versions.v8, 10) <= LAST_V8_WITH_FLAG) setFlagsFromString("--semi-space-growth-factor=1");
+}

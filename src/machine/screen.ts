@@ -4,6 +4,7 @@ import {
   type Display,
   FONT_SIZE,
   Font,
+  type Reading,
   readCells,
   readRows,
   SYSVAR,
@@ -27,7 +28,7 @@ export class Screen {
   readonly #romCharacters: Uint8Array;
   #font: { characters: Uint8Array; font: Font } | undefined;
   /** Text is asked for after every frame by anything that waits for it, and seldom changes. */
-  #read: { display: Display; font: Font; rows: readonly string[] } | undefined;
+  #read: Reading | undefined;
 
   /** @internal */
   constructor(board: Board, basicRom: Uint8Array) {
@@ -81,17 +82,14 @@ export class Screen {
     const characters = isOwn ? this.#board.read(address, FONT_SIZE) : new Uint8Array(0);
     if (!this.#font || !isSame(this.#font.characters, characters)) {
       this.#font = { characters, font: new Font([this.#romCharacters, characters]) };
+      this.#read = undefined;
     }
     return this.#font.font;
   }
 
   #rows(): readonly string[] {
-    const display = this.#display();
     const font = this.#currentFont();
-    const last = this.#read;
-    const isCurrent = last?.font === font && last.display.timexMode === display.timexMode;
-    if (isCurrent && isSame(last.display.memory, display.memory)) return last.rows;
-    this.#read = { display: { ...display, memory: display.memory.slice() }, font, rows: readRows(display, font) };
+    this.#read = readRows(this.#display(), font, this.#read);
     return this.#read.rows;
   }
 }
