@@ -2,6 +2,7 @@ import { SYSVAR } from "../basic-rom/index.ts";
 import { sameBytes } from "../bytes.ts";
 import { findListener, isInOwnCode, type Listener, type Machine } from "../machine/index.ts";
 import { type Board, frameRate } from "../ula/index.ts";
+import { Circle } from "./circle.ts";
 
 /** What a program that has loaded comes to when it is left alone. */
 export type Rest =
@@ -49,6 +50,11 @@ function isAtDeliberateStop(board: Board): boolean {
   return has(pc, JR, 0xfe) || has(pc, JP, pc & 0xff, pc >> 8) || has(pc - 1, DI, HALT) || has(pc - 2, DI, HALT);
 }
 
+/** BASIC's line and statement, as one number. */
+function statementAt(board: Board): number {
+  return board.peekWord(SYSVAR.PPC) * 256 + board.peek(SYSVAR.SUBPPC);
+}
+
 /** Frames for which a PAUSE has still to run; undefined if BASIC is not in one that will end. */
 function pauseLeft(board: Board): number | undefined {
   const { pc, bc } = board.cpu;
@@ -58,10 +64,10 @@ function pauseLeft(board: Board): number | undefined {
 }
 
 /**
- * A hash of the RAM that the CPU sees, without what lies just below the stack. While the ROM's interrupt routine runs,
+ * Hashes of the RAM that the CPU sees, without what lies just below the stack. While the ROM's interrupt routine runs,
  * its variables and BASIC's workspace are left out too, since they change though nothing is happening.
  */
-function memoryHash(board: Board, isRomBusy: boolean): number {
+function memoryHashes(board: Board, isRomBusy: boolean): [offScreen: number, all: number] {
   const memory: Uint8Array<ArrayBuffer> = board.read(0, 0x10000);
   const page: number = board.cpu.sp & ~0xff;
   if (isRomBusy) {
@@ -69,9 +75,13 @@ function memoryHash(board: Board, isRomBusy: boolean): number {
     memory.fill(0, SYSTEM_START, SYSTEM_END).fill(0, workspace, workspace + WORKSPACE_REACH);
     memory.fill(0, Math.max(0, page - STACK_REACH), page + 0x100 + STACK_REACH);
   } else memory.fill(0, Math.max(0, board.cpu.sp - STACK_REACH), board.cpu.sp);
-  let hash: number = 0;
-  for (const word of new Int32Array(memory.buffer, RAM_START))
-    hash = (Math.imul(hash, 0x01000193) ^ (hash >>> 15)) + word;
+  const offScreen: number = hashOf(new Int32Array(memory.buffer, SYSTEM_START), 0);
+  return [offScreen, hashOf(new Int32Array(memory.buffer, RAM_START, (SYSTEM_START - RAM_START) / 4), offScreen)];
+}
+
+function hashOf(words: Int32Array, seed: number): number {
+  let hash: number = seed;
+  for (let i = 0; i < words.length; i++) hash = ((Math.imul(hash, 0x01000193) ^ (hash >>> 15)) + words[i]!) | 0;
   return hash;
 }
 
@@ -91,6 +101,7 @@ export class Activity {
   #statement: number = -1;
   /** What memory has held. A program that only comes back to these is going round in a circle. */
   readonly #seen: Set<number> = new Set();
+  readonly #circle: Circle = new Circle();
   readonly #board: Board;
   readonly #step: number;
 
@@ -99,7 +110,13 @@ export class Activity {
     this.#step = SAMPLE_FRAMES / frameRate(board.model);
   }
 
+  /** BASIC goes round a loop that changes nothing but the screen, so it will do nothing that it has not done. */
+  get isCircling(): boolean {
+    return this.#circle.isClosed;
+  }
+
   frameEnded(): void {
+    this.#circle.passed(statementAt(this.#board));
     this.#reads += this.#board.ulaReads;
     this.#writes += this.#board.lastFrame.ulaWrites;
   }
@@ -107,6 +124,7 @@ export class Activity {
   /** The tape has moved, so the program is not yet under way. */
   restart(): void {
     this.deafFor = this.inCodeFor = this.#idleFor = this.#keyWaitFor = 0;
+    this.#circle.open();
   }
 
   /** `framesLeft` is how much longer anyone will watch: a longer PAUSE is as good as a wait for a key. */
@@ -117,11 +135,12 @@ export class Activity {
     const pause: number | undefined = pauseLeft(board);
     const listener: Listener | undefined = findListener(board);
     const willWake: boolean = pause !== undefined && pause < framesLeft;
-    const statement: number = board.peekWord(SYSVAR.PPC) * 256 + board.peek(SYSVAR.SUBPPC);
+    const statement: number = statementAt(board);
     const isInCode: boolean = isInOwnCode(board);
     // A loop of machine code that looks at the last key may be doing other things as well.
     const isKeyWait: boolean = listener !== undefined && !willWake && !isInCode;
-    const hash: number = memoryHash(board, this.#reads > 0);
+    const [offScreen, hash] = memoryHashes(board, this.#reads > 0);
+    this.#circle.sample(this.#step, isInCode ? undefined : offScreen);
     const isStill: boolean = this.#seen.has(hash) && this.#writes === 0 && !(willWake && pause! > SAMPLE_FRAMES);
     this.#seen.add(hash);
     this.hasRunCode ||= isInCode;

@@ -171,6 +171,7 @@ class Watch {
     if (isSettledInCode && this.#showsRubbish() && isAllRubbish(machine)) return "rubbish";
     if (rest) return rest;
     if (framesLeft <= 0) return this.#afterFullTime();
+    if (activity.isCircling) return "running";
     // A protected loader may decrypt itself for a long time before it shows anything, or reads on.
     return isSettledInCode && cellsInUse(machine) >= FEWEST_CELLS_OF_A_START ? "running" : undefined;
   }

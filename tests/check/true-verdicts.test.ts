@@ -162,6 +162,7 @@ describe("the watch", () => {
     ["FOR i=1 TO 4000: NEXT i"],
     ['FOR i=1 TO 1500: IF INKEY$="" THEN NEXT i'],
     ["BEEP 9,0: BEEP 9,0"],
+    ["PLOT RND*99,RND*99: POKE 40000,PEEK 40000+1: PAUSE 2: IF PEEK 40000<250 THEN GO TO 10"],
   ])("sees the error after %s", async (delay) => {
     expect((await only(program("a", [delay, "RETURN"]))).verdict).toBe("report");
   });
@@ -175,6 +176,11 @@ describe("the watch", () => {
       });
     },
   );
+
+  test("ends early at a loop that changes only the screen", async () => {
+    const { reason } = await only(program("a", ["PLOT RND*255,RND*175", "PRINT AT 0,0;RND", "GO TO 10"]));
+    expect(Number(/after (\d+) seconds/.exec(reason)[1])).toBeLessThan(15);
+  });
 
   test("runs a program whose starting line is past its last", async () => {
     expect((await only(file(0, "a", lines(["RETURN"]), 8224))).verdict).toBe("report");
