@@ -17,6 +17,7 @@ export default defineConfig({
     // The first versions with light-dark() and :has(). For older ones the first would be rewritten in a way that the black case breaks.
     cssTarget: ["chrome123", "firefox121", "safari17.5"],
     reportCompressedSize: false,
+    license: { fileName: "licenses.md" },
     // Preloading for import() adds elements to the document, and the worker, which shares these chunks, has none.
     modulePreload: {
       polyfill: false,
