@@ -1,16 +1,12 @@
 import { reportFor } from "../basic-rom/index.ts";
-import type { Machine, Registers } from "../machine/index.ts";
-import { type BoardState, frameTStates } from "../ula/index.ts";
-import { copyCpuState, disassemble, hex } from "../z80/index.ts";
+import type { Machine } from "../machine/index.ts";
+import { frameTStates } from "../ula/index.ts";
+import { disassemble, hex } from "../z80/index.ts";
+import type { CallLog } from "./call-log.ts";
 import type { Names } from "./names.ts";
 
 /** Why a call failed, if not for want of time. "replaced" is a reset or a restore from outside. */
 export type Fault = "unbalanced" | "reset" | "halted" | "report" | "replaced";
-
-/** What it takes to make a call again. */
-export interface CallStart extends Pick<BoardState, "ram" | "ports" | "frame" | "tstate"> {
-  registers: Registers;
-}
 
 /** A RET that took something other than a return address from the stack. */
 export interface StrayReturn {
@@ -21,7 +17,7 @@ export interface StrayReturn {
 }
 
 export interface FailedCall {
-  readonly start: CallStart;
+  readonly log: CallLog;
   readonly fault: Fault | undefined;
   readonly strayReturn: StrayReturn | undefined;
   /** The address of an RST 8. */
@@ -32,12 +28,9 @@ export interface FailedCall {
 const INSTRUCTIONS_SHOWN = 10;
 
 /** Nothing is recorded as a call runs, which keeps it quick. Its end is run again on a copy, one step at a time. */
-function lastAddresses(machine: Machine, { start, errorAt }: FailedCall): number[] {
-  const copy = machine.clone();
+function lastAddresses(machine: Machine, { log, errorAt }: FailedCall): number[] {
+  const copy = log.rerun();
   const { board } = copy;
-  const { registers, ...rest } = start;
-  const cpu = copyCpuState({ ...registers, interruptBlocked: false, afterLoadAir: false });
-  board.restore({ ...board.capture(), ...rest, cpu });
   const { frame, tstate } = machine.board;
   const isAtError = (): boolean => board.cpu.pc === errorAt;
   if (errorAt !== undefined) copy.trap(board.locate(errorAt), () => copy.pause());
@@ -64,7 +57,7 @@ export function explainFailure(machine: Machine, names: Names, call: FailedCall,
   const { board } = machine;
   const { fault, strayReturn: stray, errorAt } = call;
   const place = (address: number): string => names.describe(address, board.pagedRom(address));
-  const routine = `The call of ${place(call.start.registers.pc)}`;
+  const routine = `The call of ${place(call.log.last.registers.pc)}`;
   if (fault === "replaced") return `${routine} was cut short, because the machine was reset or restored.`;
 
   const strayText =

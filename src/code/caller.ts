@@ -3,7 +3,8 @@ import { JszxError } from "../errors.ts";
 import { type Machine, type Registers, type RegisterValues, readRegisters, registerChanges } from "../machine/index.ts";
 import { BANK_SIZE, type Board, frameTStates, lastAddress } from "../ula/index.ts";
 import { type CpuState, hex } from "../z80/index.ts";
-import type { CallStart, Fault, StrayReturn } from "./call-failure.ts";
+import type { Fault, StrayReturn } from "./call-failure.ts";
+import { CallLog, RETURN_ADDRESS } from "./call-log.ts";
 import type { Segment } from "./intel-hex.ts";
 import type { Names } from "./names.ts";
 import { findDoubtfulReturns, isAboutToReturn } from "./stack-check.ts";
@@ -16,8 +17,6 @@ export interface CallResult {
   tstates: number;
 }
 
-/** Where a call returns to. In every ROM this is the middle of an instruction, so nothing else comes here. */
-export const RETURN_ADDRESS = 3;
 const RESET = 0;
 const ERROR_RESTART = 8;
 /** A call's stack keeps this far clear of loaded code. */
@@ -28,7 +27,7 @@ export class Caller {
   /** The code that the user has loaded. */
   readonly segments: Segment[] = [];
   /** The last call: how it began, why it failed, and the first RET and RST 8 of it that may explain that. */
-  readonly start: CallStart;
+  readonly log: CallLog;
   fault: Fault | undefined;
   strayReturn: StrayReturn | undefined;
   errorAt: number | undefined;
@@ -36,7 +35,6 @@ export class Caller {
   readonly #machine: Machine;
   readonly #names: Names;
   readonly #frameLength: number;
-  readonly #banks: readonly (readonly [live: Uint8Array, copy: Uint8Array])[];
   readonly #returnAddress: Uint8Array = Uint8Array.from(wordBytes(RETURN_ADDRESS));
   readonly #watchedLocations: Set<number> = new Set();
   /** The routines whose doubtful RETs are watched, and the bytes that were read to find those. */
@@ -44,15 +42,15 @@ export class Caller {
   readonly #followedBytes: Uint8Array = new Uint8Array(0x10000);
   #suspension: Suspension | undefined;
   #stack: number = 0;
+  /** The registers that this is setting, by which its own input is told from any other. */
+  #setting: Partial<CpuState> | undefined;
 
   constructor(machine: Machine, names: Names) {
     const { board, model } = machine;
     this.#machine = machine;
     this.#names = names;
     this.#frameLength = frameTStates(model);
-    const { ram, ports, frame, tstate } = board.capture();
-    this.start = { ram, ports, frame, tstate, registers: readRegisters(board.cpu) };
-    this.#banks = model.ramBanks.map((bank) => [board.bank(bank), ram[bank]!]);
+    this.log = new CallLog(machine);
     for (const rom of model.romSizes.keys()) {
       this.#watch(board.romLocation(rom, RETURN_ADDRESS), () => machine.pause());
       this.#watch(board.romLocation(rom, RESET), () => this.#time() > 0 && this.#fail("reset"));
@@ -61,9 +59,15 @@ export class Caller {
       this.errorAt ??= (board.peekWord(board.cpu.sp) - 1) & 0xffff;
     });
     machine.on("report", () => this.#suspension?.isCalling && this.#fail("report"));
-    machine.on("restore", () => this.#followed.clear());
+    machine.on("restore", () => {
+      this.#followed.clear();
+      this.log.disturb();
+    });
     machine.on("input", (input) => {
-      if (input.kind !== "poke" || input.bytes === this.#returnAddress) return;
+      if (input.kind === "registers" && input.values === this.#setting) return;
+      if (input.kind === "poke" && input.bytes === this.#returnAddress) return;
+      this.log.disturb();
+      if (input.kind !== "poke") return;
       if (this.#followedBytes.subarray(input.address, input.address + input.bytes.length).includes(1)) {
         this.#followed.clear();
       }
@@ -98,15 +102,9 @@ export class Caller {
     changes.iff1 ??= false;
     changes.iff2 ??= changes.iff1;
     machine.apply({ kind: "poke", address: sp, bytes: this.#returnAddress });
-    machine.apply({ kind: "registers", values: changes });
+    this.#setRegisters(changes);
     if (!this.#followed.has(address)) this.#follow(address);
-
-    const { start } = this;
-    for (const [live, copy] of this.#banks) copy.set(live);
-    start.registers = readRegisters(board.cpu);
-    start.ports = board.latches;
-    start.frame = board.frame;
-    start.tstate = board.tstate;
+    this.log.begin();
   }
 
   /** How far the machine may run. While an interrupt could follow the routine's RET, that is one instruction. */
@@ -132,8 +130,8 @@ export class Caller {
     registers.pc = program.pc;
     registers.sp = userStack;
     const { pc, halted, iff1, iff2 } = program;
-    const values: Partial<CpuState> = { pc, sp: userStack, halted, iff1, iff2 };
-    machine.apply({ kind: "registers", values });
+    this.#setRegisters({ pc, sp: userStack, halted, iff1, iff2 });
+    this.log.returned();
     this.abandon();
     return { registers, tstates: this.#time() };
   }
@@ -148,9 +146,15 @@ export class Caller {
     return ((this.#stack - 2 - this.#machine.board.cpu.sp) << 16) >> 16;
   }
 
+  #setRegisters(values: Partial<CpuState>): void {
+    this.#setting = values;
+    this.#machine.apply({ kind: "registers", values });
+  }
+
   #time(): number {
     const { board } = this.#machine;
-    return (board.frame - this.start.frame) * this.#frameLength + board.tstate - this.start.tstate;
+    const { frame, tstate } = this.log.last;
+    return (board.frame - frame) * this.#frameLength + board.tstate - tstate;
   }
 
   #fail(fault: Fault): void {

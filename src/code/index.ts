@@ -1,5 +1,6 @@
 export { explainFailure } from "./call-failure.ts";
-export { Caller, type CallResult, isRam, RETURN_ADDRESS } from "./caller.ts";
+export { RETURN_ADDRESS } from "./call-log.ts";
+export { Caller, type CallResult, isRam } from "./caller.ts";
 export { type CodeFile, readCode, readSymbols } from "./files.ts";
 export { flowOf } from "./flow.ts";
 export { isIntelHex, type Segment } from "./intel-hex.ts";

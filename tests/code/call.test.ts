@@ -200,6 +200,20 @@ describe("a call fails, with where it was and its last instructions, if the rout
     expect((await spectrum.call(0x8000 + code.length)).tstates).toBe(10);
   });
 
+  it.each([
+    ["earlier calls", false],
+    ["a poke between calls", true],
+  ])("goes wrong only because of what was left in memory by %s", async (_cause, isPoked) => {
+    // LD HL,9000; DEC (HL); RET NZ; NOP; HALT
+    const spectrum = await openBytes([0x21, 0x00, 0x90, 0x35, 0xc0, 0x00, 0x76]);
+    spectrum.poke(0x9000, [5]);
+    for (let count = 0; count < 3; count++) await spectrum.call(0x8000);
+    if (isPoked) spectrum.poke(0x9000, [1]);
+    else await spectrum.call(0x8000);
+    const { message } = await failure(spectrum.call(0x8000));
+    expect(message.match(/(?<=^ {2})\w{4}/gm)).toEqual(["8000", "8003", "8004", "8005", "8006"]);
+  });
+
   it("is changed after a good call, and the message has its symbols", async () => {
     const spectrum = await openRoutines();
     await spectrum.call("multiply");
