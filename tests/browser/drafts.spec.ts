@@ -49,6 +49,18 @@ test("going back in time, LOAD and NEW all leave an edit in the editor", async (
   await expect(lines(page)).toHaveText([/one/, /two/, /edited/]);
 });
 
+test("stepping back past a Run leaves the edit in the editor", SLOW, async ({ page }) => {
+  await runEdit(page);
+  await showPanel(page, "Inspect");
+  await expect(async () => {
+    await click(page, "Step back");
+    await expect(page.locator("#panel-debug")).toContainText("original", { timeout: 500 });
+  }).toPass();
+  await openEditor(page);
+  await expect(parted(page)).toBeVisible();
+  await expect(lines(page)).toHaveText([/one/, /two/, /edited/]);
+});
+
 test("a draft that is brought back is not overwritten by lines typed into another program", async ({ page }) => {
   await runEdit(page);
   await command(page, 'load "prog"');
