@@ -15,6 +15,10 @@ interface Sequel {
   next?: Reading;
 }
 
+function pulsesIn({ blocks }: Sequel): number {
+  return blocks.reduce((sum, block) => sum + (block.kind === "pulses" ? block.lengths.length : 0), 0);
+}
+
 /** The tape that a side's blocks make, each from its best reading, and the index that each has on it. */
 export function joinTakes(
   takes: readonly HeardTake[],
@@ -52,11 +56,14 @@ export function joinTakes(
   const blocks: Block[] = [...(openings.find(leadsTo(0)) ?? openings[0]!).blocks];
   const indexes: number[] = side.map((readings, place) => {
     const best: Reading = readings[0]!.reading;
+    const sequelOf = ({ reading }: BlockHealth): Sequel => sequels.get(reading)!;
     const asLong: Sequel[] = readings
-      .filter(({ reading }) => reading === best || bitsRead(reading) >> 3 >= bitsRead(best) >> 3)
-      .map(({ reading }) => sequels.get(reading)!);
+      .filter(({ reading }) => bitsRead(reading) >> 3 >= bitsRead(best) >> 3)
+      .map(sequelOf);
+    // What follows a shorter reading may begin with the rest of its own block, so it has to have fewer pulses.
+    const cleaner: Sequel[] = readings.map(sequelOf).filter((sequel) => pulsesIn(sequel) < pulsesIn(asLong[0]!));
     const index: number = blocks.push(dataOf.get(best)!) - 1;
-    for (const block of (asLong.find(leadsTo(place + 1)) ?? asLong[0]!).blocks) blocks.push(block);
+    for (const block of ([...asLong, ...cleaner].find(leadsTo(place + 1)) ?? asLong[0]!).blocks) blocks.push(block);
     return index;
   });
   return { blocks, indexes };

@@ -90,7 +90,12 @@ describe("several takes give each block once,", () => {
       take(SIDE, [[3, 50, 0.05]]),
       take([...B, ...C, ...B], [[1, 9, 0.1]]),
     ],
-    ["the first has only pulses left of a header", take(SIDE, [[2, -20, 0.35]]), take(SIDE)],
+    ["the first has only pulses left of a header", take(SIDE, [[2, -100, 1.2]]), take(SIDE)],
+    [
+      "the first has only pulses left of a header, and the second a dropout in the block before it",
+      take(SIDE, [[2, -100, 1.2]]),
+      take(SIDE, [[1, 50, 0.05]]),
+    ],
   ])("when %s", (_, first, second) => {
     const tape = readTape(first, { takes: [second] });
     expect(tape.blocks.map(({ data, kind }) => (data ? hex(data) : kind))).toEqual(SIDE.map(hex));
@@ -240,6 +245,17 @@ describe("after a lost sync pulse", () => {
     const tape = readTape(take(B, [[1, -10, 0.15]]));
     expect(tape.files).toMatchObject([{ name: "two", health: "damaged" }]);
     expect(hex(tape.blocks[1].data.subarray(20))).toBe(hex(B[1].subarray(20)));
+  });
+
+  test.each([
+    ["first", false],
+    ["second", true],
+  ])("in the %s take, the other fills the gap though it has a dropout soon after", (_, isSecond) => {
+    const both = [take(B, [[1, -20, 0.25]]), take(B, [[1, 100, 0.05]])];
+    const [first, ...takes] = isSecond ? both.toReversed() : both;
+    const tape = readTape(first, { takes, repair: true });
+    expect(contents(tape)).toEqual(B.map(hex));
+    expect(healths(tape)).toEqual(["repaired"]);
   });
 
   test("the checksum confirms a repair, if nothing after the flag was lost", () => {

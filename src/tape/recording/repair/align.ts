@@ -50,7 +50,8 @@ function timelineOf({ runs, timing, pilotEnd }: Reading): Timeline {
   const length = runs.reduce((sum, run) => sum + run.count + 1, -1);
   const [bits, ticks] = [new Uint8Array(length), new Float64Array(length + 1)];
   let at = 0;
-  let time = pilotEnd + timing.sync[0]! + timing.sync[1]!;
+  // Where the sync pulses were lost, what was measured in their place is the dropout.
+  let time = pilotEnd + (runs[0]!.count > 0 ? timing.sync[0]! + timing.sync[1]! : 0);
   runs.forEach((run, index) => {
     // Time is only trusted across breaks. Where there are bits, they count the ticks exactly.
     if (index > 0) {
@@ -75,6 +76,11 @@ function indexAt({ ticks }: Timeline, tick: number, from: number): number {
     else high = middle;
   }
   return low;
+}
+
+/** A break that took the sync pulses began in the pilot, so up to all of its ticks hid no bits. */
+function pilotInBreak({ bits, ticks }: Timeline, at: number): number {
+  return at === 0 && bits[0] === BREAK ? ticks[1]! : 0;
 }
 
 class Alignment {
@@ -115,12 +121,13 @@ class Alignment {
   /** The first place after a difference from which the copies agree again. */
   private rejoin(fromA: number, fromB: number): [number, number] | undefined {
     const { a, b } = this;
+    const [slackA, slackB] = [pilotInBreak(a, fromA), pilotInBreak(b, fromB)];
     for (const search of SEARCHES) {
       for (let j = fromB; j < b.bits.length && this.comparisons < MOST_COMPARISONS; ) {
         const elapsed = b.ticks[j]! - b.ticks[fromB]!;
         if (elapsed > search.furthest) break;
-        const due = a.ticks[fromA]! + elapsed;
-        const tolerance = search.tolerance(elapsed);
+        const due = a.ticks[fromA]! + elapsed + (slackA - slackB) / 2;
+        const tolerance = search.tolerance(elapsed) + (slackA + slackB) / 2;
         // While the true partner may still be hidden in a break, any that is found would be a false one.
         const hidden =
           search.byTime &&
