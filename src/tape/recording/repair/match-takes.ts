@@ -87,7 +87,32 @@ function findPlaces(side: readonly Sketched[][], take: readonly Sketched[]): num
   });
   const places: number[] = take.map(() => -1);
   for (let path: Path = best; path.before; path = path.before) places[path.block] = path.place;
+  placeStumps(side, take, places);
   return places;
+}
+
+/** Too little of it was heard to know it by. */
+function isStump({ sure, reading }: Sketched): boolean {
+  return sure === undefined && bitsRead(reading) < SHORT_BITS;
+}
+
+/** The first bit of the flag tells a header from data. A block that has lost its start is data. */
+function isData({ reading: { runs } }: Sketched): boolean {
+  return runs[0]!.count === 0 || bitAt(runs[0]!, 0) === 1;
+}
+
+/** Where either take has only a stump of a block, the block next to it says which it is. */
+function placeStumps(side: readonly Sketched[][], take: readonly Sketched[], places: number[]): void {
+  const matched: readonly number[] = [...places];
+  take.forEach((block, index) => {
+    // A header goes with the block after it, and data with the one before.
+    const step: number = isData(block) ? -1 : 1;
+    const neighbour: number = matched[index + step] ?? -1;
+    const readings: readonly Sketched[] | undefined = side[neighbour - step];
+    if (matched[index]! >= 0 || neighbour < 0 || !readings || matched[index - step] === neighbour - step) return;
+    if (isData(readings[0]!) === isData(block) && (isStump(block) || readings.every(isStump)))
+      places[index] = neighbour - step;
+  });
 }
 
 /**
