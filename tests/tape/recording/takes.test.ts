@@ -13,6 +13,7 @@ import { lacksShared, shared } from "../../needs.ts";
 import { bytes, file, u16 } from "../make.ts";
 import {
   blockPulses,
+  CLOCK,
   contents,
   hex,
   pulseOfBit,
@@ -90,6 +91,9 @@ describe("several takes give each block once,", () => {
       take(SIDE, [[3, 50, 0.05]]),
       take([...B, ...C, ...B], [[1, 9, 0.1]]),
     ],
+    ["the first has only the ends of a header", take(SIDE, [[2, 1.5, 0.07]]), take(SIDE)],
+    ["the second has only the ends of a header", take(SIDE), take(SIDE, [[2, 1.5, 0.07]])],
+    ["the second has only the flag of some data", take(SIDE), take(SIDE, [[5, 3.5, 0.6]])],
     ["the first has only pulses left of a header", take(SIDE, [[2, -100, 1.2]]), take(SIDE)],
     [
       "the first has only pulses left of a header, and the second a dropout in the block before it",
@@ -238,6 +242,18 @@ describe("between several dropouts", () => {
     expect(tape.findings[0].unheard).toHaveLength(1);
     for (const { from, data } of heardParts(tape)) expect(hex(data)).toBe(hex(B[1].subarray(from, from + data.length)));
   });
+});
+
+test.each([
+  ["header", 2, 24],
+  ["header", 2, 56],
+  ["data", 3, 24],
+  ["data", 3, 56],
+])("a dropout in the pilot of a file's %s, block %i, costs nothing if %i pulses follow it", (_, block, left) => {
+  const pulses = left + 64;
+  const tape = readTape(take(SIDE, [[block, -pulses / 16, (64 * ROM.pilot) / CLOCK]]));
+  expect(tape.blocks.map(({ data, kind }) => (data ? hex(data) : kind))).toEqual(SIDE.map(hex));
+  expect(tape.findings).toEqual([]);
 });
 
 describe("after a lost sync pulse", () => {

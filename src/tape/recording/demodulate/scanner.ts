@@ -31,6 +31,8 @@ export interface ScanOptions {
 }
 
 const LONGEST_PILOT_BREAK = SECOND;
+/** The pulses that will do for the end of a pilot, when the rest of it came before a dropout. */
+const SHORTEST_PILOT_END = 16;
 const FEWEST_ROM_BITS = 16;
 /** Fewer than this in an unknown scheme may be chance, and are better left as pulses. */
 const FEWEST_TURBO_BITS = 64;
@@ -51,6 +53,7 @@ export function scan(edges: Edges, options: ScanOptions): Found[] {
       near(tone.pulse, previous.pulse, 0.06) &&
       edges[tone.first]! - edges[previous.end]! < LONGEST_PILOT_BREAK;
     if (!resumes) pilotStart = tone.first;
+    if (options.worn) tone = endOfPilot(edges, tone);
     const bits = readBits(edges, tone, options.worn, announced);
     previous = bits ? undefined : tone;
     if (bits) {
@@ -74,6 +77,23 @@ export function scan(edges: Edges, options: ScanOptions): Found[] {
     tone = findTone(edges, bits?.end ?? tone.end);
   }
   return found;
+}
+
+function leadsToRomBits(edges: Edges, tone: Tone): boolean {
+  const cycles = romCycles(tone);
+  return edges[tone.end + 2]! - edges[tone.end]! < 0.6 * cycles.one && fitsCycles(edges, tone.end + 2, cycles);
+}
+
+/** A dropout late in a ROM's pilot leaves too little after it to be found as a tone. This finds that, or gives the tone. */
+function endOfPilot(edges: Edges, tone: Tone): Tone {
+  if (!isRomPilot(tone.pulse) || leadsToRomBits(edges, tone)) return tone;
+  const latest = edges[tone.end]! + LONGEST_PILOT_BREAK;
+  let last = tone.end;
+  while (last < edges.length && edges[last]! < latest) last++;
+  const soon = edges.subarray(0, last);
+  let rest = findTone(soon, tone.end, SHORTEST_PILOT_END);
+  while (rest && !near(rest.pulse, tone.pulse, 0.06)) rest = findTone(soon, rest.end, SHORTEST_PILOT_END);
+  return rest && leadsToRomBits(edges, rest) && !readTurboBits(edges, tone) ? rest : tone;
 }
 
 /** How many pulses of the tone would fill the time from pulse `first` to its start. */
@@ -100,8 +120,7 @@ function readBits(edges: Edges, tone: Tone, worn: boolean, announced: number | u
 function readRomBits(edges: Edges, tone: Tone, worn: boolean, announced: number | undefined): BitReader | undefined {
   if (!isRomPilot(tone.pulse)) return undefined;
   const cycles = romCycles(tone);
-  const hasSync = edges[tone.end + 2]! - edges[tone.end]! < 0.6 * cycles.one;
-  if (!hasSync || !fitsCycles(edges, tone.end + 2, cycles)) {
+  if (!leadsToRomBits(edges, tone)) {
     return worn && announced !== undefined ? readWithoutStart(edges, tone) : undefined;
   }
   const bits = new BitReader(edges, tone, cycles, false);

@@ -21,9 +21,9 @@ const CYCLE_TOLERANCE = 0.17;
 const MEMORY = 32;
 
 /** The first steady tone that begins at or after pulse `from`. */
-export function findTone(edges: Edges, from: number): Tone | undefined {
+export function findTone(edges: Edges, from: number, shortest: number = SHORTEST_TONE): Tone | undefined {
   const pulses = edges.length - 1;
-  for (let first = from; first + SHORTEST_TONE <= pulses; ) {
+  for (let first = from; first + shortest <= pulses; ) {
     // The average lengths of the pulses at this one's level, and at the other level.
     let same = edges[first + 1]! - edges[first]!;
     let other = edges[first + 2]! - edges[first + 1]!;
@@ -37,7 +37,7 @@ export function findTone(edges: Edges, from: number): Tone | undefined {
       same = other;
       other = updated;
     }
-    if (end - first >= SHORTEST_TONE) {
+    if (end - first >= shortest) {
       return { first, end, pulse: (same + other) / 2, lopsidedness: end & 1 ? other - same : same - other };
     }
     first = end - 1;
