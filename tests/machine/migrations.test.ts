@@ -24,7 +24,7 @@ function outcomeOf(machine) {
 }
 
 // Each folder holds files that were written by the release of that version, and where that release ran them to.
-describe.each(["version-1"])("a file of %s", (folder) => {
+describe.each(["version-1", "version-2"])("a file of %s", (folder) => {
   const outcomes = JSON.parse(Buffer.from(fixture(`${folder}/outcomes.json`)).toString());
 
   it.each(Object.keys(outcomes))("%s runs on as it did on the release that wrote it", async (name) => {
