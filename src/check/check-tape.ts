@@ -217,7 +217,7 @@ async function* checkSide(
     yield unloaded(tape, undefined, "unreadable", "It holds no file that a Spectrum can load.");
     return;
   }
-  const reason: string = "It holds only headerless data, which needs a program from another tape to load it.";
+  const reason: string = "It holds only headerless data. Perhaps a program on another tape loads it.";
   const doubt: string = "No block has the ROM's checksum, so only their own loader can tell whether they are whole.";
   yield { ...unloaded(tape, undefined, "loads", reason), notes: badSums > 0 ? [doubt] : [] };
 }

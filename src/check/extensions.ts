@@ -12,6 +12,7 @@ const OLIGER: Extension = { name: "the Oliger disk system", isForTs2068: true };
 const AERCO: Extension = { name: "the Aerco disk system", isForTs2068: true };
 const MICRODRIVE: Extension = { name: "an Interface 1 and its Microdrives" };
 const STAR_DISK: Extension = { name: "a Microdrive or a disk system with commands such as LOAD *" };
+const DRIVE: Extension = { name: "a disk drive with a disk in it, such as the +3's" };
 const PLUS_D: Extension = { name: "a +D or DISCiPLE disk system" };
 const TR_DOS: Extension = { name: "a Beta Disk interface with TR-DOS" };
 const ESXDOS: Extension = { name: "esxDOS" };
@@ -56,7 +57,7 @@ export function extensionOf(statement: Statement, next?: Statement): Extension |
   if (DRIVE_COMMANDS.includes(first) && second !== "!".charCodeAt(0)) {
     const name: string = stringAt(statement, 1) ?? "";
     if (CHANNEL.test(name) || (first === TOKEN.CAT && literalAt(statement, 1)[0] !== undefined)) return MICRODRIVE;
-    return AERCO_NAME.test(name) || pieces.at(-1)!.code === ",".charCodeAt(0) ? AERCO : STAR_DISK;
+    return AERCO_NAME.test(name) || pieces.at(-1)!.code === ",".charCodeAt(0) ? AERCO : DRIVE;
   }
   if (first === TOKEN["OPEN #"] && pieces.some((_, at) => CHANNEL.test(stringAt(statement, at) ?? "")))
     return MICRODRIVE;

@@ -97,7 +97,9 @@ export function judge(file: TapeFile | undefined, trial: Trial): Judgement {
   if (file?.type === "program" && file.header!.parameter2 === 0 && !trial.uses.includes("machine code") && report)
     return ["loads", "It holds only variables, and there is nothing to start."];
   if (report) return ["runs", `Loaded, and ran to its end: ${report.text}.`];
-  if (!file && outcome === "prompt") return ["loads", "Loaded, and BASIC is waiting for a command."];
+  // A snapshot of a machine that has just been switched on has had no program to clear.
+  const isAtPrompt: boolean = outcome === "prompt" || (outcome === "cleared" && !trial.uses.includes("machine code"));
+  if (!file && isAtPrompt) return ["loads", "Loaded, and BASIC is waiting for a command."];
   const ending: string =
     ENDINGS[outcome] ??
     (seconds < 1

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { checkTape, findTitles } from "../../src/check/index.ts";
+import { checkMachine, checkTape, findTitles } from "../../src/check/index.ts";
 import { Spectrum } from "../../src/spectrum/index.ts";
 import { jszx, scratch } from "../cli/jszx.ts";
 import { bytes, file, filler, header, saved, tap } from "../tape/make.ts";
@@ -103,6 +103,11 @@ describe("a protected loader", () => {
   });
 });
 
+test("a snapshot of a machine with nothing to do is not said to run", async () => {
+  const { machine } = await Spectrum.open();
+  expect(checkMachine(machine)).toMatchObject({ verdict: "loads", reason: says("waiting for a command") });
+});
+
 describe("waiting", () => {
   test.each([
     ['a CODE file named "part 2"', program("a", ['LOAD "part 2"CODE'])],
@@ -130,6 +135,7 @@ describe("needs", () => {
     ["Oliger", program("a", ['LOAD /"b"'])],
     ["Aerco", program("a", ['CAT "b.bin",'])],
     ["Microdrive", program("a", ['LOAD *"m";1;"b"'])],
+    ["the +3's", program("a", ['CAT "*.sna"'])],
     ["Microdrive", withCode(0xcf, 0x31)],
     ["TR-DOS", program("a", ['RANDOMIZE USR 15619: REM : LOAD "b"'])],
     ["esxDOS", withCode(0xcf, 0x9a)],
