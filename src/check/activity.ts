@@ -121,6 +121,11 @@ export class Activity {
     this.#writes += this.#board.lastFrame.ulaWrites;
   }
 
+  /** It has read a joystick, which is as good as a key. */
+  noteInput(): void {
+    this.#reads++;
+  }
+
   /** The tape has moved, so the program is not yet under way. */
   restart(): void {
     this.deafFor = this.inCodeFor = this.#idleFor = this.#keyWaitFor = 0;

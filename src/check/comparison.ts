@@ -119,6 +119,8 @@ export class Comparison {
       // The others are slower at BASIC, and must not pass just for not having reached the same error yet.
       const trial: Trial = await this.trial({ model }, Math.max(RUN_SECONDS, 2 * poor.seconds));
       if (!trial.attentive || trial.outcome === "starved" || trial.outcome === "asking") continue;
+      // One that never reached the program's own loader has only failed sooner.
+      if (poor.hasOwnLoader && !trial.hasOwnLoader) continue;
       const reason: string = `it ${whatHappens(poor)} on the ${MODELS[poor.model].name}, and runs here`;
       if (faring(trial) === FARING.goesOn) return [{ model, reason }, trial];
       // Code that has gone astray often comes back to BASIC, so an end is a success only with something to show for it.

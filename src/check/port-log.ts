@@ -32,6 +32,7 @@ export class PortLog {
   computer: Extension | undefined;
   readonly #lastWritten: Map<number, number> = new Map();
   #bank: number = 0;
+  #isJoystickRead: boolean = false;
   readonly #board: Board;
 
   constructor(board: Board) {
@@ -53,7 +54,10 @@ export class PortLog {
       board.hookPorts({
         lowByte,
         read: (port, value) => {
-          if ((port & 0xff) === lowByte && isJoystick(port)) this.uses.add("joystick");
+          if ((port & 0xff) === lowByte && isJoystick(port)) {
+            this.uses.add("joystick");
+            this.#isJoystickRead = true;
+          }
           return value;
         },
       });
@@ -78,6 +82,13 @@ export class PortLog {
     const { ports, ay } = board.capture();
     if (!EDITOR_BANKS.includes(ports.p7ffd & BANK_BITS)) this.uses.add("128K memory");
     if (ay.registers.subarray(AY_VOLUMES, AY_AFTER_VOLUMES).some(Boolean)) this.uses.add("AY sound");
+  }
+
+  /** Whether it has read a joystick since this was last asked. */
+  hasReadJoystick(): boolean {
+    const isRead: boolean = this.#isJoystickRead;
+    this.#isJoystickRead = false;
+    return isRead;
   }
 
   basicLoads(): void {

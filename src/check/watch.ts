@@ -161,9 +161,12 @@ class Watch {
     if (!this.#isLoaded) return "unloaded";
     if (deck.question) return "asking";
     this.#ports.sample();
+    if (this.#ports.hasReadJoystick()) activity.noteInput();
     const framesLeft: number = (this.#options.seconds ?? RUN_SECONDS) * this.#frameRate - this.#settled;
     const rest: Rest | undefined = activity.sample(framesLeft);
-    this.#listenedFor = deck.listening ? this.#listenedFor + SAMPLE_FRAMES / this.#frameRate : 0;
+    // A key loop that reads until two readings agree hears the tape too, but a loader has to keep interrupts off.
+    const isLoading: boolean = deck.listening && !machine.board.cpu.iff1;
+    this.#listenedFor = isLoading ? this.#listenedFor + SAMPLE_FRAMES / this.#frameRate : 0;
     if (this.#listenedFor > 0 && framesLeft > 0) return this.#listenedFor < STARVED_SECONDS ? undefined : "starved";
     if (rest === "prompt" && machine.program()?.program.length === 0) return this.#keepsCode() ? "prompt" : "cleared";
     if ((rest === "stopped" || rest === "hung") && this.#showsRubbish()) return "rubbish";

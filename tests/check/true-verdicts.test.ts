@@ -37,6 +37,8 @@ describe("crashed", () => {
     ["stops on purpose after drawing", withCode(DRAW, DI, HALT)],
     ["has machine code that does NEW, and stays above RAMTOP", withCode(0xc3, 0xb7, 0x11)],
     ["loads the same file for ever", [...program("a", ['LOAD "b"CODE: GO TO 10']), ...file(3, "b", filler(9), 40_000)]],
+    // DI; then for ever IN A,(1F).
+    ["waits for the joystick alone", withCode(DRAW, DI, 0xdb, 0x1f, 0x18, 0xfc)],
     ["clears its loader with NEW", program("a", ["CLEAR 50000: NEW"])],
     // DI; then a count of 32 bits, just above the stack.
     [
@@ -124,6 +126,12 @@ describe("waiting", () => {
       reason: says('"engine"'),
     });
   });
+});
+
+test("a loop that reads the keys until two readings agree is no loader", async () => {
+  // LD BC,7FFE; then for ever: IN D,(C); IN A,(C); CP D; JR NZ to the first; NOP; JR to the first.
+  const debounce = [0x01, 0xfe, 0x7f, 0xed, 0x50, 0xed, 0x78, 0xba, 0x20, 0xf9, 0x00, 0x18, 0xf6];
+  expect(await only(withCode(debounce))).toMatchObject({ verdict: "runs", machine: "48" });
 });
 
 describe("needs", () => {
