@@ -13,7 +13,7 @@ export default defineConfig({
   globalSetup: "./tests/browser/site.ts",
   outputDir: `test-results/${PORT}`,
   fullyParallel: true,
-  workers: process.env.CI ? 2 : 1,
+  workers: 2,
   retries: 0,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",

@@ -57,18 +57,25 @@ test("the machine keeps its own rate of 50.08 frames a second, and obeys speed a
   const frames = async () => Number.parseInt(await screenText(page), 10);
   await expect.poll(frames).toBeGreaterThan(0);
   await page.clock.pauseAt(Date.now() + 60_000);
-  const framesIn = async (ms: number) => {
-    await page.clock.runFor(300);
-    const before = await frames();
-    await page.clock.runFor(ms);
-    return (await frames()) - before;
+  // A screen that keeps changing is read seldom, so each reading is taken a while after pausing.
+  const pausedAt = async () => {
+    await page.getByRole("button", { name: "Pause" }).click();
+    await page.clock.runFor(1000);
+    return frames();
   };
-  // The text is read ten times a second, so each reading may be a few frames old.
-  expect(Math.abs((await framesIn(4000)) - 200.3)).toBeLessThan(10);
+  let last = await pausedAt();
+  const framesIn = async (ms: number) => {
+    const before = last;
+    await page.getByRole("button", { name: "Resume" }).click();
+    await page.clock.runFor(ms);
+    last = await pausedAt();
+    return last - before;
+  };
+  expect(Math.abs((await framesIn(4000)) - 200.3)).toBeLessThan(6);
   await page.getByRole("combobox", { name: "Speed" }).selectOption("0.5");
   expect(Math.abs((await framesIn(2000)) - 50)).toBeLessThan(6);
-  await page.getByRole("button", { name: "Pause" }).click();
-  expect(await framesIn(1000)).toBe(0);
+  await page.clock.runFor(2000);
+  expect(await frames()).toBe(last);
   await expect(caption(page)).toContainText("Paused");
 });
 
