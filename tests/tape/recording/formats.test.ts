@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { zipSync } from "fflate";
-import { afterAll, describe, expect, test, vi } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { identify, listArchive, openTape, readTape, Spectrum, TapeError } from "../../../src/index.ts";
 import { openTape as openWithoutDecoders } from "../../../src/tape/index.ts";
 import { lacks } from "../../needs.ts";
@@ -135,6 +135,23 @@ describe.skipIf(noTools).each(COMPRESSED)("a %s file", (_, format, command) => {
       { seed: 16, numRuns: Number(process.env.JSZX_MUTANTS ?? 20) },
     );
   });
+});
+
+test.skipIf(noTools)("Node is kept in its event loop while a decoder starts, and no longer", async () => {
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  const { instantiate } = WebAssembly;
+  const timers = [];
+  const spy = vi.spyOn(WebAssembly, "instantiate").mockImplementation((...args) => {
+    timers.push(vi.getTimerCount());
+    return instantiate(...args);
+  });
+  onTestFinished(() => {
+    spy.mockRestore();
+    vi.useRealTimers();
+  });
+  await openTape(encode("lame -q 7 IN OUT", "mp3"));
+  expect(new Set(timers)).toEqual(new Set([1]));
+  expect(vi.getTimerCount()).toBe(0);
 });
 
 describe.skipIf(noTools)("without a decoder", () => {
