@@ -88,7 +88,8 @@ class Watch {
         if (!this.#outcome) this.#report = report;
         end("report");
       }),
-      machine.on("note", (text) => void this.#notes.push(text)),
+      // A call that no Spectranet answers may stray anywhere, and what it meets there says nothing of the program.
+      machine.on("note", (text) => void (this.#hasCalledSpectranet || this.#notes.push(text))),
       machine.on("side", () => {
         this.#reached = Number.POSITIVE_INFINITY;
       }),
