@@ -110,6 +110,9 @@ export class Comparison {
     const { timexLead, isClear } = await this.romCalls(poor);
     const barred: ModelId[] = [poor.model, ...ruledOut(tape)];
     const models: ModelId[] = timexLead > 0 ? ["ts2068", "48", "128"] : ["48", "128", "ts2068"];
+    // Programs that were written on a clone may do what only a 128K minds, such as reading its paging port.
+    const { sure } = this.#evidence;
+    if (sure && hasUsr0Mode(sure.model) && hasUsr0Mode(poor.model)) models.unshift("plus2a");
     let found: Tried | undefined;
     for (const model of models.filter((each) => !barred.includes(each))) {
       const lead: number = isTimex(model) ? timexLead : -timexLead;
@@ -140,7 +143,8 @@ export class Comparison {
     }
     if (first.asksFor128K && !hasUsr0Mode(first.model))
       return { model: "128", reason: `on the ${MODELS[first.model].name} it says that it needs a 128K` };
-    if (this.#evidence.isNamed48K && first.model === "48" && faring(first) === FARING.goesOn) return undefined;
+    if (this.#evidence.isNamed48K && MODELS[first.model].paging === "none" && faring(first) === FARING.goesOn)
+      return undefined;
     if (used)
       return { model: used.model, reason: `in a trial load it used ${used.name}`, usr0: first.needsUsr0 || undefined };
     const isDone: boolean = faring(first) === FARING.ended;

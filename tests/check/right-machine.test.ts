@@ -78,6 +78,14 @@ describe("machine code", () => {
     expect(await modelOf(tapeOf(program("a", ["RANDOMIZE USR 82", `PRINT "${message}"`, "PAUSE 0"])))).toBe(model);
   });
 
+  test("that crashes a 128K by reading its paging port goes to the +2A", async () => {
+    // DI; LD BC,7FFD; IN A,(C); then RST 0 if what is at C000 has gone; else one red cell, EI and HALT for ever.
+    const code = [0xf3, 0x01, 0xfd, 0x7f, 0xed, 0x78, 0x3a, 0, 0xc0, 0xfe, 18, 0xc2, 0, 0, 0x32, 0, 0x58, 0xfb, 0x76];
+    const loader = ['CLEAR 32767: LOAD ""CODE', "POKE 23388,17: OUT 32765,17: POKE 49152,18: RANDOMIZE USR 32768"];
+    const tape = tapeOf(program("a", loader), file(3, "code", bytes(code, 0x18, 0xfd), 32_768));
+    expect(await modelOf(tape)).toBe("plus2a");
+  });
+
   test("that writes a row of keys to port FD stays on the 48K", async () => {
     // Prints a star, then for ever: LD A,7F; OUT (FD),A; IN A,(FE).
     const game = withCode(0x3e, 2, 0xcd, 0x01, 0x16, 0x3e, 0x2a, 0xd7, 0x3e, 0x7f, 0xd3, 0xfd, 0xdb, 0xfe, 0x18, 0xf8);
