@@ -7,7 +7,7 @@ import type { Picture } from "./best-picture.ts";
 import type { ModelChoice } from "./choice.ts";
 import { chooseAndTry } from "./choose-model.ts";
 import { diagnose } from "./diagnose.ts";
-import type { Use } from "./ports.ts";
+import { canStandIn, type Use } from "./ports.ts";
 import { runTrial } from "./run-trial.ts";
 import { findTitles } from "./titles.ts";
 import { hasFailed, type Subject, TAPE_ERROR, type Trial } from "./trial.ts";
@@ -133,6 +133,9 @@ function describeRun(tape: Tape, index: number, [choice, trial, [verdict, reason
     .map(basicClues);
   const extension: string | undefined =
     verdict === "runs" ? clues.find((each) => each.extension)?.extension?.name : undefined;
+  const ported: Use[] = clues
+    .flatMap(({ hardware }) => hardware)
+    .flatMap(({ model, use }) => (use && canStandIn(choice.model, model) ? use : []));
   return {
     program: file.name,
     file: index,
@@ -145,7 +148,7 @@ function describeRun(tape: Tape, index: number, [choice, trial, [verdict, reason
       .map((each) => tape.files.indexOf(each))
       .filter((each) => each > index)
       .sort((a, b) => a - b),
-    uses: [...new Set([...trial.uses, ...clues.flatMap(({ uses }) => [...uses])])].sort(),
+    uses: [...new Set([...trial.uses, ...clues.flatMap(({ uses }) => [...uses]), ...ported])].sort(),
     notes: [...(extension ? [`Lines that the check did not reach need ${extension}.`] : []), ...trial.notes],
     picture: trial.picture,
     udgs: trial.udgs,

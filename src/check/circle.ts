@@ -1,5 +1,5 @@
-/** A loop is taken to be closed when nothing new has happened for so many seconds, and so many times round it. */
-const [SECONDS, ROUNDS] = [6, 20];
+/** A loop is closed when memory has held nothing new for so many seconds, and no new statement has come for so many rounds. */
+const [SECONDS, ROUNDS] = [4, 20];
 
 /** Tells when BASIC only comes back to statements that it has run, with variables and memory as they have been. */
 export class Circle {
@@ -22,7 +22,7 @@ export class Circle {
   passed(statement: number): void {
     if (statement < this.#last) this.#rounds++;
     this.#last = statement;
-    if (!this.#statements.has(statement)) this.open();
+    if (!this.#statements.has(statement)) this.#rounds = 0;
     this.#statements.add(statement);
   }
 

@@ -46,11 +46,13 @@ export function literalAt(statement: Statement, at: number): [value: number | un
 
 /** The literal argument of each use of a function such as USR; undefined where it is worked out. */
 export function argumentsOf(statement: Statement, token: number): (number | undefined)[] {
-  return statement.pieces.flatMap(({ kind, code }, at) =>
-    kind === "keyword" && code === token && statement.pieces[at + 1]?.kind !== "string"
-      ? [literalAt(statement, at + 1)[0]]
-      : [],
-  );
+  const { pieces } = statement;
+  const found: (number | undefined)[] = [];
+  pieces.forEach(({ kind, code }, at) => {
+    if (code === token && kind === "keyword" && pieces[at + 1]?.kind !== "string")
+      found.push(literalAt(statement, at + 1)[0]);
+  });
+  return found;
 }
 
 export function hasKeyword({ pieces }: Statement, ...codes: number[]): boolean {

@@ -297,12 +297,16 @@ describe("tape check", () => {
     const running = await Spectrum.open(tapeOf(program("a", ["PAUSE 100", "RETURN"])));
     writeFileSync(at("b.z80"), running.machine.snapshot("z80"));
     writeFileSync(at("c.scl"), bytes("SINCLAIR", filler(100)));
+    const stages = [program("a", ['CLEAR 39999: PAUSE 0: LOAD ""']), program("b", ["RETURN"])];
+    writeFileSync(at("d.tap"), tap(...stages.flat()));
     writeFileSync(at("readme"), "Hello");
     const { stdout, stderr, status } = await jszx("tape", "check", at(), "--json", "--prefer", "tc2048", "--jobs", "1");
     expect(JSON.parse(stdout)).toMatchObject([
       { path: at("a.zip/Game side A.tap"), file: 1, machine: "tc2048", verdict: "runs", notes: [says("side B")] },
       { path: at("b.z80"), verdict: "report" },
       { verdict: "unreadable", reason: says("TR-DOS") },
+      { file: 1 },
+      { file: 2, partOf: 1 },
     ]);
     expect([status, stderr]).toEqual([1, says("2 other files were passed over")]);
   });

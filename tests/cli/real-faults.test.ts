@@ -62,6 +62,10 @@ async function checks(file) {
   return all;
 }
 
+test("usr0-demo.tap is said to use the 128K's memory", async () => {
+  expect(await checks(path("usr0-demo.tap"))).toMatchObject([{ usr0: true, uses: ["128K memory"] }]);
+});
+
 test("resets.tap has crashed", async () => {
   expect(await checks(path("resets.tap"))).toMatchObject([{ verdict: "crashed" }]);
 });

@@ -48,6 +48,7 @@ export function jsonReporter(): Reporter {
         ...row,
         file: row.file === null ? null : row.file + 1,
         loaded: row.loaded.map((file) => file + 1),
+        ...(row.partOf !== undefined && { partOf: row.partOf + 1 }),
       };
       process.stdout.write(before + formatJson(counted).replace(/^/gm, "  "));
       before = ",\n";
