@@ -58,6 +58,6 @@ export {
   type Register,
   readRegister,
 } from "./machine/index.ts";
-export { applyRepairs, isFromDisk } from "./tape/index.ts";
+export { applyRepairs, isFromDisk, readTapeImage } from "./tape/index.ts";
 export { decodeText } from "./text.ts";
 export { type AddOnId, MOST_WAV_BYTES, type MouseButtons, type Printout, pcmBytes, wavHeader } from "./ula/index.ts";

@@ -2,7 +2,7 @@ import { Gunzip } from "fflate";
 import { toBinaryString } from "../bytes.ts";
 import { JszxError } from "../errors.ts";
 import { identifySnapshot, readSnapshot } from "../snapshot/index.ts";
-import { identify, listArchive, readTape } from "../tape/index.ts";
+import { identify, listArchive, readTapeImage } from "../tape/index.ts";
 import type { ModelId } from "../ula/index.ts";
 import { looksLikeExerciser, runExerciser } from "./cpu/cpm.ts";
 import { runFuseCases } from "./cpu/fuse.ts";
@@ -74,7 +74,8 @@ function findTextSuite({ bytes, companion }: SuiteFile, options: SuiteOptions): 
 
 /** What a tape or a snapshot holds, once it is unpacked. */
 function contentsOf(bytes: Uint8Array, name: string): Uint8Array[] | undefined {
-  if (TAPE_IMAGES.includes(identify(bytes, name) ?? "")) return readTape(bytes, { name }).files.map(({ data }) => data);
+  if (TAPE_IMAGES.includes(identify(bytes, name) ?? ""))
+    return readTapeImage(bytes, { name }).files.map(({ data }) => data);
   return identifySnapshot(bytes, name) && Object.values(readSnapshot(bytes, name).state.ram);
 }
 

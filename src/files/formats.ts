@@ -1,7 +1,7 @@
 import { openTape } from "../audio/index.ts";
 import { isStateFile, readStateFile } from "../machine/index.ts";
 import type { SnapshotKind } from "../snapshot/index.ts";
-import { FOREIGN_FORMATS, identify, readTape, type TapeFormat } from "../tape/index.ts";
+import { FOREIGN_FORMATS, identify, readTapeImage, type TapeFormat } from "../tape/index.ts";
 import type { Format, Sample } from "./format.ts";
 import { OTHER_MACHINES, OTHER_MACHINES_BY_NAME } from "./other-machines.ts";
 import { begins, isNamed, unpadded, wholeFile } from "./source.ts";
@@ -38,7 +38,7 @@ async function isTap({ head, name, extension, size }: Sample): Promise<boolean> 
 
 function holdsFile(tap: Uint8Array, name: string): boolean {
   try {
-    return readTape(tap, { name }).files.some((file) => file.header);
+    return readTapeImage(tap, { name }).files.some((file) => file.header);
   } catch {
     return false;
   }

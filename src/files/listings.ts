@@ -1,6 +1,6 @@
 import { buildListing, decodeListing, describeProblem, isListing } from "../basic/index.ts";
 import { JszxError } from "../errors.ts";
-import { readTape } from "../tape/index.ts";
+import { readTapeImage } from "../tape/index.ts";
 import type { Contents, FileOptions } from "./format.ts";
 
 const MOST_WARNINGS = 5;
@@ -19,5 +19,5 @@ export async function listingContents(bytes: Uint8Array, { fileName, machine }: 
     throw new JszxError(`${first}${more}`, { code: "listing-errors" });
   }
   const notes = said("warning").slice(0, MOST_WARNINGS);
-  return { kind: "listing", bytes, tape: readTape(build.tape), model: build.machine, notes };
+  return { kind: "listing", bytes, tape: readTapeImage(build.tape), model: build.machine, notes };
 }

@@ -1,4 +1,4 @@
-import { readTape, TapeError } from "../tape/index.ts";
+import { readTapeImage, TapeError } from "../tape/index.ts";
 import { BANK_SIZE, MODELS } from "../ula/index.ts";
 import { getLong, getWord, textAt } from "./bytes.ts";
 import { damaged, notEmulated } from "./errors.ts";
@@ -93,7 +93,7 @@ export function readDeck(chunks: readonly Chunk[], snapshot: Snapshot): void {
   try {
     if (!image) throw new TapeError("It does not unpack.");
     const name = `tape.${textAt(body, TAPE.extension, 3)}`;
-    snapshot.deck = { tape: readTape(Uint8Array.from(image), { name }), block: getWord(body, TAPE.block) };
+    snapshot.deck = { tape: readTapeImage(Uint8Array.from(image), { name }), block: getWord(body, TAPE.block) };
   } catch (error) {
     if (!(error instanceof TapeError)) throw error;
     snapshot.notes.push(`The tape in the snapshot cannot be read, so the deck is empty. ${error.message}`);

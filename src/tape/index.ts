@@ -16,7 +16,7 @@ export { type ArchiveEntry, listArchive, openTape } from "./open.ts";
 export { type PlayerOptions, TAPE_END, TAPE_SELECT, TAPE_STOP, TapePlayer } from "./player.ts";
 export type { TapePosition } from "./position.ts";
 export { readTape } from "./read.ts";
-export type { ReadOptions } from "./read-image.ts";
+export { type ReadOptions, readTapeImage } from "./read-image.ts";
 export {
   type AudioDecoder,
   type AudioStream,

@@ -2,7 +2,6 @@ import { TapeError } from "./error.ts";
 import { identify, SNIFF_BYTES } from "./identify.ts";
 import { checkImageSize, MAX_IMAGE_BYTES } from "./limits.ts";
 import { notATape, type ReadOptions, readTapeImage } from "./read-image.ts";
-import { openRecordedTape } from "./recorded-tape.ts";
 import { isAudioFormat } from "./recording/index.ts";
 import { type ByteSource, readAt, sourceOf, type TapeInput } from "./source.ts";
 import type { Finding, Tape, TapeFormat } from "./tape.ts";
@@ -75,7 +74,7 @@ export async function openTape(file: TapeInput, options: ReadOptions = {}): Prom
   const start: Uint8Array = await readAt(source, 0, SNIFF_BYTES);
   const format: TapeFormat | "zip" | undefined = identify(start, options.name);
   if (format === "zip") return openFirstTape(source, options);
-  if (isAudioFormat(format)) return openRecordedTape(source, options);
+  if (isAudioFormat(format)) return (await import("./recorded-tape.ts")).openRecordedTape(source, options);
   if (!format && source.size > MAX_IMAGE_BYTES) throw notATape(start, source.size);
   checkImageSize(source.size);
   return readTapeImage(source.size > start.length ? await readAt(source, 0, source.size) : start, options);

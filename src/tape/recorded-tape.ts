@@ -4,7 +4,7 @@ import { type Recording, readRecording, readRecordingSync } from "./recording/re
 import type { ByteSource } from "./source.ts";
 import type { Tape } from "./tape.ts";
 
-// Only this file leads to the code that listens to audio.
+// Only this file leads to the code that listens to audio. `openTape` loads it when it meets a recording.
 
 function asTape({ format, blocks, findings, ...rest }: Recording): Tape {
   return { ...assemble(format, { blocks, findings }), recording: rest };

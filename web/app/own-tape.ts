@@ -1,4 +1,5 @@
-import { type Block, createTape, readTape, type Tape, writeTape } from "../../src/index.ts";
+import { type Block, createTape, type Tape, writeTape } from "../../src/index.ts";
+import { readTapeImage } from "../../src/internal.ts";
 import type { Session } from "../session/session.ts";
 import type { Database } from "../storage/database.ts";
 import type { SavedFile } from "../storage/records.ts";
@@ -105,7 +106,7 @@ export class OwnTape {
 
   #read(record: SavedFile): OwnFile | undefined {
     try {
-      return { record, tape: readTape(record.bytes) };
+      return { record, tape: readTapeImage(record.bytes) };
     } catch (error) {
       this.#database.reportDamage("takes", record.id, `A file on your own tape is damaged. ${messageOf(error)}`);
       return undefined;

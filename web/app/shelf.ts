@@ -1,5 +1,5 @@
-import { readTape, type Tape } from "../../src/index.ts";
-import { sameBytes } from "../../src/internal.ts";
+import type { Tape } from "../../src/index.ts";
+import { readTapeImage, sameBytes } from "../../src/internal.ts";
 import cmsc201 from "../../tapes/cmsc201.tap?url&no-inline";
 import list from "../../tapes/list-3.5.tzx?url&no-inline";
 import { inBackground } from "../files/background.ts";
@@ -29,7 +29,7 @@ export const BUILT_IN_TAPES: readonly BuiltInTape[] = [
 ];
 
 export async function loadBuiltIn({ name, address }: BuiltInTape): Promise<Tape> {
-  const tape = readTape(new Uint8Array(await (await fetchFile(address)).arrayBuffer()));
+  const tape = readTapeImage(new Uint8Array(await (await fetchFile(address)).arrayBuffer()));
   return labelTape(tape, { name, choice: { model: "48", reason: "the tape is plain 48K BASIC" } });
 }
 

@@ -1,5 +1,6 @@
 import { extname } from "node:path";
-import { buildListing, describeProblem, type ModelId, readTape, writeTape } from "../../index.ts";
+import { buildListing, describeProblem, type ModelId, writeTape } from "../../index.ts";
+import { readTapeImage } from "../../internal.ts";
 import { checkOutputs, readInput, writeOutput } from "../files.ts";
 import { tapeFormatOf } from "../tape/format.ts";
 import { FELL_SHORT, note, raiseStatus, safe } from "../terminal.ts";
@@ -18,7 +19,7 @@ export async function build(paths: readonly string[], { output, ...options }: Bu
   const { problems, tape } = await buildListing(sources, options);
   // Without a prefix, so that editors can jump to each place.
   for (const problem of problems) process.stderr.write(`${safe(describeProblem(problem))}\n`);
-  if (tape) writeOutput(output, writeTape(readTape(tape), format).bytes);
+  if (tape) writeOutput(output, writeTape(readTapeImage(tape), format).bytes);
   else {
     const errors = problems.filter(({ severity }) => severity === "error").length;
     note(`${errors === 1 ? "1 error" : `${errors} errors`}, so ${output} was not written.`);

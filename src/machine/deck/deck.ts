@@ -1,13 +1,13 @@
 import { badArgument } from "../../arguments.ts";
 import { JszxError } from "../../errors.ts";
-import { readTape, type Tape, type TapeFile, tapeSeconds } from "../../tape/index.ts";
+import { readTapeImage, type Tape, type TapeFile, tapeSeconds } from "../../tape/index.ts";
 import type { DeckController } from "./controller.ts";
 import type { DeckInput, LoadSpeed, Question } from "./inputs.ts";
 import type { Side } from "./sides.ts";
 
 /** The bytes of a TAP, TZX or PZX are read. */
 function checkTape(name: string, tape: Tape | Uint8Array | ArrayBuffer): Tape {
-  if (tape instanceof Uint8Array || tape instanceof ArrayBuffer) return readTape(new Uint8Array(tape));
+  if (tape instanceof Uint8Array || tape instanceof ArrayBuffer) return readTapeImage(new Uint8Array(tape));
   if (Array.isArray(tape?.blocks)) return tape;
   throw badArgument(name, "a Tape, or the bytes of one", tape);
 }
