@@ -111,7 +111,7 @@ export async function findBetterModel(
   if (index === undefined) return undefined;
   // A failure that came of what somebody typed will not come in a trial, and then a trial elsewhere proves nothing.
   const [, trial, better] = await chooseAndTry({ tape, file: index }, { model: failedOn, reason: "" }, {});
-  if (faring(trial) === FARING.failed) return better;
   const { sure } = gatherEvidence(tape, index);
-  return sure && sure.model !== failedOn ? sure : undefined;
+  const asked = sure && sure.model !== failedOn && !canStandIn(failedOn, sure.model) ? sure : undefined;
+  return (faring(trial) === FARING.failed ? better : undefined) ?? asked;
 }

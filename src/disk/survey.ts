@@ -19,10 +19,17 @@ export function hasBootSector(disk: Disk): boolean {
   return bootSum(disk) === BOOT_SUM.plus3;
 }
 
-/** The Amstrad computers have disks of the same kind. Gives "an Amstrad CPC", say, if this is plainly for one. */
+/** Timex's drive, which Zebra also sold, has sixteen sectors of 256 bytes to a track, numbered from 0. */
+function isTimexFormat(disk: Disk): boolean {
+  const { sectors } = trackAt(disk, 0, 0);
+  return sectors.length === 16 && sectors.every(({ r, n }) => r < 16 && sizeOf(n) === 256);
+}
+
+/** Other computers have disks of the same kind. Gives "an Amstrad CPC", say, if this is plainly for one. */
 export function otherComputer(disk: Disk): string | undefined {
   const files = readDirectory(disk)?.files ?? [];
   if (hasBootSector(disk) || files.some(({ bytes }) => plus3dosHeader(bytes))) return undefined;
+  if (isTimexFormat(disk)) return "a Timex FDD or Zebra drive";
   if (files.some(({ bytes }) => hasAmsdosHeader(bytes))) return "an Amstrad CPC";
   return bootSum(disk) === BOOT_SUM.pcw8256 || bootSum(disk) === BOOT_SUM.pcw9512 ? "an Amstrad PCW" : undefined;
 }

@@ -86,6 +86,12 @@ describe("from a trial load", () => {
     });
   });
 
+  test("a program that needs a 128K's keywords is offered one, unless it is on one of that family", async () => {
+    const tape = tapeOf(file(0, "a", bytes(0, 10, 2, 0, 0xa3, 13), 10));
+    expect(await findBetterModel(tape, 0, "48")).toMatchObject({ model: "128" });
+    expect(await findBetterModel(tape, 0, "plus2")).toBeUndefined();
+  });
+
   test("a program that fails everywhere, or only after some typing, is offered none", async () => {
     expect(await findBetterModel(tapeOf(program("a", ["PRINT 1/0"])), 0, "48")).toBeUndefined();
     expect(await findBetterModel(tapeOf(program("a", ["INPUT a", "PRINT 1/a"])), 0, "48")).toBeUndefined();

@@ -45,6 +45,14 @@ it("a disk of the Amstrad CPC is named", async () => {
   await expect(Spectrum.open(writeDisk(disk))).rejects.toThrow("a disk for an Amstrad CPC");
 });
 
+it("a disk of Timex's own drive is named", async () => {
+  const blank = blankDisk();
+  const [first] = blank.tracks;
+  const sectors = Array.from({ length: 16 }, (_, r) => ({ ...first.sectors[0], r, n: 1, data: new Uint8Array(256) }));
+  const disk = { ...blank, tracks: blank.tracks.with(0, { ...first, sectors }) };
+  await expect(Spectrum.open(writeDisk(disk))).rejects.toThrow("a disk for a Timex FDD or Zebra drive");
+});
+
 it("a changed or shortened image is read or refused, and a shortened one never gives a wrong file as good", async () => {
   const original = writeDisk(await savedDisk());
   const whole = filesOfDisk(readDisk(original).disk).files;
