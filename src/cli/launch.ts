@@ -26,6 +26,7 @@ function load(path: string): unknown {
   const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(path, "utf8")}\n})`;
   const cachedData = existsSync(cacheOf(path)) ? readFileSync(cacheOf(path)) : undefined;
   const module = { script: new Script(source, { filename: path, cachedData }), exports: {} };
+  if (module.script.cachedDataRejected && process.env.JSZX_DEBUG) console.error(`Bytecode refused: ${path}`);
   loaded.set(path, module);
   const require = (id: string): unknown => (id.startsWith("./") ? load(join(FOLDER, id)) : nodeRequire(id));
   module.script.runInThisContext()(module.exports, require, module, path, FOLDER);

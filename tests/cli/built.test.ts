@@ -22,6 +22,14 @@ describe("the built command line", () => {
     expect(built(line.split(" "))).toMatchObject({ status, stdout });
   });
 
+  test("has bytecode that V8 accepts for every part of a run", () => {
+    const args = ["dist/cli.js", "run", "tapes/list-3.5.tap", "--load", "HANGMAN", "--wait=-----"];
+    const run = (...flags) =>
+      spawnSync(process.execPath, [...flags, ...args], { encoding: "utf8", env: { JSZX_DEBUG: "1" } }).stderr;
+    expect(run()).not.toContain("Bytecode refused");
+    expect(run("--no-opt")).toContain("Bytecode refused");
+  });
+
   test("starts from the bytecode that the build made, and from its source without that", () => {
     const folder = mkdtempSync(join(tmpdir(), "jszx-"));
     onTestFinished(() => rmSync(folder, { recursive: true }));
