@@ -31,16 +31,21 @@ export class Display {
   readonly #settings: Settings;
   readonly #reducedMotion: MediaQueryList = matchMedia("(prefers-reduced-motion: reduce)");
   readonly #resizing: ResizeObserver = new ResizeObserver(() => this.#fit());
+  /** Asking the query at each frame would cost more than running the frame. */
+  #wantsStillness: boolean = this.#reducedMotion.matches;
   #covered: boolean = false;
 
   constructor(settings: Settings) {
     this.#settings = settings;
     this.#resizing.observe(this.element);
+    this.#reducedMotion.onchange = ({ matches }): void => {
+      this.#wantsStillness = matches;
+    };
     settings.on("change", () => this.#fit());
   }
 
   get calm(): boolean {
-    return this.#settings.get("calm", this.#reducedMotion.matches);
+    return this.#settings.get("calm", this.#wantsStillness);
   }
 
   /**
@@ -64,6 +69,7 @@ export class Display {
 
   dispose(): void {
     this.#resizing.disconnect();
+    this.#reducedMotion.onchange = null;
   }
 
   #fit(): void {

@@ -12,6 +12,12 @@ const LATELY_FRAMES = 3000;
 /** The end of a load makes the speaker tick, which is no sign that the program has any sound. */
 const SETTLING_FRAMES = 25;
 
+/** Every change of level is spread over sixteen samples, so not all need be looked at. */
+function isAudible(samples: Float32Array): boolean {
+  for (let at = 0; at < samples.length; at += 7) if (Math.abs(samples[at]!) > INAUDIBLE) return true;
+  return false;
+}
+
 /** Plays the machine's sound while it runs at its own speed. Returns a function that ends it. */
 export function attachSound(player: Player): () => void {
   const output = new SoundOutput();
@@ -26,7 +32,7 @@ export function attachSound(player: Player): () => void {
     started = true;
   };
   const play = (samples: Float32Array): void => {
-    const audible = samples.some((sample) => Math.abs(sample) > INAUDIBLE);
+    const audible = isAudible(samples);
     played++;
     if (audible) player.noteSound();
     sinceSound = audible && played > SETTLING_FRAMES ? 0 : sinceSound + 1;

@@ -42,7 +42,7 @@ export class StatusLine {
   #betterModel: ModelChoice | undefined;
   #lookedForBetter: boolean = false;
   #lastHeard: number = 0;
-  #queued: boolean = false;
+  #updatedAt: number = 0;
 
   /** `usual` is given the deck's latest note, such as that a file was played under another name. */
   constructor(session: Session, launcher: Launcher, caption: Caption, usual: (note: string) => Remark) {
@@ -50,7 +50,11 @@ export class StatusLine {
     this.#launcher = launcher;
     this.#caption = caption;
     this.#usual = usual;
-    session.player.on("draw", () => this.#updateSoon());
+    // A running machine draws again soon, and a timer of our own would cost the page another waking.
+    session.player.on("draw", () => {
+      if (session.player.paused || performance.now() - this.#updatedAt >= UPDATE_MS) this.#update();
+    });
+    session.player.on("pace", () => this.#update());
     session.on("change", () => {
       // A program can fail without a report, and a model that the user or a link chose has had no trial.
       if (this.#isModelImposed()) this.#lookForBetterModel();
@@ -85,13 +89,8 @@ export class StatusLine {
     return Boolean(wantedModel ?? (workspace.link && tape && labelOf(tape).choice));
   }
 
-  #updateSoon(): void {
-    if (!this.#queued) setTimeout(() => this.#update(), UPDATE_MS);
-    this.#queued = true;
-  }
-
   #update(): void {
-    this.#queued = false;
+    this.#updatedAt = performance.now();
     const { machine } = this.#session.player;
     this.#caption.progress = machine.deck.playing ? machine.deck.progress : 0;
     this.#caption.show(

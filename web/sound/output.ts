@@ -2,8 +2,8 @@ import { PROCESSOR_NAME } from "./messages.ts";
 import workletUrl from "./worklet.ts?worker&url";
 
 const SAMPLE_RATE = 48_000;
-/** The least that Chromium allows is 3 ms, but waking that often costs more than all the rest of the page. */
-const DEVICE_BUFFER_SECONDS = 0.01;
+/** The least that the device allows. In Chromium on Linux, the next size saves a little work and is 30 ms later. */
+const DEVICE_BUFFER_SECONDS = 0;
 /** With nothing to play for this long, the sound card is let go, so that a paused page costs nothing. */
 const IDLE_MS = 500;
 /** The time constant of a change of volume, which would click if it were sudden. */

@@ -2,7 +2,7 @@
 const CAPACITY = 16_384;
 
 // In seconds.
-/** Frames come with the display's refresh, up to one refresh late. Waiting this long before starting allows for it. */
+/** Frames come from a timer, which a busy page makes late. Waiting this long before starting allows for it. */
 const START_DELAY = 0.022;
 /** What should be left in the queue at its emptiest. It rises when the queue runs dry, and sinks back slowly. */
 const LEAST_RESERVE = 0.005;
@@ -11,7 +11,7 @@ const RESERVE_RISE = 0.004;
 const RESERVE_FALL = 0.0001;
 /** With this much more than the reserve at its emptiest, playing faster would take too long: we skip ahead. */
 const MOST_SURPLUS = 0.025;
-/** Frames that have been punctual for a while may all at once come a refresh late, so some must wait this long. */
+/** Frames that have been punctual for a while may all at once come late, so some must wait this long. */
 const LEAST_WAIT = 0.022;
 const STEERING_INTERVAL = 0.25;
 const FADE = 0.003;
