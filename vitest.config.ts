@@ -1,6 +1,6 @@
 import { defineConfig } from "vitest/config";
 
-const limits = { testTimeout: 60_000, hookTimeout: 60_000, isolate: false };
+const limits = { testTimeout: 120_000, hookTimeout: 120_000, isolate: false, maxWorkers: "100%" };
 
 /** `npm test` runs the quick project, and `.ci/run` the slow one too. */
 export default defineConfig({

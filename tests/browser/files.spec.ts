@@ -152,6 +152,8 @@ test("the machine is chosen from the tape with a reason, and the menu overrides 
   await expect(machine.locator("p")).toContainText("ZX Spectrum 128K");
 
   await page.getByRole("button", { name: "LIST library tape" }).click();
+  // A start that came before the tape had been fetched would abort that.
+  await expect(page.getByRole("button", { name: "Run HANGMAN" })).toBeVisible();
   await page.getByRole("combobox", { name: "Machine" }).selectOption({ label: "Timex Sinclair 2068" });
   await expect.poll(() => screenText(page)).toContain("Timex Computer Corp");
   await page.getByRole("button", { name: "Run HANGMAN" }).click();
