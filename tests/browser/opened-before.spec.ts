@@ -50,7 +50,7 @@ test("a repair outlives opening the damaged recording again", SLOW, async ({ pag
   await openPage(page);
   await openFile(page, "side.wav", wav);
   await expect(shelf(page)).toHaveCount(1);
-  await click(page, "Use the repair");
+  await click(page, "Use the repairs");
   await expect(shelf(page)).toHaveText([/2 repaired/, /2 damaged/]);
   await openFile(page, "side.wav", wav);
   await expect(shelf(page)).toHaveText([/2 damaged/, /repaired/]);

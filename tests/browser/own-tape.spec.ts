@@ -46,7 +46,9 @@ test("a SAVE that is broken off is said not to be there", SLOW, async ({ page })
   await beginSave(page, 'save "half" code 0,9999');
   await expect(caption(page)).toContainText("Saving…");
   await page.keyboard.down("Escape");
-  await expectScreen(page, "BREAK");
+  // The ROM's report is gone once the key repeats, but the page's word must outlast it.
+  await expect(caption(page)).toContainText('The SAVE of "half" did not finish');
+  await expectScreen(page, "K");
   await page.keyboard.up("Escape");
   await expect(caption(page)).toContainText('The SAVE of "half" did not finish');
   expect(await stored(page, "takes")).toEqual([]);

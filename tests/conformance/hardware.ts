@@ -1,5 +1,7 @@
 import { loadRoms } from "../../src/basic-rom/index.ts";
-import { Board, powerOnState } from "../../src/ula/index.ts";
+import { Board, loadDevices, MODELS, powerOnState } from "../../src/ula/index.ts";
+
+await Promise.all(Object.values(MODELS).map(loadDevices));
 
 const ULA = { delays: "65432100", banks: [5], isUlaPort: (port) => (port & 1) === 0, idleWaits: true };
 const ULA_128K = { ...ULA, line: 228, frame: 70908, first: 14361, interrupt: 36, banks: [1, 3, 5, 7] };

@@ -121,10 +121,12 @@ for (const browser of BROWSERS) {
         };
         return Object.keys(checks).filter((name) => !checks[name]);
       };
+      const expectNoFaults = () => expect.poll(faults, { ...PATIENCE, timeout: 15_000 }).toEqual([]);
+      await expectNoFaults();
       // With the on-screen keyboard, and without it.
       for (let turn = 0; turn < 2; turn++) {
         await (await driver.findElement(By.xpath('//button[span="Keyboard"]'))).click();
-        await expect.poll(faults, { ...PATIENCE, timeout: 15_000 }).toEqual([]);
+        await expectNoFaults();
       }
     });
 

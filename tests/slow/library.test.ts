@@ -21,7 +21,9 @@ test.skipIf(lacksShared(CORPUS))(
       machine: "ts2068",
       verdict: "runs",
     });
-    const wanted = titles.flatMap(({ page, tape, screenshot }) => [page, tape, screenshot]);
+    const wanted = titles.flatMap(({ page, tape, screenshot, verdict }) =>
+      verdict === "damaged" ? [page, tape] : [page, tape, screenshot],
+    );
     expect(
       [...wanted, "player/embed.js", "assets/site.css", "assets/wall.js"].filter((name) => !existsSync(inSite(name))),
     ).toEqual([]);

@@ -1,8 +1,10 @@
 import { describe, expect, it } from "vitest";
 import { loadRoms } from "../../src/basic-rom/index.ts";
 import { readSnapshot, writeSnapshot } from "../../src/snapshot/index.ts";
-import { Board, frameTStates, MODEL_IDS, MODELS } from "../../src/ula/index.ts";
+import { Board, frameTStates, loadDevices, MODEL_IDS, MODELS } from "../../src/ula/index.ts";
 import { comparable, random, randomState } from "./states.ts";
+
+await Promise.all(Object.values(MODELS).map(loadDevices));
 
 /** Each of these leaves something behind that the next instruction, or an interrupt, can see. */
 const SUBTLE = [[0xfb], [0xed, 0x57], [0x37], [0x3f], [0xcb, 0x46], [0xdd, 0xfd], [0x3c], [0x0a], [0xfb, 0x76]];

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { expect } from "vitest";
 import { Spectrum } from "../../src/index.ts";
-import { Board, SoundRenderer } from "../../src/ula/index.ts";
+import { Board, loadDevices, MODELS, SoundRenderer } from "../../src/ula/index.ts";
 import { codeAddress, randomMachine, seeded } from "./random-machine.ts";
+
+await Promise.all(Object.values(MODELS).map(loadDevices));
 
 /** Something that a host might do between two runs, as a function to apply to both boards. */
 function disturbance(random, saved) {
