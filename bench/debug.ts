@@ -9,6 +9,8 @@ import { STANDARD, workloadPath } from "./workloads.ts";
 
 const FRAMES = 2000;
 const ROUNDS = 21;
+/** Long enough for all of BASIC's hot code to be translated. */
+const WARM_UP_FRAMES = 40_000;
 const SETTLE_MS = 3000;
 const WIDTH = 13;
 
@@ -56,7 +58,7 @@ async function speeds(workload: string): Promise<number[]> {
   for (const setUp of Object.values(SETUPS)) {
     const { machine } = await Spectrum.open(readFileSync(workloadPath(`${workload}.sna`)));
     setUp(machine);
-    machine.runFrames(FRAMES);
+    machine.runFrames(WARM_UP_FRAMES);
     machines.push(machine);
   }
   // V8 compiles on other threads, whose time would be counted too.

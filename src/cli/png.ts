@@ -8,13 +8,20 @@ export function encodePng(picture: { width: number; height: number; pixels: Uint
 /** The same picture with a palette, which is several times smaller and quicker to make. */
 export function encodeSmallPng(picture: Parameters<typeof encodePng>[0]): Uint8Array {
   const { width, height, pixels } = picture;
-  const colours = new Uint32Array(pixels.slice().buffer);
+  const colours = new Int32Array(pixels.slice().buffer);
   const indexes = new Map<number, number>();
   const data = new Uint8Array(colours.length);
-  for (let at = 0; at < colours.length; at++) {
-    const colour = colours[at]!;
-    if (colour === colours[at - 1]) data[at] = data[at - 1]!;
-    else data[at] = indexes.get(colour) ?? indexes.set(colour, indexes.size).size - 1;
+  // A cell has two colours, so a pixel is nearly always of one of the last two.
+  let [last, other] = [0, 0];
+  indexes.set(colours[0]!, 0);
+  for (let at = 1; at < colours.length; at++) {
+    if (colours[at] === colours[last]) data[at] = data[last]!;
+    else {
+      if (colours[at] === colours[other]) data[at] = data[other]!;
+      else data[at] = indexes.get(colours[at]!) ?? indexes.set(colours[at]!, indexes.size).size - 1;
+      other = last;
+      last = at;
+    }
   }
   if (indexes.size > 256) return encodePng(picture);
   const palette = [...indexes.keys()].map((colour) => [...new Uint8Array(Uint32Array.of(colour).buffer, 0, 3)]);
