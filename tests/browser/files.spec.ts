@@ -155,7 +155,9 @@ test("the machine is chosen from the tape with a reason, and the menu overrides 
   // A start that came before the tape had been fetched would abort that.
   await expect(page.getByRole("button", { name: "Run HANGMAN" })).toBeVisible();
   await page.getByRole("combobox", { name: "Machine" }).selectOption({ label: "Timex Sinclair 2068" });
-  await expect.poll(() => screenText(page)).toContain("Timex Computer Corp");
+  // The program on show goes along, though its tape has been taken out.
+  await expect(machine.locator("p")).toContainText("Timex Sinclair 2068");
+  await expectScreen(page, "Nonsense in BASIC");
   await page.getByRole("button", { name: "Run HANGMAN" }).click();
   await expectTopLine(page, "-----");
   await expect(machine.locator("p")).toContainText("Timex Sinclair 2068");
