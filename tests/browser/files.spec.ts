@@ -2,7 +2,7 @@ import { expect, test } from "@playwright/test";
 import { zipSync } from "fflate";
 import { loadRoms } from "../../src/basic-rom/index.ts";
 import { createTape, fileBlocks, readTape, writeTape } from "../../src/tape/index.ts";
-import { expectScreen, openFile, openPage, reloadPage, screenText } from "./helpers.ts";
+import { expectScreen, openFile, openPage, reloadPage } from "./helpers.ts";
 import { caption, colourAt, expectTopLine, listTape, startHangman } from "./steps.ts";
 
 const PRINT = 0xf5;
