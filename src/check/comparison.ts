@@ -1,5 +1,5 @@
 import { SYSVAR, TOKEN } from "../basic-rom/index.ts";
-import { hasUsr0Mode } from "../machine/index.ts";
+import { hasUsr0Mode, SELF_STARTER, STACK } from "../machine/index.ts";
 import type { TapeFile } from "../tape/index.ts";
 import { MODELS, type ModelId } from "../ula/index.ts";
 import { basicClues } from "./basic-clues.ts";
@@ -14,8 +14,6 @@ type Setting = Omit<ModelChoice, "reason">;
 export type Tried = [choice: ModelChoice, trial: Trial];
 
 const END_OF_WORKSPACE: number = 24_000;
-/** About where a Spectrum's stack is during a LOAD, and the lowest address of CODE that is left to land on it. */
-const [STACK, NEAR_STACK] = [0xff40, 0xfb40];
 
 /** How well a program fared, from worst to best. */
 export const FARING = { failed: 0, showsNothing: 1, ended: 2, goesOn: 3 } as const;
@@ -39,7 +37,7 @@ function overwritesBasic({ address = 0 }: TapeFile): boolean {
  */
 export function hasUpsetBasic(file: TapeFile, trial: Trial): boolean {
   const { address = 0, length } = file;
-  const isOverStack: boolean = address >= NEAR_STACK && address < STACK && address + length > STACK;
+  const isOverStack: boolean = address >= STACK - SELF_STARTER && address < STACK && address + length > STACK;
   const hasLoadedMore: boolean = trial.loaded.size > 1 || trial.hasOwnLoader;
   if (isOverStack && !isTimex(trial.model)) return hasFailed(trial) || !hasLoadedMore;
   return overwritesBasic(file) && hasFailed(trial);

@@ -28,8 +28,9 @@ const PATIENCE = 100;
 /** Longer than BASIC takes between a header and its data. */
 const AT_REST = 10;
 /** About where the stack is during a LOAD, on a machine with 48K that has just been reset. */
-const STACK = 0xff40;
-const SELF_STARTER = 1024;
+export const STACK = 0xff40;
+/** CODE that begins no further than this below the stack may run over it on purpose, and is given no CLEAR. */
+export const SELF_STARTER = 1024;
 const LOWEST_CLEAR = 24_000;
 const CARRY = 1;
 /** +3 BASIC's system variable for the drive that LOAD uses. */
