@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync } from "node:fs";
+import { chmodSync, copyFileSync, writeFileSync } from "node:fs";
 import { build, type Rolldown } from "vite";
 import { builtCores } from "./build-cores.ts";
 
@@ -25,14 +25,21 @@ async function bundle(input: Record<string, string>, output: Rolldown.OutputOpti
   });
 }
 
-/** Makes dist/NAME.js for each entry: a copy of src/cli/launch.ts, which runs NAME.cjs. They hold their libraries. */
-export async function buildCli(entries: Record<string, string> & { cli: string }): Promise<void> {
-  const names = { entryFileNames: "[name].cjs", chunkFileNames: "cli-[name]-[hash].cjs" };
+/** For scripts that name the command's file, which was this one in the first release. */
+const FIRST_NAME = `#!/usr/bin/env node
+import { createRequire } from "node:module";
+createRequire(import.meta.url)("./jszx.cjs");
+`;
+
+/** Makes dist/NAME.cjs for each entry: a copy of src/cli/launch.ts, which runs cli-NAME.cjs. They hold their libraries. */
+export async function buildCli(entries: Record<string, string>): Promise<void> {
+  const names = { entryFileNames: "cli-[name].cjs", chunkFileNames: "cli-[name]-[hash].cjs" };
   await bundle(entries, { ...names, format: "cjs", strict: true, dynamicImportInCjs: false }, "cli-licenses.md");
-  await bundle({ cli: "src/cli/launch.ts" }, { entryFileNames: "[name].js" });
-  for (const name of Object.keys(entries)) if (name !== "cli") copyFileSync("dist/cli.js", `dist/${name}.js`);
-  chmodSync("dist/cli.js", 0o755);
-  execFileSync(process.execPath, ["dist/cli.js", ...WARM_UP], {
+  await bundle({ jszx: "src/cli/launch.ts" }, { entryFileNames: "[name].cjs", format: "cjs", strict: true });
+  for (const name of Object.keys(entries)) if (name !== "jszx") copyFileSync("dist/jszx.cjs", `dist/${name}.cjs`);
+  chmodSync("dist/jszx.cjs", 0o755);
+  writeFileSync("dist/cli.js", FIRST_NAME, { mode: 0o755 });
+  execFileSync(process.execPath, ["dist/jszx.cjs", ...WARM_UP], {
     env: { JSZX_WRITE_CODE_CACHE: "1" },
     stdio: "pipe",
     encoding: "utf8",

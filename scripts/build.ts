@@ -22,7 +22,7 @@ await build({
   },
 });
 await buildCli({
-  cli: "src/cli/main.ts",
+  jszx: "src/cli/main.ts",
   "check-worker": "src/cli/tape/check-worker.ts",
   "library-worker": "src/cli/library/library-worker.ts",
 });

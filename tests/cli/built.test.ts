@@ -8,7 +8,7 @@ import { jszx } from "./jszx.ts";
 
 // These need the build, which `npm test` makes first.
 const built = (args, folder = "dist") =>
-  spawnSync(process.execPath, [join(folder, "cli.js"), ...args], { encoding: "utf8" });
+  spawnSync(process.execPath, [join(folder, "jszx.cjs"), ...args], { encoding: "utf8" });
 
 describe("the built command line", () => {
   test.each([
@@ -22,8 +22,13 @@ describe("the built command line", () => {
     expect(built(line.split(" "))).toMatchObject({ status, stdout });
   });
 
+  test("still starts from the file that the first release had", () => {
+    const { stdout } = spawnSync(process.execPath, ["dist/cli.js", "--version"], { encoding: "utf8" });
+    expect(stdout).toBe(`${manifest.version}\n`);
+  });
+
   test("has bytecode that V8 accepts for every part of a run", () => {
-    const args = ["dist/cli.js", "run", "tapes/list-3.5.tap", "--load", "HANGMAN", "--wait=-----"];
+    const args = ["dist/jszx.cjs", "run", "tapes/list-3.5.tap", "--load", "HANGMAN", "--wait=-----"];
     const run = (...flags) =>
       spawnSync(process.execPath, [...flags, ...args], { encoding: "utf8", env: { JSZX_DEBUG: "1" } }).stderr;
     expect(run()).not.toContain("Bytecode refused");
@@ -34,14 +39,13 @@ describe("the built command line", () => {
     const folder = mkdtempSync(join(tmpdir(), "jszx-"));
     onTestFinished(() => rmSync(folder, { recursive: true }));
     for (const name of readdirSync("dist"))
-      if (name.startsWith("cli")) copyFileSync(join("dist", name), join(folder, name));
-    writeFileSync(join(folder, "package.json"), '{"type":"module"}');
+      if (/^(cli|jszx)/.test(name)) copyFileSync(join("dist", name), join(folder, name));
     // V8 compares only the length of the source.
     const changed = "x".repeat(manifest.version.length);
-    const source = readFileSync("dist/cli.cjs", "utf8").replace(`"${manifest.version}"`, `"${changed}"`);
-    writeFileSync(join(folder, "cli.cjs"), source);
+    const source = readFileSync("dist/cli-jszx.cjs", "utf8").replace(`"${manifest.version}"`, `"${changed}"`);
+    writeFileSync(join(folder, "cli-jszx.cjs"), source);
     expect(built(["--version"], folder).stdout).toBe(`${manifest.version}\n`);
-    writeFileSync(join(folder, "cli.cjs.cache"), "not bytecode");
+    writeFileSync(join(folder, "cli-jszx.cjs.cache"), "not bytecode");
     expect(built(["--version"], folder).stdout).toBe(`${changed}\n`);
   });
 });

@@ -1,6 +1,6 @@
 import type { OptionValues } from "commander";
 import { JszxError, type Spectrum, TimeoutError } from "../../index.ts";
-import { keepHeapSmall } from "../engine.ts";
+import { keepMemorySmall } from "../engine.ts";
 import { checkOutputs } from "../files.ts";
 import { doEach, FELL_SHORT, note, print, printJson, raiseStatus, safe } from "../terminal.ts";
 import type { FeatureRow } from "./flags.ts";
@@ -56,7 +56,7 @@ export async function perform(
     }
     await load(spectrum, run);
     for (const hook of run.beforeSteps) await hook(spectrum);
-    keepHeapSmall();
+    keepMemorySmall();
     for (const step of run.steps) await step();
     if (given.length === 0) await run.defaultStep(spectrum);
   } catch (error) {

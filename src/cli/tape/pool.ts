@@ -1,7 +1,7 @@
 import { parentPort, Worker, workerData } from "node:worker_threads";
 
 function startWorker(entry: URL, settings: unknown): Worker {
-  if (!import.meta.url.endsWith(".ts")) return new Worker(new URL(`${entry.href}.js`), { workerData: settings });
+  if (!import.meta.url.endsWith(".ts")) return new Worker(new URL(`${entry.href}.cjs`), { workerData: settings });
   // Run from source, a worker has to be taught TypeScript afresh.
   const [loader, source] = [import.meta.resolve("tsx/esm/api"), `${entry.href}.ts`];
   const start: string = `import(${JSON.stringify(loader)}).then((tsx) => (tsx.register(), import(${JSON.stringify(source)})))`;

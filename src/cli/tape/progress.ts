@@ -7,13 +7,13 @@ const ERASE_LINE: string = "\r\x1b[K";
 
 /** One line on standard error about work that is taking a while. Quick work shows nothing. */
 export class Progress {
-  #shownAt: number = performance.now();
+  #shownAt: number = Date.now();
   #onScreen: boolean = false;
 
   show(text: string): void {
     const { isTTY } = process.stderr;
-    if (performance.now() - this.#shownAt < (isTTY ? TERMINAL_INTERVAL_MS : LOG_INTERVAL_MS)) return;
-    this.#shownAt = performance.now();
+    if (Date.now() - this.#shownAt < (isTTY ? TERMINAL_INTERVAL_MS : LOG_INTERVAL_MS)) return;
+    this.#shownAt = Date.now();
     this.#onScreen = isTTY;
     if (isTTY) process.stderr.write(ERASE_LINE + text);
     else note(text);
