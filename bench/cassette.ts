@@ -12,8 +12,8 @@ import { join, resolve } from "node:path";
 import { createTape, fileBlocks, readTape, TapeError, writeTape } from "../src/tape/index.ts";
 import { seeded } from "./cassette-side.ts";
 import { FAULTS, Studio } from "./cassette-studio.ts";
+import { CLI, costOf } from "./command.ts";
 
-const CLI = resolve(import.meta.dirname, "../dist/cli.js");
 const LIST_TAPE = resolve(import.meta.dirname, "../tapes/list-3.5.tap");
 const folder = mkdtempSync(join(tmpdir(), "jszx-"));
 const decoded = join(folder, "decoded.tzx");
@@ -102,7 +102,6 @@ function memory(): void {
     "no known scheme, so kept as pulses, 16-bit mono": () => studio.effects("reverse"),
     "too noisy to read, 16-bit stereo": () => studio.mix([["whitenoise", 1.9]], "channels", 2),
   };
-  const reportPeak = "data:text/javascript,process.on('exit',()=>console.log(process.resourceUsage().maxRSS))";
   console.log("| Recording | Size | Time | Peak memory |\n|-|-|-|-|");
   for (const [name, make] of Object.entries(recordings)) {
     const part = readFileSync(make());
@@ -110,11 +109,9 @@ function memory(): void {
     // A data size of 0 means "to the end of the file".
     writeFileSync(wav, Buffer.concat([part.subarray(0, 40), Buffer.alloc(4)]));
     while (statSync(wav).size + part.length < 2 ** 31) appendFileSync(wav, part.subarray(44));
-    const start = performance.now();
-    const { stdout } = spawnSync(process.execPath, ["--import", reportPeak, CLI, "tape", "convert", wav, decoded]);
-    const seconds = (performance.now() - start) / 1000;
-    const [size, peak] = [statSync(wav).size / 2 ** 20, Number(stdout.toString().trim().split("\n").at(-1)) / 1024];
-    console.log(`| ${name} | ${size.toFixed(0)} MB | ${seconds.toFixed(0)} s | ${peak.toFixed(0)} MB |`);
+    const { seconds, megabytes } = costOf([CLI, "tape", "convert", wav, decoded]);
+    const size = statSync(wav).size / 2 ** 20;
+    console.log(`| ${name} | ${size.toFixed(0)} MB | ${seconds.toFixed(0)} s | ${megabytes.toFixed(0)} MB |`);
   }
 }
 

@@ -1,7 +1,7 @@
 /** Whole `jszx run` commands, each in a new process. */
 import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { bestCosts, CLI, type Cost, SCRATCH } from "./command.ts";
+import { bestCosts, CLI, type Cost, costOf, runNode, SCRATCH } from "./command.ts";
 import { fuseFramesPerSecond } from "./fuse.ts";
 import { geometricMean, printHeading, printRow } from "./table.ts";
 import { STANDARD, type Workload } from "./workloads.ts";
@@ -75,11 +75,15 @@ export async function printLongRuns(workloads: readonly Workload[]): Promise<voi
 
 export function printStartUp(): void {
   const hangman = [CLI, "run", "tapes/list-3.5.tap", "--load", "HANGMAN", "--wait=-----"];
-  const [node, jszx] = bestCosts([["-e", "0"], hangman], ROUNDS.start) as [Cost, Cost];
+  // The script that reports usage would add the same time to both, and so flatter the ratio.
+  const rounds = Array.from({ length: ROUNDS.start }, () =>
+    [["-e", "0"], hangman].map((each) => runNode(each).seconds),
+  );
+  const [node, jszx] = [0, 1].map((side) => Math.min(...rounds.map((round) => round[side]!))) as [number, number];
   printHeading("Start-up: jszx run to Hangman's first prompt", ["time", "÷ node -e 0", "memory"]);
   printRow("", [
-    `${Math.round(jszx.seconds * 1000)} ms`,
-    `${(jszx.seconds / node.seconds).toFixed(1)}x`,
-    `${Math.round(jszx.megabytes)} MB`,
+    `${Math.round(jszx * 1000)} ms`,
+    `${(jszx / node).toFixed(1)}x`,
+    `${Math.round(costOf(hangman).megabytes)} MB`,
   ]);
 }

@@ -11,29 +11,50 @@ export interface Cost {
   readonly megabytes: number;
 }
 
-export const CLI: string = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
+export const CLI: string = fileURLToPath(new URL("../dist/jszx.cjs", import.meta.url));
 /** Removed when the benchmark ends. */
 export const SCRATCH: string = mkdtempSync(join(tmpdir(), "jszx-bench-"));
 process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
 
+/** Linux's own record of the peak is preferred, since the one that Node gives counts the process that started it too. */
 const REPORTER: string = join(SCRATCH, "report.cjs");
 writeFileSync(
   REPORTER,
-  'process.on("exit", () => require("fs").writeSync(3, JSON.stringify(process.resourceUsage())))',
+  `process.on("exit", () => {
+    const fs = require("fs"), usage = process.resourceUsage(), status = "/proc/self/status";
+    if (fs.existsSync(status)) usage.maxRSS = parseInt(fs.readFileSync(status, "utf8").split("VmHWM:")[1]);
+    fs.writeSync(3, "\\n" + JSON.stringify(usage));
+  })`,
 );
 
 /** Runs Node with no environment: settings such as NODE_EXTRA_CA_CERTS slow its start, which would flatter a ratio. */
-export function costOf(parameters: readonly string[]): Cost {
+export function runNode(parameters: readonly string[]): { seconds: number; stdout: string; report: string } {
   const start = performance.now();
-  const { status, stderr, output } = spawnSync(process.execPath, ["--require", REPORTER, ...parameters], {
+  const { status, stdout, stderr, output } = spawnSync(process.execPath, parameters, {
     env: {},
     encoding: "utf8",
-    stdio: ["ignore", "ignore", "pipe", "pipe"],
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
+    maxBuffer: 2 ** 30,
   });
   const seconds = (performance.now() - start) / 1000;
-  if (status !== 0) throw new Error(stderr.trim().split("\n").at(-1));
-  const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(output[3]!);
-  return { seconds, processorSeconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS / 1024 };
+  // A tape command that finds fault with its input has still done all of its work.
+  if (status !== 0 && !(status === 1 && parameters.includes("tape"))) throw new Error(stderr.trim().split("\n").at(-1));
+  return { seconds, stdout, report: output[3]! };
+}
+
+export function costOf(parameters: readonly string[]): Cost & { stdout: string } {
+  const { seconds, stdout, report } = runNode(["--require", REPORTER, ...parameters]);
+  // Each worker thread reports too, and the main thread last.
+  const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(report.split("\n").at(-1)!);
+  return { seconds, stdout, processorSeconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS / 1024 };
+}
+
+/** Runs the built command line, and prints what that cost under a label. */
+export function timeCommand(label: string, ...args: string[]): Cost & { stdout: string } {
+  const cost = costOf([CLI, ...args]);
+  const [seconds, processor] = [cost.seconds.toFixed(1), cost.processorSeconds.toFixed(1)];
+  console.log(`${label}: ${seconds} s, ${processor} s of CPU, ${Math.round(cost.megabytes)} MB at most`);
+  return cost;
 }
 
 /** The commands take turns. Each gets its least times and its most memory. */

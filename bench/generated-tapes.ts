@@ -1,16 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { encodeNumber, TOKEN } from "../src/basic-rom/index.ts";
 import { type Block, createTape, fileBlocks, writeTape } from "../src/tape/index.ts";
 
-const CLI: string = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 const [SMALLEST, LARGEST] = [8000, 40_000];
 const CODE_ADDRESS: number = 25_000;
-/** Runs inside the measured process, and reports on it as it ends. */
-const PROBE: string = `data:text/javascript,import { isMainThread } from "node:worker_threads";
-  if (isMainThread) process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())));`;
 
 /** A number is a literal, a string is text, and an array is bytes. */
 function line(number: number, ...parts: (number | string | readonly number[])[]): number[] {
@@ -64,18 +58,4 @@ export function writeTapes(parent: string, count: number): string {
   mkdirSync(folder);
   for (let i = 0; i < count; i++) writeFileSync(join(folder, `${i}.${i % 2 ? "tzx" : "tap"}`), makeTape(i));
   return folder;
-}
-
-/** Runs the built command line, prints what that cost under a label, and gives its output and its time. */
-export function timeCommand(label: string, ...args: string[]): { stdout: string; seconds: number } {
-  const began: number = performance.now();
-  const run = spawnSync(process.execPath, ["--import", PROBE, CLI, ...args], { encoding: "utf8", maxBuffer: 2 ** 30 });
-  const seconds: number = (performance.now() - began) / 1000;
-  if (run.status !== 0) throw new Error(`${label} failed: ${run.stderr}`);
-  const usage: NodeJS.ResourceUsage = JSON.parse(run.stderr.trim().split("\n").at(-1)!);
-  const cpu: number = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
-  console.log(
-    `${label}: ${seconds.toFixed(1)} s, ${cpu.toFixed(1)} s of CPU, ${Math.round(usage.maxRSS / 1024)} MB at most`,
-  );
-  return { stdout: run.stdout, seconds };
 }

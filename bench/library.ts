@@ -1,10 +1,11 @@
 // Times `jszx library build` against `jszx tape check` on generated tapes.
-// Usage: tsx bench/library.ts [COUNT]. It runs dist/cli.js, so build first.
+// Usage: tsx bench/library.ts [COUNT]. It runs dist/jszx.cjs, so build first.
 
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { timeCommand, writeTapes } from "./generated-tapes.ts";
+import { timeCommand } from "./command.ts";
+import { writeTapes } from "./generated-tapes.ts";
 
 const count: number = Number(process.argv[2] ?? 1000);
 const folder: string = mkdtempSync(join(tmpdir(), "jszx-bench-"));

@@ -5,16 +5,14 @@
  *   npx tsx bench/rescue.ts side [TAPE…]   a side of these titles, or of a dozen made-up ones, from two worn takes
  *   npx tsx bench/rescue.ts formats        speed and memory in each format, and on 90 minutes at 96 kHz and 24 bits
  */
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { readTape, type Tape } from "../src/tape/index.ts";
 import { madeUpTitles, recordTake } from "./cassette-side.ts";
+import { CLI, costOf } from "./command.ts";
 
-const CLI: string = resolve(import.meta.dirname, "../dist/cli.js");
-/** The peak comes from Linux's own record, since the one that Node gives counts the process that started it too. */
-const REPORT_USAGE: string = `data:text/javascript,import{readFileSync}from'fs';process.on('exit',()=>console.log(JSON.stringify({...process.resourceUsage(),maxRSS:parseInt(readFileSync('/proc/self/status','utf8').split('VmHWM:')[1])})))`;
 const folder: string = mkdtempSync(join(tmpdir(), "jszx-"));
 const at = (name: string): string => join(folder, name);
 
@@ -25,13 +23,9 @@ function secondsOf(recording: string): number {
 /** Splits a recording, and gives the tapes with a table's cells for the speed and the memory that it took. */
 function split(seconds: number, ...args: string[]): { tapes: Tape[]; cells: string } {
   rmSync(at("out"), { recursive: true, force: true });
-  const command: string[] = ["--import", REPORT_USAGE, CLI, "tape", "split", ...args, "-o", at("out")];
-  const usage: NodeJS.ResourceUsage = JSON.parse(
-    spawnSync(process.execPath, command).stdout.toString().trim().split("\n").at(-1)!,
-  );
-  const speed: number = seconds / ((usage.userCPUTime + usage.systemCPUTime) / 1e6);
+  const { processorSeconds, megabytes } = costOf([CLI, "tape", "split", ...args, "-o", at("out")]);
   const tapes: Tape[] = readdirSync(at("out")).map((name) => readTape(readFileSync(join(at("out"), name))));
-  return { tapes, cells: `${speed.toFixed(0)} | ${(usage.maxRSS / 1024).toFixed(0)} MB` };
+  return { tapes, cells: `${(seconds / processorSeconds).toFixed(0)} | ${megabytes.toFixed(0)} MB` };
 }
 
 function side(paths: readonly string[]): void {

@@ -1,10 +1,11 @@
 // Times `jszx tape check` on generated tapes, and on ten times as many.
-// Usage: tsx bench/tape-check.ts [COUNT] [--html]. It runs dist/cli.js, so build first.
+// Usage: tsx bench/tape-check.ts [COUNT] [--html]. It runs dist/jszx.cjs, so build first.
 
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
-import { timeCommand, writeTapes } from "./generated-tapes.ts";
+import { timeCommand } from "./command.ts";
+import { writeTapes } from "./generated-tapes.ts";
 
 function measure(folder: string, count: number, html: boolean): number {
   const report: string[] = html ? ["--html", join(folder, "report.html")] : [];
