@@ -207,3 +207,10 @@ describe("files", () => {
     expect([describeBlock(tape, 0), tape.files[0].name]).toEqual(["Text: a?[2J b?", "[1mA©"]);
   });
 });
+
+test("a TZX with its version the wrong way round is read, if every block is one of 1.20", () => {
+  const swapped = (...blocks) => bytes("ZXTape!\x1a", 10, 1, ...blocks);
+  const tape = readTape(swapped(...code.map((block) => standard(block))));
+  expect([summary(tape), tape.findings]).toMatchObject([["code:good"], [{ severity: "note", code: "version" }]]);
+  expect(() => readTape(swapped(sized(0x77, 1, 2, 3)))).toThrow("version 10.1");
+});

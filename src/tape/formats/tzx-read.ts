@@ -39,7 +39,17 @@ function nextSureBlock(bytes: Uint8Array, from: number): number | undefined {
 
 export function readTzx(bytes: Uint8Array): ParsedTape {
   if (bytes.length < TZX_HEADER_LENGTH) throw new TapeError("The TZX file is cut off inside its header.");
-  if (bytes[8]! > 1) throw new TapeError(`This is TZX version ${bytes[8]}.${bytes[9]}, and only 1.x is defined.`);
+  const { blocks, findings } = readBlocks(bytes);
+  if (bytes[8]! <= 1) return { blocks, findings };
+  // Some tools wrote the two numbers the wrong way round. Only blocks that fit the file exactly can show that.
+  const version: string = `This is TZX version ${bytes[8]}.${bytes[9]}, and only 1.x is defined.`;
+  if (findings.length > 0 || blocks.length === 0 || blocks.some((block) => "missing" in block))
+    throw new TapeError(version);
+  const message: string = `${version} Its blocks are all those of 1.20, and were read as such.`;
+  return { blocks, findings: [{ severity: "note", code: "version", offset: 8, message }] };
+}
+
+function readBlocks(bytes: Uint8Array): ParsedTape {
   const blocks: Block[] = [];
   const findings: Finding[] = [];
   let offset: number = TZX_HEADER_LENGTH;
