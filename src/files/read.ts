@@ -97,12 +97,20 @@ async function readFromZip(zip: TapeInput, options: AnyFileOptions): Promise<Con
   return contents;
 }
 
+/** A fault of a recording's own file is at a time and in no block, so nothing that loads a block would mention it. */
+function withFaultsOfAudio(contents: Contents): Contents {
+  const findings = contents.kind === "tape" && contents.tape.recording ? contents.tape.findings : [];
+  const faults = findings.filter(({ block, seconds }) => block === undefined && seconds !== undefined);
+  contents.notes.push(...faults.slice(0, MOST_NAMED).map(({ message }) => message));
+  return contents;
+}
+
 /** Finds out what a file is, and reads it. A ZIP gives one of its files. */
 export async function readAnyFile(input: TapeInput, options: AnyFileOptions = {}): Promise<Contents> {
   const file = sourceOf(input);
   const format = await identifyFile(file, options.fileName);
-  if (format?.holds === "files") return readFromZip(file, options);
-  if (format?.read) return forSpectrum(await format.read(file, options), options);
+  if (format?.holds === "files") return withFaultsOfAudio(await readFromZip(file, options));
+  if (format?.read) return withFaultsOfAudio(forSpectrum(await format.read(file, options), options));
   if (format || file.size === 0) throw refusal(file, format, "");
   const kinds = `a tape (${formatsHolding("tape")}, ZIP), a snapshot (${formatsHolding("snapshot")}), a +3 disk or a BASIC listing`;
   throw new JszxError(`This is not a Spectrum file. Open ${kinds}.`, {

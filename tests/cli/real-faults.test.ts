@@ -93,3 +93,10 @@ test("a WAV whose header gives too short a length is run to its end, with a note
   const { stdout, stderr } = await jszx("run", at("stale.wav"));
   expect([stdout, stderr]).toEqual([expect.stringContaining("HELLO"), expect.stringContaining("read to its end")]);
 });
+
+test("a recording that is cut short after its program is run, with a note of where it broke", async () => {
+  const at = scratch();
+  await jszx("tape", "convert", path("call.tzx"), at("whole.wav"));
+  writeFileSync(at("cut.wav"), readFileSync(at("whole.wav")).subarray(0, -1000));
+  expect((await jszx("run", at("cut.wav"))).stderr).toContain("The WAV file is cut off");
+});

@@ -35,9 +35,6 @@ export async function open(run: Run): Promise<Spectrum> {
   if (file === undefined) return Spectrum.open(undefined, settings);
   try {
     const contents = await withSource(file, (source) => aboutFile(file, () => readAnyFile(source, settings)));
-    // Nothing is lost, so it is no fault of the tape's. But other programs will read less of this file than we did.
-    const stale = contents.kind === "tape" && contents.tape.findings.find(({ code }) => code === "stale-size");
-    if (stale) contents.notes.push(stale.message);
     if (contents.kind !== "replay") return await Spectrum.open(contents, settings);
     run.notes.push(...contents.notes);
     return await (await import("./replay.ts")).openReplay(contents.bytes, run);
