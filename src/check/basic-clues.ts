@@ -2,7 +2,7 @@ import {
   type Dialect,
   decodeNumber,
   decodeText,
-  dialectOfLine,
+  dialectUsed,
   LINE_HEADER_SIZE,
   type ProgramLine,
   readLines,
@@ -165,10 +165,8 @@ function readClues(file: TapeFile): BasicClues {
     calls: [],
   };
   // Line 0 cannot be edited, so authors put a notice there, and a © at its start is the TS2068's RESET.
-  const dialects: Dialect[] = lines.flatMap(({ number, body, terminated }) =>
-    number > 0 && terminated ? dialectOfLine(body) : [],
-  );
-  const dialect: Dialect = dialects.find((each) => each !== "48") ?? "48";
+  const firstEditable: number = lines.find(({ number }) => number > 0)?.offset ?? program.length;
+  const dialect: Dialect = dialectUsed(program.subarray(firstEditable));
   clues.hasOwnKeywords = dialect !== "48";
   if (dialect !== "48")
     clues.dialect = needs(dialect, `uses the ${dialect === "128" ? "128K" : "TS2068"}'s own keywords`);

@@ -65,8 +65,8 @@ export async function chooseAndTry(
   subject: Subject,
   asked: ModelChoice | undefined,
   options: ChooseOptions & TrialOptions,
+  evidence: Evidence = gatherEvidence(subject.tape, subject.file, options.name),
 ): Promise<[...Tried, better?: ModelChoice]> {
-  const evidence: Evidence = gatherEvidence(subject.tape, subject.file, options.name);
   const comparison: Comparison = new Comparison(subject, evidence, options);
   const settled: ModelChoice | undefined = asked ? withUsr0(asked, evidence) : withoutTrial(subject, evidence, options);
   if (!settled) return byTrial(comparison, usualChoice(evidence, options.prefer));
@@ -98,7 +98,8 @@ export async function chooseModel(tape: Tape, options: ChooseOptions = {}): Prom
   if (file === undefined) return evidence.sure ?? usualChoice(evidence, options.prefer);
   const subject: Subject = { tape, file, sides: options.sides };
   const needsTrial: boolean = evidence.opaque && !evidence.isCertain && options.trial !== false;
-  return needsTrial ? (await chooseAndTry(subject, undefined, options))[0] : withoutTrial(subject, evidence, options)!;
+  if (!needsTrial) return withoutTrial(subject, evidence, options)!;
+  return (await chooseAndTry(subject, undefined, options, evidence))[0];
 }
 
 /** For a program that has failed on one model: another on which it runs, if there is one. */
@@ -109,9 +110,10 @@ export async function findBetterModel(
 ): Promise<ModelChoice | undefined> {
   const index: number | undefined = chooseFile(tape, file);
   if (index === undefined) return undefined;
+  const evidence: Evidence = gatherEvidence(tape, index);
   // A failure that came of what somebody typed will not come in a trial, and then a trial elsewhere proves nothing.
-  const [, trial, better] = await chooseAndTry({ tape, file: index }, { model: failedOn, reason: "" }, {});
-  const { sure } = gatherEvidence(tape, index);
+  const [, trial, better] = await chooseAndTry({ tape, file: index }, { model: failedOn, reason: "" }, {}, evidence);
+  const { sure } = evidence;
   const asked = sure && sure.model !== failedOn && !canStandIn(failedOn, sure.model) ? sure : undefined;
   return (faring(trial) === FARING.failed ? better : undefined) ?? asked;
 }

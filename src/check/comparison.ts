@@ -1,5 +1,5 @@
 import { SYSVAR, TOKEN } from "../basic-rom/index.ts";
-import { hasUsr0Mode, SELF_STARTER, STACK } from "../machine/index.ts";
+import { hasUsr0Mode, mayStartItself } from "../machine/index.ts";
 import type { TapeFile } from "../tape/index.ts";
 import { MODELS, type ModelId } from "../ula/index.ts";
 import { basicClues } from "./basic-clues.ts";
@@ -32,14 +32,12 @@ function overwritesBasic({ address = 0 }: TapeFile): boolean {
 }
 
 /**
- * Whether what a file did came only of where it landed. A little CODE over the stack is given no CLEAR, since it may
- * be a loader that starts itself. One that goes on to load nothing is data, such as a character set.
+ * Whether what a file did came only of where it landed. CODE that may start itself is given no CLEAR. If it goes on to
+ * load nothing, it was data after all.
  */
 export function hasUpsetBasic(file: TapeFile, trial: Trial): boolean {
-  const { address = 0, length } = file;
-  const isOverStack: boolean = address >= STACK - SELF_STARTER && address < STACK && address + length > STACK;
   const hasLoadedMore: boolean = trial.loaded.size > 1 || trial.hasOwnLoader;
-  if (isOverStack && !isTimex(trial.model)) return hasFailed(trial) || !hasLoadedMore;
+  if (mayStartItself(file, MODELS[trial.model])) return hasFailed(trial) || !hasLoadedMore;
   return overwritesBasic(file) && hasFailed(trial);
 }
 

@@ -25,7 +25,7 @@ export {
 } from "./register-names.ts";
 export { canResume, isTimexCapture } from "./resume-capture.ts";
 export type { Screen } from "./screen.ts";
-export { chooseFile, runCommand, SELF_STARTER, STACK } from "./starter.ts";
+export { chooseFile, mayStartItself, runCommand } from "./starter.ts";
 export { checkState, type MachineState } from "./state.ts";
 export { isStateFile, readStateFile } from "./state-file.ts";
 export {

@@ -1,6 +1,7 @@
 import { type Report, readLines, type TapeRoutines } from "../basic-rom/index.ts";
 import { JszxError } from "../errors.ts";
 import { type Block, fileBlocks, type Tape, type TapeFile } from "../tape/index.ts";
+import type { Model } from "../ula/index.ts";
 import { programInMemory, restoreUpperMemory, type UpperMemory } from "./basic-memory.ts";
 import { type DeckController, isReadingHeader } from "./deck/index.ts";
 import type { Program } from "./inputs.ts";
@@ -28,9 +29,11 @@ const PATIENCE = 100;
 /** Longer than BASIC takes between a header and its data. */
 const AT_REST = 10;
 /** About where the stack is during a LOAD, on a machine with 48K that has just been reset. */
-export const STACK = 0xff40;
-/** CODE that begins no further than this below the stack may run over it on purpose, and is given no CLEAR. */
-export const SELF_STARTER = 1024;
+const STACK = 0xff40;
+/** The return addresses of a LOAD lie within so many bytes from there. */
+const STACK_DEPTH = 24;
+/** CODE that begins no further than this below the stack may run over it on purpose. */
+const SELF_STARTER = 1024;
 const LOWEST_CLEAR = 24_000;
 const CARRY = 1;
 /** +3 BASIC's system variable for the drive that LOAD uses. */
@@ -72,19 +75,33 @@ export function programBlocks({ bytes, variablesAt, autostart, name = "" }: Prog
   return fileBlocks({ ...header, type: "program", parameter2: variablesAt ?? bytes.length }, bytes);
 }
 
+function stackOf({ ramBanks }: Model): number {
+  return ramBanks.length === 1 ? STACK - 0x8000 : STACK;
+}
+
+/** Whether a little CODE lays an address of its own over the stack, as one does that starts itself when LOAD returns. */
+export function mayStartItself({ address = 0, length, data }: TapeFile, model: Model): boolean {
+  const at = stackOf(model) - address;
+  if (model.basic === "ts2068" || at > SELF_STARTER) return false;
+  const laid = data.subarray(Math.max(0, at), Math.max(0, at + STACK_DEPTH));
+  return laid.some((low, i) => {
+    const target = low + 256 * (laid[i + 1] ?? 0);
+    return target >= address && target < address + length;
+  });
+}
+
 /**
  * Whether CODE would run over the stack and crash. Some does so in order to start itself, but that either is only
  * just big enough, or brings its own system variables. The TS2068 keeps its stack out of the way.
  */
-function needsClear({ address = 0, length }: TapeFile, { board, facts }: Wiring): boolean {
-  const stack = board.model.ramBanks.length === 1 ? STACK - 0x8000 : STACK;
-  return (
-    facts.dialect !== "ts2068" && address >= LOWEST_CLEAR && address < stack - SELF_STARTER && address + length > stack
-  );
+function needsClear(file: TapeFile, model: Model): boolean {
+  const { address = 0, length } = file;
+  const isOverStack = address < stackOf(model) + STACK_DEPTH && address + length > stackOf(model);
+  return model.basic !== "ts2068" && address >= LOWEST_CLEAR && isOverStack && !mayStartItself(file, model);
 }
 
-function loadCommand(file: TapeFile | undefined, wiring: Wiring): string {
-  if (file?.type === "code") return `${needsClear(file, wiring) ? `CLEAR ${file.address! - 1}:` : ""}LOAD ""CODE\n`;
+function loadCommand(file: TapeFile | undefined, model: Model): string {
+  if (file?.type === "code") return `${needsClear(file, model) ? `CLEAR ${file.address! - 1}:` : ""}LOAD ""CODE\n`;
   if (file?.type !== "numbers" && file?.type !== "characters") return 'LOAD ""\n';
   const letter = /^[a-z]/.exec(file.variable ?? "")?.[0] ?? "a";
   return `LOAD "" DATA ${letter}${file.type === "characters" ? "$" : ""}()\n`;
@@ -149,7 +166,7 @@ export class Starter {
     if (file && index !== 0) inserted!.seekRecord(file.headerRecord!);
     controller.recorder.fresh = 0;
     if (file?.capture) this.#startCapture(file, index!);
-    else this.#begin(loadCommand(file, this.#wiring), runCommand(file), undefined);
+    else this.#begin(loadCommand(file, this.#wiring.board.model), runCommand(file), undefined);
   }
 
   #startCapture(file: TapeFile, index: number): void {

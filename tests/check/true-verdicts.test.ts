@@ -320,3 +320,21 @@ describe("tape check", () => {
     expect(JSON.parse(stdout).map(({ verdict }) => verdict)).toEqual(["runs", "runs", "runs"]);
   });
 });
+
+describe("a little CODE over the stack", () => {
+  const open = (blocks) => Spectrum.open(tap(...blocks), { machine: "48" });
+
+  test("is given a CLEAR, and arrives whole", async () => {
+    const font = Uint8Array.from({ length: 768 }, (_, i) => i & 0x7e);
+    const { machine } = await open(file(3, "font", font, 64_768));
+    machine.runFrames(50);
+    expect([machine.board.read(64_768, 768), machine.board.peekWord(23_730)]).toEqual([font, 64_767]);
+  });
+
+  test("starts itself if it lays its own address there", async () => {
+    const start = bytes(DRAW, 0x18, 0xfe, new Uint8Array(57), ...Array(12).fill([0x00, 0xff]));
+    const { machine } = await open(file(3, "start", start, 0xff00));
+    machine.runFrames(50);
+    expect(machine.board.peek(0x5800)).toBe(0x12);
+  });
+});
