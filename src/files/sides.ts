@@ -1,5 +1,7 @@
 /** "Side A", "tape 2", "cara B": the words that number the sides of a title, in the languages of its archives. */
 const MARKER = /(?<![a-z])(?:side|tape|cassette|part|cara|lado|lato|face|seite|strona)[ _.-]*(?:[a-h]|\d+)(?![a-z\d])/g;
+const SPELT: readonly string[] = ["one", "two", "three", "four"];
+const SPELT_NUMBER = new RegExp(`(?<=(?:side|tape|cassette|part)[ _.-]*)(?:${SPELT.join("|")})(?![a-z])`, "g");
 /** "GameA", "game_2": a letter or a digit that ends the name. */
 const BARE_MARKER = /(?:[a-d]|(?<!\d)[1-4])(?=[)\]]?$)/g;
 /** With no word to say so, a longer run of names is a collection and not one title. */
@@ -14,7 +16,8 @@ interface Numbered {
 }
 
 function numbered(path: string): Numbered | undefined {
-  const [, stem = "", extension = ""] = /^(.*?)(\.[^./]*)?$/s.exec(path.toLowerCase())!;
+  const name = path.toLowerCase().replace(SPELT_NUMBER, (word) => `${SPELT.indexOf(word) + 1}`);
+  const [, stem = "", extension = ""] = /^(.*?)(\.[^./]*)?$/s.exec(name)!;
   const worded = [...stem.matchAll(MARKER)];
   const markers = worded.length > 0 ? worded : [...stem.matchAll(BARE_MARKER)];
   if (markers.length === 0) return undefined;

@@ -92,6 +92,7 @@ describe("the sides of a title", () => {
     ["G (Tape 1 of 2 Side A).tzx", "G (Tape 1 of 2 Side B).tzx", "G (Tape 2 of 2 Side A).tzx"],
     ["juego cara a.tap", "JUEGO CARA B.TAP"],
     ["Side A/game.tap", "Side B/game.tap"],
+    ["Game Side One.tzx", "Game Side Two.tzx", "Game Side Three.tzx"],
     ["gameA.tap", "gameB.tap"],
     ["game_1.tap", "game_2.tap", "game_3.tap"],
   ])("are found and put in order: %s", (...paths) => expect(sides(...paths.toReversed())).toEqual(paths));

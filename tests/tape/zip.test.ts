@@ -67,3 +67,17 @@ test("a ZIP with no tape, or with a locked one, says which", async () => {
   locked[directoryAt(locked) + 8] |= 1;
   await expect(openTape(locked)).rejects.toThrow("a?.tap: The file is locked with a password");
 });
+
+test.each([0, 8])("a ZIP64 that has lost its directory gives its files, with flags %i", async (flags) => {
+  const wide = (value) => bytes(u32(value), u32(0));
+  const entry = (name, data) => {
+    const crc = zipSync({ a: data }).subarray(14, 18);
+    const sizes = bytes(wide(data.length), wide(data.length));
+    const extra = bytes(1, 0, 16, 0, flags ? new Uint8Array(16) : sizes);
+    const fields = bytes(45, 0, flags, 0, 0, 0, u32(0), crc, u32(-1), u32(-1), name.length, 0, extra.length, 0);
+    return bytes("PK\x03\x04", fields, name, extra, data, flags ? bytes("PK\x07\x08", crc, sizes) : []);
+  };
+  const entries = await listArchive(bytes(entry("a.tap", first), entry("b.tzx", second)));
+  const tapes = await Promise.all(entries.map((each) => each.open()));
+  expect([tapes.map(names), tapes.flatMap(({ findings }) => findings)]).toEqual([[["one"], ["two"]], []]);
+});

@@ -24,7 +24,7 @@ const ZIP64_LOCATOR_LENGTH: number = 20;
 const ZIP64_END_LENGTH: number = 56;
 /** In a 32-bit field: see the ZIP64 one. */
 const SEE_ZIP64: number = 0xffff_ffff;
-const ZIP64_FIELD: number = 1;
+export const ZIP64_FIELD: number = 1;
 const LONGEST_DIRECTORY: number = 16 * 2 ** 20;
 
 export function checkEntryCount(count: number): void {
@@ -38,7 +38,7 @@ export function sharedFields(header: Uint8Array): Omit<ZipEntry, "name" | "offse
   return { encrypted: (header[0]! & 1) !== 0, method: uint(header, 2, 2), crc, packedSize, size };
 }
 
-function withZip64(entry: ZipEntry, extra: Uint8Array): ZipEntry {
+export function withZip64(entry: ZipEntry, extra: Uint8Array): ZipEntry {
   const body: Uint8Array | undefined = extraField(extra, ZIP64_FIELD);
   if (!body) return entry;
   let field: number = 0;

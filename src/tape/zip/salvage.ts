@@ -2,29 +2,42 @@ import { hasText, uint } from "../bytes.ts";
 import { TapeError } from "../error.ts";
 import { MAX_ZIP_BYTES } from "../limits.ts";
 import { type ByteSource, readAt } from "../source.ts";
-import { checkEntryCount, LOCAL_HEADER_LENGTH, sharedFields, type ZipEntry } from "./directory.ts";
-import { entryName } from "./names.ts";
+import {
+  checkEntryCount,
+  LOCAL_HEADER_LENGTH,
+  sharedFields,
+  withZip64,
+  ZIP64_FIELD,
+  type ZipEntry,
+} from "./directory.ts";
+import { entryName, extraField } from "./names.ts";
 import { inflated, STORED } from "./unpack.ts";
 
 type Sizes = Pick<ZipEntry, "crc" | "packedSize" | "size">;
 
 const SIZES_FOLLOW_DATA: number = 8;
-/** A checksum and two sizes. A signature may come before them. */
-const DESCRIPTOR_LENGTH: number = 12;
 const SIGNATURE_LENGTH: number = 4;
 const SEARCH_STEP: number = 16 * 1024;
 
-/** A file that was packed as a stream has its sizes after its data. They are known by giving their own distance. */
-async function findDescriptor(zip: ByteSource, start: number): Promise<(Sizes & { end: number }) | undefined> {
+/**
+ * A file that was packed as a stream has a checksum and two sizes of `width` bytes after its data, perhaps behind a
+ * signature. They are known by giving their own distance.
+ */
+async function findDescriptor(
+  zip: ByteSource,
+  start: number,
+  width: number,
+): Promise<(Sizes & { end: number }) | undefined> {
+  const length: number = 4 + 2 * width;
   for (let from = start; from < zip.size; from += SEARCH_STEP) {
-    const bytes: Uint8Array = await readAt(zip, from, SEARCH_STEP + SIGNATURE_LENGTH + DESCRIPTOR_LENGTH + 2);
-    for (let at = 0; at < SEARCH_STEP && at + DESCRIPTOR_LENGTH <= bytes.length; at++) {
+    const bytes: Uint8Array = await readAt(zip, from, SEARCH_STEP + SIGNATURE_LENGTH + length + 2);
+    for (let at = 0; at < SEARCH_STEP && at + length <= bytes.length; at++) {
       const isSigned: boolean = bytes[at] === 0x50 && hasText(bytes, at, "PK\x07\x08");
       const fields: number = isSigned ? at + SIGNATURE_LENGTH : at;
-      const [packedSize, end] = [from + at - start, fields + DESCRIPTOR_LENGTH];
-      if (uint(bytes, fields + 4, 4) !== packedSize || end > bytes.length) continue;
+      const [packedSize, end] = [from + at - start, fields + length];
+      if (uint(bytes, fields + 4, width) !== packedSize || end > bytes.length) continue;
       if (!isSigned && !hasText(bytes, end, "PK")) continue;
-      return { crc: uint(bytes, fields, 4), packedSize, size: uint(bytes, fields + 8, 4), end: from + end };
+      return { crc: uint(bytes, fields, 4), packedSize, size: uint(bytes, fields + 4 + width, width), end: from + end };
     }
   }
   return undefined;
@@ -52,12 +65,14 @@ export async function salvageEntries(zip: ByteSource): Promise<ZipEntry[]> {
     if (header.length < LOCAL_HEADER_LENGTH || !hasText(header, 0, "PK\x03\x04")) break;
     const [nameLength, extraLength] = [uint(header, 26, 2), uint(header, 28, 2)];
     const fields: Uint8Array = await readAt(zip, offset + LOCAL_HEADER_LENGTH, nameLength + extraLength);
-    const name: string = entryName(fields.subarray(0, nameLength), fields.subarray(nameLength));
+    const extra: Uint8Array = fields.subarray(nameLength);
+    const name: string = entryName(fields.subarray(0, nameLength), extra);
     const start: number = offset + LOCAL_HEADER_LENGTH + nameLength + extraLength;
-    const entry: ZipEntry = { ...sharedFields(header.subarray(6)), name, offset };
+    const entry: ZipEntry = withZip64({ ...sharedFields(header.subarray(6)), name, offset }, extra);
+    const width: number = extraField(extra, ZIP64_FIELD) ? 8 : 4;
     const { end, ...sizes } =
       header[6]! & SIZES_FOLLOW_DATA
-        ? ((await findDescriptor(zip, start)) ?? { ...(await sizesOfRest(zip, start, entry)), end: zip.size })
+        ? ((await findDescriptor(zip, start, width)) ?? { ...(await sizesOfRest(zip, start, entry)), end: zip.size })
         : { end: start + entry.packedSize };
     checkEntryCount(entries.push({ ...entry, ...sizes }));
     offset = end;
