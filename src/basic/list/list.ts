@@ -15,7 +15,15 @@ import { fromBinaryString, toHex } from "../bytes.ts";
 import { capacity } from "../capacity.ts";
 import type { BasicFile } from "../file.ts";
 import { SyntaxChecker } from "../rom/syntax-check.ts";
-import { describeGap, type Gap, hasLinesPastBreak, listOf, type Survey, surveyProgram } from "../salvage/survey.ts";
+import {
+  describeGap,
+  type Gap,
+  hasLinesPastBreak,
+  listOf,
+  mayBeProtected,
+  type Survey,
+  surveyProgram,
+} from "../salvage/survey.ts";
 import { LAST_LINE, NO_AUTOSTART, NO_AUTOSTART_FROM } from "../text/directives.ts";
 import { spellString } from "../text/escapes.ts";
 import { writeVariableText } from "../text/variable-text.ts";
@@ -174,6 +182,9 @@ export async function listFile(whole: BasicFile, options: ListOptions = {}): Pro
   const sentences = [
     isCut && (marked ? `The file has only ${file.data.length} of its ${header.length} bytes.` : describeDamage(file)),
     marked,
+    marked &&
+      mayBeProtected(file) &&
+      "Its checksum is right, so this may be its protection against LIST, and no fault.",
     !isCut &&
       !marked &&
       file.health === "damaged" &&

@@ -9,6 +9,7 @@ import {
   hasLinesPastBreak,
   isWholeVariables,
   listOf,
+  mayBeProtected,
   type Survey,
   surveyProgram,
 } from "./survey.ts";
@@ -78,7 +79,7 @@ async function salvageFile(tape: Tape, index: number): Promise<Made | undefined>
   const file = tape.files[index]!.type === "code" ? undefined : basicFileOn(tape, index);
   if (file?.header.type !== "program") return undefined;
   const survey = await surveyProgram(file);
-  const isBroken = file.health === "damaged" || hasLinesPastBreak(file, survey);
+  const isBroken = file.health === "damaged" || (hasLinesPastBreak(file, survey) && !mayBeProtected(file));
   if (hasSoundHeader(tape, tape.files[index]!)) return isBroken ? salvageLines(file, survey) : undefined;
   const lines = survey.parts.flatMap((part) => ("line" in part ? part.line.number : []));
   const made = isBroken

@@ -10,6 +10,7 @@ import {
   readLines,
   readVariables,
   scanLine,
+  TOKEN,
 } from "../../basic-rom/index.ts";
 import { joinBytes } from "../../bytes.ts";
 import type { ModelId } from "../../ula/index.ts";
@@ -149,6 +150,17 @@ export async function surveyProgram(file: BasicFile, forced?: ModelId): Promise<
 export function hasLinesPastBreak({ data, header }: BasicFile, { parts }: Survey): boolean {
   const listed = new Set(readLines(data.subarray(0, header.parameter2)).lines.map(({ offset }) => offset));
   return parts.some((part) => "line" in part && !part.doubt && !listed.has(part.line.offset));
+}
+
+/**
+ * Whether a break may have been put there to stop LIST and MERGE. Such a program is whole by its checksum, starts
+ * itself, and at once mends the break with a POKE or leaves BASIC.
+ */
+export function mayBeProtected({ data, header, health }: BasicFile): boolean {
+  const { lines } = readLines(data.subarray(0, header.parameter2));
+  const first = lines.find(({ number, body }) => number >= header.parameter1 && body[0] !== TOKEN.REM);
+  const pieces = health === "good" && first ? scanLine(first.body) : [];
+  return pieces.some(({ kind, code }) => kind === "keyword" && (code === TOKEN.POKE || code === TOKEN.USR));
 }
 
 /** "10, 20 and 30", with no more than a few named. */
