@@ -42,9 +42,11 @@ function isWild(board: Board): boolean {
   return (around[0] === 0x00 || around[0] === 0xff) && around.every((byte) => byte === around[0]);
 }
 
-/** DI with HALT, or a jump to itself. */
+/** DI with HALT, a jump to a HALT that no interrupt will end, or a jump to itself. */
 function isAtDeliberateStop(board: Board): boolean {
-  const { pc } = board.cpu;
+  const { pc, halted, iff1, memptr } = board.cpu;
+  // The ROM has a HALT before each report, and code that comes back with interrupts off hangs there.
+  if (halted && !iff1 && memptr === pc - 1 && board.pagedRom(pc) === undefined) return true;
   const has = (address: number, ...bytes: number[]): boolean =>
     sameBytes(board.read(address & 0xffff, bytes.length), bytes);
   return has(pc, JR, 0xfe) || has(pc, JP, pc & 0xff, pc >> 8) || has(pc - 1, DI, HALT) || has(pc - 2, DI, HALT);

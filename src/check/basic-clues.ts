@@ -8,6 +8,7 @@ import {
   readLines,
   TOKEN,
 } from "../basic-rom/index.ts";
+import { toBinaryString } from "../bytes.ts";
 import type { FileType, TapeFile } from "../tape/index.ts";
 import type { ModelChoice } from "./choice.ts";
 import { type Extension, extensionOf } from "./extensions.ts";
@@ -34,6 +35,8 @@ export interface BasicClues {
   opaque: boolean;
   /** Its lines make sense. Data that was saved under a program's header has none that do. */
   readonly isBasic: boolean;
+  /** A line has bytes that are not BASIC, outside any REM or string. */
+  hasCodeInLine: boolean;
   readonly requests: Request[];
   /** The commands that begin its statements. */
   readonly commands: Set<number>;
@@ -54,6 +57,8 @@ export const BANK_M: number = 23_388;
 const BASIC_ROM_BIT: number = 0x10;
 const KEMPSTON_PORT: number = 31;
 const NAMES_TS2068: RegExp = /^(?!.*spectrum).*\b(T\/?S|Timex)[ -]?2068\b/i;
+/** LOAD and a name, then CODE, SCREEN$ or the end of the statement. */
+const PLAIN_LOAD: RegExp = /\xef *"([^"\r]{0,10})" *([\xaf\xaa:\r])/g;
 const LONGEST_REMARK: number = 256;
 const [BANG, DOLLAR, STICK, SOUND, PLAY] = [0x21, 0x24, 0x7c, 0x7d, 0xa4];
 const FILE_COMMANDS: readonly number[] = [TOKEN.LOAD, TOKEN.SAVE, TOKEN.MERGE, TOKEN.VERIFY];
@@ -104,6 +109,14 @@ function requestIn(statement: Statement): Request {
   };
 }
 
+/** The LOADs in bytes that are not lines by their numbers and lengths, and that the ROM may run all the same. */
+function requestsInBytes(bytes: Uint8Array): Request[] {
+  return [...toBinaryString(bytes).matchAll(PLAIN_LOAD)].map(([, name, next]) => ({
+    type: ":\r".includes(next!) ? "program" : "code",
+    name: name!.trimEnd(),
+  }));
+}
+
 /** What each LOAD and MERGE of a program's lines asks for. */
 export function requestsIn(program: Uint8Array): Request[] {
   const statements: Statement[] = readLines(program).lines.flatMap(({ body }) => statementsOf(body));
@@ -151,12 +164,18 @@ function isNumberAt({ body, pieces }: Statement, at: number, value: number): boo
 
 function readClues(file: TapeFile): BasicClues {
   const program: Uint8Array = file.data.subarray(0, file.header?.parameter2);
-  const { lines } = readLines(program);
+  const { lines, end } = readLines(program);
+  const hidden: Request[] = requestsInBytes(program.subarray(end));
+  const isCommand = ({ body, number }: ProgramLine): boolean =>
+    number < 10_000 && statementsOf(body)[0]?.pieces[0]?.kind === "keyword";
+  // Protected loaders hide their USR in lines that only the ROM can follow.
+  const isProtected: boolean = end < program.length || lines.some(({ terminated }) => !terminated);
   const data: number[] = [];
   const clues: BasicClues = {
     hardware: [],
-    opaque: false,
-    isBasic: lines.some(({ body, number }) => number < 10_000 && statementsOf(body)[0]?.pieces[0]?.kind === "keyword"),
+    opaque: isProtected,
+    isBasic: hidden.length > 0 || lines.some(isCommand),
+    hasCodeInLine: false,
     requests: [],
     commands: new Set(),
     suits128Basic: false,
@@ -172,8 +191,6 @@ function readClues(file: TapeFile): BasicClues {
     clues.dialect = needs(dialect, `uses the ${dialect === "128" ? "128K" : "TS2068"}'s own keywords`);
 
   for (const { body, terminated } of lines) {
-    // Protected loaders hide their USR in lines that only the ROM can follow.
-    clues.opaque ||= !terminated;
     const statements: Statement[] = statementsOf(body);
     // Machine code in a line is full of bytes that only look like clues.
     const isText: boolean =
@@ -182,6 +199,7 @@ function readClues(file: TapeFile): BasicClues {
         pieces.every(({ kind, code }, at) => kind !== "character" || code < 0x80 || (at === 0 && code === PLAY)),
       );
     if (!isText) clues.code.push(body);
+    clues.hasCodeInLine ||= !isText;
     statements.forEach((statement, index) => {
       const calls: (number | undefined)[] = argumentsOf(statement, TOKEN.USR);
       clues.opaque ||= calls.length > 0;
@@ -197,6 +215,7 @@ function readClues(file: TapeFile): BasicClues {
       if (!extension) clues.calls.push(...calls.filter((address) => address !== undefined));
     });
   }
+  clues.requests.push(...hidden);
   return clues;
 }
 

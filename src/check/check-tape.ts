@@ -176,6 +176,9 @@ async function* checkSide(
   const unmentioned: Set<Finding> = new Set(options.file === undefined ? findings.filter(isDamage) : []);
   const loaders: number[] = findTitles(tape).flatMap(({ files }) => files.map(() => files[0]!));
 
+  /** The last program that ran by itself. */
+  let lastStarter: number = -1;
+
   for (const index of subjects) {
     const file: TapeFile = tape.files[index]!;
     const own: CheckOptions & { skip?: boolean } = { ...options, ...options.forFile?.(index) };
@@ -184,9 +187,10 @@ async function* checkSide(
     const subject: Subject = { tape, file: index, sides };
     let result: Result = await tryOut(subject, own);
     const alone: Result = result;
+    const loader: number = Math.max(loaders[index]!, lastStarter);
     if (isLaterPart && file.health !== "damaged" && ["report", "crashed"].includes(result[2][0])) {
-      result = await tryThroughLoader(subject, loaders[index]!, alone, own);
-    }
+      result = await tryThroughLoader(subject, loader, alone, own);
+    } else if (result[2][0] === "runs") lastStarter = index;
     const [, trial] = result;
     for (const stage of trial.asked) started.add(stage);
     const met: Finding[] = findings.filter(
@@ -204,7 +208,7 @@ async function* checkSide(
     );
     yield {
       ...check,
-      ...(result !== alone && { partOf: loaders[index] }),
+      ...(result !== alone && { partOf: loader }),
       notes: [
         ...doubts.map(({ message }) => message),
         ...tricks.map(

@@ -1,7 +1,7 @@
 import { CODE, decodeNumber, type Piece, scanLine, TOKEN } from "../basic-rom/index.ts";
 import { toBinaryString } from "../bytes.ts";
 
-/** One statement of a line, without spaces, colour codes and the colon after it. */
+/** One statement of a line, without the spaces and control codes that the ROM passes over, or the colon after it. */
 export interface Statement {
   readonly body: Uint8Array;
   readonly pieces: readonly Piece[];
@@ -16,8 +16,8 @@ export function statementsOf(body: Uint8Array): Statement[] {
   for (const piece of scanLine(body)) {
     statements[piece.statement - 1] ??= { body, pieces: [] };
     const isLayout: boolean = piece.code === CODE.space || piece.code === CODE.colon || piece.code === CODE.enter;
-    const isColour: boolean = piece.kind === "control" && piece.code >= CODE.ink;
-    if (piece.kind === "comment" || !(isLayout || isColour)) statements[piece.statement - 1]!.pieces.push(piece);
+    if (piece.kind === "comment" || !(isLayout || piece.kind === "control"))
+      statements[piece.statement - 1]!.pieces.push(piece);
   }
   return statements;
 }
