@@ -3,7 +3,7 @@
 export { basicFileOn } from "./basic/index.ts";
 export { joinBytes, sameBytes, toBinaryString } from "./bytes.ts";
 export { checkMachine, checkSides, isReconstruction, needsUsr0, requestsIn, USUAL_CHOICE } from "./check/index.ts";
-export { type CodeSymbol, isIntelHex, readCode, readSymbols } from "./code/index.ts";
+export { type CodeSymbol, codeToCome, isIntelHex, readCode, readSymbols } from "./code/index.ts";
 export { parseTrainers } from "./debug/index.ts";
 export { filesOfDisk, readDirectory } from "./disk/index.ts";
 export { codeTape, hexDump, loadsByName, tapeIn } from "./editing/index.ts";

@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { JszxError, listCode, type ModelId, Names, Spectrum, type Tape, type TapeFile } from "../index.ts";
 import { identifyFile, isIntelHex, readAnyFile, readCode, readSymbols } from "../internal.ts";
 import { readInput } from "./files.ts";
+import { osPath } from "./paths.ts";
 import { FELL_SHORT, note, print, raiseStatus } from "./terminal.ts";
 
 export interface DisasmOptions {
@@ -99,6 +101,8 @@ async function listing(file: string, options: DisasmOptions): Promise<string> {
   return listCode(machine.board.read(start, options.length ?? SNAPSHOT_LENGTH), start, ownNames);
 }
 
-export async function disasm(file: string, options: DisasmOptions): Promise<void> {
-  print((await listing(file, options)).trimEnd());
+export async function disasm(argument: string, options: DisasmOptions): Promise<void> {
+  // FILE@ADDRESS, as --bin takes it.
+  const [, file = argument, org] = (!existsSync(osPath(argument)) && /^(.+)@([^@/\\]+)$/.exec(argument)) || [];
+  print((await listing(file, { org, ...options })).trimEnd());
 }

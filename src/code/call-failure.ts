@@ -3,10 +3,11 @@ import type { Machine } from "../machine/index.ts";
 import { frameTStates } from "../ula/index.ts";
 import { disassemble, hex } from "../z80/index.ts";
 import type { CallLog } from "./call-log.ts";
+import { codeToCome } from "./empty-memory.ts";
 import type { Names } from "./names.ts";
 
 /** Why a call failed, if not for want of time. "replaced" is a reset or a restore from outside. */
-export type Fault = "unbalanced" | "reset" | "halted" | "report" | "replaced";
+export type Fault = "unbalanced" | "reset" | "halted" | "empty" | "report" | "replaced";
 
 /** A RET that took something other than a return address from the stack. */
 export interface StrayReturn {
@@ -52,6 +53,15 @@ function stackMessage(growth: number): string {
   return growth > 0 ? `${bytes} more pushed than popped` : `${bytes} more popped than pushed`;
 }
 
+function emptyMessage(machine: Machine, entry: number): string {
+  const { pc } = machine.board.cpu;
+  const what =
+    pc === entry ? "found no code: memory is empty there" : `did not return: it ran into empty memory at $${hex(pc)}`;
+  const file = codeToCome(machine, pc);
+  if (file) return `${what}. The tape's CODE ${JSON.stringify(file.name)} belongs there, and has not been loaded yet`;
+  return pc === entry ? what : `${what}. A RET may be missing, or the code may be for another address`;
+}
+
 /** Says how a call failed and where, with its last instructions on further lines. */
 export function explainFailure(machine: Machine, names: Names, call: FailedCall, seconds: number): string {
   const { board } = machine;
@@ -71,6 +81,7 @@ export function explainFailure(machine: Machine, names: Names, call: FailedCall,
   else if (errorAt !== undefined)
     cause = `did not return: the RST 8 at ${place(errorAt)} raised BASIC's error${report ? ` "${report.code} ${report.message}"` : ""}`;
   else if (fault === "report") cause = `did not return: it went to BASIC, which reports "${machine.report?.text}"`;
+  else if (fault === "empty") cause = emptyMessage(machine, call.log.last.registers.pc);
   else if (fault === "reset") cause = "did not return: it went to address 0, which resets the machine";
   else if (fault === "halted") cause = `did not return: the HALT at ${place(board.cpu.pc - 1)} has interrupts off`;
 

@@ -5,9 +5,10 @@ import { BANK_SIZE, type Board, frameTStates, lastAddress } from "../ula/index.t
 import { type CpuState, hex } from "../z80/index.ts";
 import type { Fault, StrayReturn } from "./call-failure.ts";
 import { CallLog, RETURN_ADDRESS } from "./call-log.ts";
+import { isEmptyMemory, isLoaded } from "./empty-memory.ts";
 import type { Segment } from "./intel-hex.ts";
 import type { Names } from "./names.ts";
-import { findDoubtfulReturns, isAboutToReturn } from "./stack-check.ts";
+import { findDoubtfulPlaces, isAboutToReturn } from "./stack-check.ts";
 import { Suspension } from "./suspension.ts";
 
 export interface CallResult {
@@ -37,7 +38,7 @@ export class Caller {
   readonly #frameLength: number;
   readonly #returnAddress: Uint8Array = Uint8Array.from(wordBytes(RETURN_ADDRESS));
   readonly #watchedLocations: Set<number> = new Set();
-  /** The routines whose doubtful RETs are watched, and the bytes that were read to find those. */
+  /** The routines whose doubtful places are watched, and the bytes that were read to find those. */
   readonly #followed: Set<number> = new Set();
   readonly #followedBytes: Uint8Array = new Uint8Array(0x10000);
   #suspension: Suspension | undefined;
@@ -173,9 +174,18 @@ export class Caller {
     this.#followed.add(address);
     // A cartridge, or RAM, may be paged in where the ROMs are.
     this.#watch(board.locate(RETURN_ADDRESS), () => this.#machine.pause());
-    for (const doubtful of findDoubtfulReturns(board, address, this.#followedBytes)) {
-      this.#watch(board.locate(doubtful), () => this.#checkReturn());
+    // A run of zeros is looked along once, and not again from each of them.
+    const isEmpty = (at: number, isAfterNop?: boolean): boolean =>
+      (!isAfterNop || isLoaded(this.segments, at - 1)) && this.#isEmpty(at);
+    for (const doubtful of findDoubtfulPlaces(board, address, this.#followedBytes, isEmpty)) {
+      this.#watch(board.locate(doubtful), () =>
+        this.#isEmpty(board.cpu.pc) ? this.#fail("empty") : this.#checkReturn(),
+      );
     }
+  }
+
+  #isEmpty(address: number): boolean {
+    return isEmptyMemory(this.#machine, address, this.segments, [this.#stack, this.#suspension!.program.sp]);
   }
 
   /** PUSH and RET is also a way to jump, so the RET is a fault only if it leads to nothing that is known as code. */
@@ -185,9 +195,11 @@ export class Caller {
     if (to === RETURN_ADDRESS || !isAboutToReturn(board) || (this.stackGrowth > 0 && followsCall(board, to))) return;
     const stray = { at: board.cpu.pc, to, growth: this.stackGrowth };
     const rom = board.pagedRom(to);
-    const isLoaded = this.segments.some(({ address, bytes }) => to >= address && to < address + bytes.length);
     const isNamed = to !== RESET && (rom === undefined ? this.#names.symbolAt(to) : this.#names.of(to, rom));
-    const isCode = isLoaded || isNamed || (this.segments.length === 0 && rom === undefined && board.peek(to) !== 0);
+    const isCode =
+      isLoaded(this.segments, to) ||
+      isNamed ||
+      (this.segments.length === 0 && rom === undefined && board.peek(to) !== 0);
     if (!isCode || !this.strayReturn) this.strayReturn = stray;
     if (!isCode) this.#fail("unbalanced");
   }

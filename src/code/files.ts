@@ -21,6 +21,7 @@ export async function readSymbols(file: CodeFile): Promise<CodeSymbol[]> {
 /** A binary, which belongs at `address`; or Intel HEX, which says where it belongs. */
 export async function readCode(file: CodeFile, address: number | undefined): Promise<Segment[]> {
   const bytes = typeof file === "string" ? undefined : checkBytes("The code", file);
+  if (bytes?.length === 0) throw new JszxError("The code is empty.", { code: "bad-argument" });
   if (bytes && !isIntelHex(bytes)) {
     if (address !== undefined) return [{ address, bytes }];
     throw new JszxError("This is not Intel HEX, so it needs an address to be loaded at.", { code: "no-address" });

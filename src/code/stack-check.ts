@@ -14,25 +14,34 @@ function growthOf(text: string): number {
 
 /**
  * Follows a routine and those that it calls, outside the ROM, and finds each RET that some path reaches with unequal
- * PUSHes and POPs. Only those need to be watched, so a balanced routine runs at full speed. The bytes that were
- * looked at are marked in `read`.
+ * PUSHes and POPs, and each place where a path enters empty memory. Only those need to be watched, so a sound routine
+ * runs at full speed. The bytes that were looked at are marked in `read`.
  */
-export function findDoubtfulReturns(board: Board, entry: number, read: Uint8Array): number[] {
+export function findDoubtfulPlaces(
+  board: Board,
+  entry: number,
+  read: Uint8Array,
+  isEmpty: (address: number, isAfterNop?: boolean) => boolean,
+): number[] {
   const depths = new Map<number, number>();
   const doubtful = new Set<number>();
-  const paths: [address: number, depth: number][] = [[entry, 0]];
+  const paths: [address: number, depth: number, isAfterNop?: boolean][] = [[entry, 0]];
   for (let path = paths.pop(); path; path = paths.pop()) {
-    const [address, given] = path;
+    const [address, given, isAfterNop] = path;
     const known = depths.get(address);
     if (known === given || Number.isNaN(known) || board.pagedRom(address) !== undefined) continue;
     const depth = known === undefined ? given : Number.NaN;
     depths.set(address, depth);
     const instruction = disassemble((at) => board.peek(at), address);
     read.fill(1, address, address + instruction.bytes.length);
+    if (isEmpty(address, isAfterNop)) {
+      doubtful.add(address);
+      continue;
+    }
     const { next, target, isCall, isReturn } = flowOf(instruction);
     if (isReturn && depth !== 0) doubtful.add(address);
     if (target !== undefined) paths.push([target, isCall ? 0 : depth]);
-    if (next !== undefined) paths.push([next, depth + growthOf(instruction.text)]);
+    if (next !== undefined) paths.push([next, depth + growthOf(instruction.text), instruction.text === "nop"]);
   }
   return [...doubtful];
 }

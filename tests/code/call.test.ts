@@ -165,6 +165,8 @@ describe("a call fails, with where it was and its last instructions, if the rout
       "no-return",
       /the HALT at \$8001 has interrupts off\. .*:\n {2}8000 {2}inc a\n {2}8001 {2}halt$/,
     ],
+    ["jumps to nothing", [0xc3, 0, 0xc0], "no-return", /empty memory at \$C000\. .*:\n {2}8000 {2}jp \$C000$/],
+    ["was made for a lower address", [0xcd, 4, 0x70, 0xc9, 0xc9], "no-return", /empty memory at \$7004/],
     ["resets", [0x3c, 0xc7], "no-return", /address 0, .*:\n {2}8000 {2}inc a\n {2}8001 {2}rst \$00$/],
     [
       "raises an error",
@@ -221,6 +223,29 @@ describe("a call fails, with where it was and its last instructions, if the rout
     expect((await failure(spectrum.call("square", { h: 1 }))).message).toMatch(
       /^The call of square \(\$800C\) unbalanced the stack: the RET at no_carry\+2 \(\$800B\).*\n {2}8009 {2}djnz next_bit +no_carry\n/s,
     );
+  });
+});
+
+describe("zeros in memory", () => {
+  it("are no routine, until something is put there", async () => {
+    const spectrum = await Spectrum.open();
+    await expect(spectrum.call(0x9000)).rejects.toThrow("The call of $9000 found no code: memory is empty there.");
+    spectrum.poke(0x9000 + 1000, 0xc9);
+    expect((await spectrum.call(0x9000)).tstates).toBe(1000 * 4 + 10);
+  });
+
+  it("end a routine that lacks its RET, before it can run the stack as code", async () => {
+    const error = await failure((await openBytes([0x3e, 1, 0])).call(0x8000));
+    expect([error.code, error.message]).toEqual([
+      "no-return",
+      expect.stringMatching(/empty memory at \$8003\. .*8000 {2}ld a,\$01\n {2}8002 {2}nop$/s),
+    ]);
+  });
+
+  it("may be where a routine writes code and then goes", async () => {
+    // LD A,$C9; LD ($C000),A; JP $C000
+    const spectrum = await openBytes([0x3e, 0xc9, 0x32, 0, 0xc0, 0xc3, 0, 0xc0]);
+    expect((await spectrum.call(0x8000)).tstates).toBe(7 + 13 + 10 + 10);
   });
 });
 

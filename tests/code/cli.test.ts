@@ -23,6 +23,18 @@ it("loads, sets, calls and expects, and gives each call in the JSON", async () =
   ]);
 });
 
+it("calls a routine on an assembler's tape once its loader has brought it in", async () => {
+  const path = scratch();
+  writeFileSync(path("loader.bas"), '#autostart 10\n10 CLEAR 32767: PAUSE 100: LOAD ""CODE\n');
+  writeFileSync(path("inc.bin"), Uint8Array.of(0x34, 0xc9));
+  await jszx("tape", "join", path("loader.bas"), `${path("inc.bin")}@32768`, "-o", path("inc.tap"));
+  const steps = ["--set", "hl=40000,(hl)=7", "--call", "32768", "--expect", "(hl)=8,40000=8,tstates=21"];
+  expect(await jszx("run", path("inc.tap"), ...steps)).toMatchObject({ status: 0, stderr: "" });
+  const early = await jszx("run", path("inc.tap"), "--frames", "1", ...steps);
+  expect([early.status, early.stderr]).toEqual([1, expect.stringContaining("has not been loaded yet")]);
+  expect((await jszx("disasm", `${path("inc.bin")}@32768`)).stdout).toMatch(/org \$8000\s+inc \(hl\)/);
+});
+
 it("shows each difference, with status 1", async () => {
   const { status, stderr } = await jszx(
     ...ROUTINES,
