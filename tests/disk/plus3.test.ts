@@ -149,7 +149,7 @@ describe("the command line", () => {
 
   it("starts a program by name or number, and changes disks", async () => {
     const [path, other] = [scratch()("mine.dsk"), await diskFile()];
-    await jszx("run", "--type", '10 print "mine"\nsave "hello.bas"\n', "--wait", "0 OK", "--save-disk", path);
+    await jszx("run", "--type", '10 print "mine"\nsave "hello.bas"\n', "--save-disk", path);
     for (const args of [[], ["--load", "hello"], ["--file", "1"]])
       expect((await jszx("run", path, ...args)).stdout).toMatch(/^mine/);
     expect((await jszx("run", path, "--load", "x")).stderr).toContain(

@@ -162,6 +162,12 @@ describe("jszx run", () => {
     expect([status, stderr, width, height, readFileSync(path("p.txt"), "utf8")]).toEqual([0, "", 256, 8, "Hi\n"]);
   });
 
+  it.each(["48", "plus3"])("waits for a COPY that is typed last on the %s", async (model) => {
+    const path = scratch()("p.png");
+    const { stderr } = await jszx("run", "--machine", model, "--type", "circle 99,99,50: copy\n", "--printer", path);
+    expect([stderr, decode(readFileSync(path)).height]).toEqual(["", 176]);
+  });
+
   it("says that the program printed, when the paper is not asked for", async () => {
     expect((await jszx(...PRINTS)).stderr).toMatch(/The program printed.*--printer/);
   });
