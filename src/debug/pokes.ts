@@ -1,8 +1,9 @@
-import { checkType } from "../arguments.ts";
+import { badArgument, checkType } from "../arguments.ts";
 import { Names, parseNumber } from "../code/index.ts";
 import { JszxError } from "../errors.ts";
 import type { Machine } from "../machine/index.ts";
 import { BANK_SIZE } from "../ula/index.ts";
+import { checkMachine } from "./time.ts";
 
 export interface Poke {
   readonly address: number;
@@ -76,7 +77,8 @@ export function parseTrainers(text: string): Trainer[] {
 
 /** Makes all the POKEs, or throws and makes none. `answer` is the value for any that leave it to the user. */
 export function applyPokes(machine: Machine, pokes: readonly Poke[], answer?: number): void {
-  const { board, model } = machine;
+  const { board, model } = checkMachine("applyPokes", machine);
+  if (!Array.isArray(pokes)) throw badArgument("The pokes of applyPokes", "a list, such as parsePokes gives", pokes);
   const isBanked = model.ramBanks.length > 3;
   const checked = pokes.map(({ address, value = answer, bank }) => {
     const refuse = (why: string): never => {

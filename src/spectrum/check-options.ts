@@ -15,6 +15,12 @@ const oneOf =
   (name, value) =>
     checkChoice(name, value, choices);
 
+/** Takes a model as people write it, too: "48K", "+3". */
+const checkModel: Check = (name, value) => {
+  const plain = typeof value === "string" && value.toLowerCase().replace(/\s|k$/g, "").replace("+", "plus");
+  return MODEL_IDS.find((id) => id === plain) ?? checkChoice(name, value, MODEL_IDS);
+};
+
 const checkSignal: Check = (name, value) => {
   if (typeof (value as StepOptions["signal"])?.aborted === "boolean") return value;
   throw badArgument(name, "an AbortSignal", value);
@@ -28,8 +34,8 @@ const STEP_CHECKS: Readonly<Record<string, Check>> = {
 
 const OPEN_CHECKS: { readonly [Name in keyof OpenOptions]: Check } = {
   fileName: ofType("string"),
-  machine: oneOf(MODEL_IDS),
-  prefer: oneOf(MODEL_IDS),
+  machine: checkModel,
+  prefer: checkModel,
   usr0: ofType("boolean"),
   load(name, value) {
     if (value === true) return undefined;
@@ -52,15 +58,18 @@ const OPEN_CHECKS: { readonly [Name in keyof OpenOptions]: Check } = {
   translate: (name, value) => (value === "eager" ? value : checkType(`${name}, if not "eager",`, value, "boolean")),
 };
 
+/** The same but for a letter more, a letter less, or two letters that have changed places. */
+function isOneSlipFrom(given: string, name: string): boolean {
+  let at = 0;
+  while (at < name.length && given[at] === name[at]) at++;
+  const [a, b] = [given.slice(at), name.slice(at)];
+  return a.slice(1) === b || a === b.slice(1) || a === `${b[1]}${b[0]}${b.slice(2)}`;
+}
+
 /** Other keys are let through, since a host may keep its own in the same object, but not one that looks misspelt. */
 function refuseMisspelt(key: string, known: readonly string[]): void {
-  const [plain, lower] = [
-    key === "model" ? "machine" : key.toLowerCase().replace(/[-_]/g, ""),
-    known.map((name) => name.toLowerCase()),
-  ];
-  const isNear = (name: string): boolean =>
-    Math.abs(name.length - plain.length) <= 1 && (name.startsWith(plain) || plain.startsWith(name));
-  const meant = known[lower.findIndex(isNear)];
+  const plain = key === "model" ? "machine" : key.toLowerCase().replace(/[-_]/g, "");
+  const meant = known.find((name) => isOneSlipFrom(plain, name.toLowerCase()));
   if (meant) throw new JszxError(`There is no option "${key}". Did you mean "${meant}"?`, { code: "bad-argument" });
 }
 

@@ -21,6 +21,9 @@ export interface CodeHost {
   failure(message: string, code: string): Error;
 }
 
+const asObject = (values: RegisterValues): RegisterValues =>
+  values instanceof Map ? Object.fromEntries(values) : values;
+
 /** The part of `Spectrum` that loads machine code and calls it. */
 export class CodeRunner {
   readonly names: Names;
@@ -62,7 +65,7 @@ export class CodeRunner {
 
   setRegisters(values: RegisterValues): void {
     this.#prepared().suspend();
-    this.#host.machine.setRegisters(values);
+    this.#host.machine.setRegisters(asObject(values));
   }
 
   async call(routine: Place, registers: RegisterValues, options: StepOptions | undefined): Promise<CallResult> {
@@ -86,7 +89,7 @@ export class CodeRunner {
           caller.fault === "unbalanced" ? "unbalanced-stack" : "no-return",
         );
       let result!: CallResult;
-      caller.begin(address, registers);
+      caller.begin(address, asObject(registers));
       await host.loop.wait({
         seconds,
         signal,

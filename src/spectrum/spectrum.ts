@@ -15,7 +15,7 @@ import { frameRate } from "../ula/index.ts";
 import { buildMachine } from "./build.ts";
 import { checkOpenOptions, checkStepOptions } from "./check-options.ts";
 import { CodeRunner, type Place } from "./code-runner.ts";
-import { type Contents, isOptions, readContents } from "./contents.ts";
+import { type Contents, isOptions, readContents, refuseFileInOptions } from "./contents.ts";
 import type { FileKind, Openable, OpenOptions } from "./options.ts";
 import { type Step, StepLoop, type StepOptions } from "./step-loop.ts";
 
@@ -65,6 +65,7 @@ export class Spectrum {
   #codeRunner: CodeRunner | undefined;
 
   private constructor(machine: Machine, contents: Contents, options: OpenOptions) {
+    if (!contents) throw new JszxError("Make a Spectrum with await Spectrum.open().", { code: "bad-argument" });
     this.machine = machine;
     this.screen = machine.screen;
     this.deck = machine.deck;
@@ -83,7 +84,10 @@ export class Spectrum {
   static open(options: OpenOptions): Promise<Spectrum>;
   static open(file?: Openable, options?: OpenOptions): Promise<Spectrum>;
   static async open(file?: Openable | OpenOptions, given?: OpenOptions): Promise<Spectrum> {
-    if (isOptions(file) && given === undefined) return Spectrum.open(undefined, file);
+    if (isOptions(file) && given === undefined) {
+      refuseFileInOptions(file);
+      return Spectrum.open(undefined, file);
+    }
     const options = checkOpenOptions(given ?? {});
     const contents = await readContents(file as Openable, options);
     const [machine, usr0] = await buildMachine(contents, options);
@@ -221,8 +225,9 @@ export class Spectrum {
     return this.#code.segments;
   }
 
-  get registers(): Registers {
-    return readRegisters(this.machine.board.cpu);
+  /** A copy, which cannot be changed: use `setRegisters`. */
+  get registers(): Readonly<Registers> {
+    return Object.freeze(readRegisters(this.machine.board.cpu));
   }
 
   /** Reads the symbol file of pasmo or sjasmplus, or the map file of z88dk. */
@@ -254,9 +259,12 @@ export class Spectrum {
     return this.machine.board.read(this.addressOf(place), checkWhole("The length of read", length, 0, 0x10000));
   }
 
-  /** Writes a byte, or several, to RAM. */
-  poke(place: Place, value: number | Uint8Array | readonly number[]): void {
-    const bytes = checkBytes("What is poked", typeof value === "number" ? [value] : value);
+  /** Writes a byte, or several, to RAM. A negative one is taken as two's complement. */
+  poke(place: Place, value: number | Uint8Array | readonly number[], ...more: number[]): void {
+    const given = typeof value === "number" ? [value, ...more] : value;
+    const unsigned = (byte: number): number =>
+      Number.isInteger(byte) && byte >= -0x80 && byte < 0 ? byte & 0xff : byte;
+    const bytes = checkBytes("What is poked", Array.isArray(given) ? given.map(unsigned) : given);
     this.#code.write("What is poked", [{ address: this.addressOf(place), bytes }]);
   }
 

@@ -132,7 +132,11 @@ export class StepLoop {
     if (!waiting.isDue) return false;
     waiting.isDue = false;
     const answer = step.isDone();
-    if (answer instanceof Promise) throw badArgument("The test of waitFor", "a plain function that gives true", answer);
+    if (typeof (answer as PromiseLike<unknown> | undefined)?.then === "function") {
+      // Nobody else will hear of its failure, and Node would end the process for it.
+      Promise.resolve(answer).catch(() => {});
+      throw badArgument("The test of waitFor", "a plain function that gives true", answer);
+    }
     if (answer) return true;
     const progress = step.progress?.();
     if (progress !== waiting.progress) Object.assign(waiting, { progress, framesLeft: this.#framesFor(step) });

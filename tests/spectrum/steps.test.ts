@@ -114,6 +114,20 @@ describe("arguments", () => {
     );
   });
 
+  it("takes a model, bytes and registers as people write them", async () => {
+    const spectrum = await Spectrum.open({ machine: "+3", prefer: "48K", wait: false });
+    spectrum.poke(0x8000, -1, 2, 3);
+    spectrum.setRegisters(new Map([["hl", 5]]));
+    expect([spectrum.machine.model.id, ...spectrum.read(0x8000, 3), spectrum.registers.hl]).toEqual([
+      "plus3",
+      255,
+      2,
+      3,
+      5,
+    ]);
+    expect(() => Object.assign(spectrum.registers, { hl: 6 })).toThrow(/read only/);
+  });
+
   it.each([
     [(s) => s.runFrames(), /count of runFrames .* not undefined/],
     [(s) => s.runFrames(Infinity), /no signal/],
@@ -125,6 +139,17 @@ describe("arguments", () => {
     [(s) => s.settle({ timeOut: 1 }), /Did you mean "timeout"/],
     [(s) => s.settle({ signal: new AbortController() }), /"signal" must be an AbortSignal, not an AbortController/],
     [() => Spectrum.open({ model: "128" }), /Did you mean "machine"/],
+    [() => Spectrum.open({ machien: "128" }), /Did you mean "machine"/],
+    [() => Spectrum.open({ file: tape }), /no option "file". Give the file first/],
+    [() => Spectrum.open(api.blankDisk()), /such as writeDisk gives/],
+    [() => Spectrum.open(null), /file of Spectrum.open .* not null/],
+    [() => new Spectrum(), /await Spectrum.open/],
+    [(s) => s.waitFor(() => Promise.reject(new Error("late"))), /test of waitFor/],
+    [(s) => s.loadCode([], 0x8000), /code is empty/],
+    [(s) => api.applyPokes(s, []), /machine of applyPokes/],
+    [(s) => api.applyPokes(s.machine, "32768,1"), /pokes of applyPokes/],
+    [() => api.readPok("game.pok"), /read the file first/],
+    [(s) => new api.Profiler(s).coverage(0x8000), /code of coverage/],
     [() => Spectrum.open({ machine: "zx81" }), /"machine" must be one of "16", "48"/],
     [() => Spectrum.open(tape, { load: -1 }), /"load"/],
     [() => Spectrum.open(Promise.resolve(tape)), /not a Promise/],

@@ -117,6 +117,9 @@ export class Profiler {
 
   /** Each instruction of some code, by default what `loadCode` loaded, with the number of times that it ran. */
   coverage(code: readonly Segment[] = this.#spectrum.code): CoveredInstruction[] {
+    if (!Array.isArray(code) || !code.every((segment) => segment?.bytes && Number.isInteger(segment.address))) {
+      throw badArgument("The code of coverage", "a list of { address, bytes }", code);
+    }
     return coverageOf(code, this.#counts, this.#spectrum.names);
   }
 
