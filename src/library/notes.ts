@@ -1,3 +1,5 @@
+import { JszxError } from "../errors.ts";
+import { checkInput } from "../machine/index.ts";
 import { MODEL_IDS, type ModelId } from "../ula/index.ts";
 
 /** What a club says of a title, in the text file beside its tape. */
@@ -17,6 +19,8 @@ export interface Section {
   readonly heading: string;
   readonly line: number;
   readonly notes: Notes;
+  /** The line of each field. */
+  readonly lines: Partial<Record<keyof Notes, number>>;
 }
 
 export interface Mistake {
@@ -38,6 +42,19 @@ type Draft = { -readonly [Field in keyof Notes]: Notes[Field] };
 const FIELDS: readonly (keyof Notes)[] = ["title", "author", "year", "description", "machine", "keys", "hide"];
 const FIELD_LINE = /^\s*(\p{L}+)\s*[:=]\s*(.*)$/u;
 
+function setKeys(notes: Draft, value: string): string | undefined {
+  // Only quotes can keep a space at either end, and many programs start with SPACE.
+  const text = value.replace(/^"( .*|.* )"$/, "$1").replaceAll("\\n", "\n");
+  try {
+    checkInput({ kind: "type", text });
+  } catch (error) {
+    if (error instanceof JszxError) return `the keys cannot be typed. ${error.message.replace(/\.$/, "")}`;
+    throw error;
+  }
+  notes.keys = text;
+  return undefined;
+}
+
 /** Sets a field, or says what is wrong with its value. */
 function setField(notes: Draft, field: keyof Notes, value: string): string | undefined {
   if (field === "machine") {
@@ -49,7 +66,10 @@ function setField(notes: Draft, field: keyof Notes, value: string): string | und
     // Publishing what was meant to be hidden is the worse mistake.
     notes.hide = !/^(no|false)$/i.test(value);
     if (!/^(yes|no|true|false)$/i.test(value)) return `hide takes yes or no, not "${value}". It is taken as yes`;
-  } else if (value !== "") notes[field] = field === "keys" ? value.replaceAll("\\n", "\n") : value;
+  } else if (value !== "") {
+    if (field === "keys") return setKeys(notes, value);
+    notes[field] = value;
+  }
   return undefined;
 }
 
@@ -57,7 +77,8 @@ function setField(notes: Draft, field: keyof Notes, value: string): string | und
 export async function parseNotes(bytes: Uint8Array): Promise<{ sections: Section[]; mistakes: Mistake[] }> {
   const text = (await import("../text.ts")).decodeText(bytes);
   let notes: Draft = {};
-  const sections: Section[] = [{ heading: "", line: 1, notes }];
+  let lines: Section["lines"] = {};
+  const sections: Section[] = [{ heading: "", line: 1, notes, lines }];
   const mistakes: Mistake[] = [];
   /** How far the description's own line was indented, while deeper lines may still add to it. */
   let descriptionIndent: number | undefined;
@@ -75,17 +96,20 @@ export async function parseNotes(bytes: Uint8Array): Promise<{ sections: Section
       joint = " ";
     } else if (!content.startsWith("#")) {
       descriptionIndent = undefined;
-      const heading = /^\[(.+)\]$/.exec(content)?.[1]?.trim();
+      // The fields under a heading that is mistyped must not go to the title before it.
+      const heading = (/^\[(.+)\]$/.exec(content) ?? /^\[([^\]]+)/.exec(content))?.[1]?.trim();
       const [, name, value = ""] = FIELD_LINE.exec(content) ?? [];
       const field = FIELDS.find((each) => each === name?.toLowerCase());
       if (heading) {
-        notes = {};
-        sections.push({ heading, line, notes });
+        if (!content.endsWith("]")) complain(`a heading ends with "]". This is taken as [${heading}]`);
+        [notes, lines] = [{}, {}];
+        sections.push({ heading, line, notes, lines });
       } else if (!name) complain('this is neither "field: value" nor "[NAME]". To go on with a description, indent it');
       else if (!field) complain(`there is no field "${name}". The fields are ${FIELDS.join(", ")}`);
       else if (field in notes) complain(`${field} is given twice. The first one counts`);
       else {
         complain(setField(notes, field, value));
+        lines[field] = line;
         if (field === "description") [descriptionIndent, joint] = [indent, " "];
       }
     }
@@ -95,7 +119,7 @@ export async function parseNotes(bytes: Uint8Array): Promise<{ sections: Section
 
 /** How closely a section names a title: 0 not at all, 1 with all the others, 2 by its tape, 3 by itself. */
 export function closeness({ heading }: Section, { program, number, entry }: Subject): number {
-  const fold = (text: string): string => text.normalize().trim().toLowerCase();
+  const fold = (text: string): string => text.normalize("NFKC").trim().toLowerCase();
   const tapes = entry === undefined ? [] : [entry, entry.replace(/.*\//, "")].map(fold);
   const names = [...(program ? [fold(program)] : []), ...(number ? [`file ${number}`] : [])];
   const wanted = fold(heading);

@@ -13,7 +13,7 @@ import {
 import { basename } from "node:path";
 import { zipSync } from "fflate";
 import { describe, expect, it, vi } from "vitest";
-import { editTape, readTape, Spectrum, writeTape } from "../../src/index.ts";
+import { blankDisk, editTape, readTape, Spectrum, writeDisk, writeTape } from "../../src/index.ts";
 import { club, jszx, program } from "./club.ts";
 
 const LIST = readFileSync("tapes/list-3.5.tap");
@@ -111,6 +111,33 @@ describe("the club's notes", () => {
     expect(stderr).toMatch(
       /list\.tap\.txt:3: there is no field "authro".*\n.*list\.tap\.txt:4: \[HANGMEN\] names no title/,
     );
+  });
+});
+
+describe("notes that are a little wrong", () => {
+  it("are found by a name as Windows gives it, or else get a warning", async () => {
+    const [a, b, c, d] = await Promise.all([..."abcd"].map((name) => program(name, `PRINT "${name}"`)));
+    const { status, stderr, titles } = club({
+      ...{ "A.TAP": a, "a.tap.TXT": "title: One", "b.tap": b, "b.tap.txt.txt": "hide: yes" },
+      ...{ "c.zip": zipSync({ "c.tap": c, "again.tap": c }), "c.zip.txt": "title: Three" },
+      ...{ "d.tap": d, "d.txt": "title: Four", "readme.txt": "Title: Ours\nAll of our tapes." },
+    }).build();
+    expect([status, titles.map(({ name }) => name)]).toEqual([0, ["d", "One", "Three"]]);
+    expect(stderr.match(/\w+\.txt is not used/g)).toEqual(["d.txt is not used"]);
+  });
+
+  it("are named with their line, and cost no title", () => {
+    const { status, stderr, titles, named } = club({
+      "list.tap": LIST,
+      "list.tap.txt": "title: Ours\n[INSTRUCT]\nkeys: 日\n[HANGMAN\nauthor: Ann\n",
+      "blank.dsk": writeDisk(blankDisk()),
+      "blank.dsk.txt": "year: 1987\nmachine: 48\n",
+    }).build();
+    expect([status, titles.length, named("blank.dsk").machine]).toEqual([1, 4, "plus3"]);
+    expect(["INSTRUCT", "HANGMAN"].map((name) => named(name).author)).toEqual([null, "Ann"]);
+    expect(stderr.match(/\w+\.txt:\d: \w+ \w+/g)).toEqual([
+      ...["dsk.txt:2: this file", "tap.txt:3: the keys", "tap.txt:4: a heading", "tap.txt:1: the title"],
+    ]);
   });
 });
 

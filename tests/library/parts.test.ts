@@ -83,6 +83,11 @@ describe("notes", () => {
     ]);
   });
 
+  it("keep a quoted space among the keys, and any other quotes", async () => {
+    const { sections } = await parse('keys: " a\\n"\n[b]\nkeys: "b"');
+    expect(sections.map(({ notes }) => notes.keys)).toEqual([" a\n", '"b"']);
+  });
+
   it("name each mistake's line, and hide when in doubt", async () => {
     const { sections, mistakes } = await parse("machine: +2A\nmachine: 48\nwords\n[a]\nmachine: zx81\nhide: please");
     expect(mistakes.map(({ line }) => line)).toEqual([2, 3, 5, 6]);

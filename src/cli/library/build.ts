@@ -10,9 +10,9 @@ import { Progress } from "../tape/progress.ts";
 import { FELL_SHORT, note, print, raiseStatus, safe } from "../terminal.ts";
 import { Cache } from "./cache.ts";
 import { digest } from "./digest.ts";
-import { mistakesIn } from "./notes-file.ts";
+import { mistakesIn, strayNotesWarning } from "./notes-file.ts";
 import { SiteFolder, WORK_FOLDER } from "./site-folder.ts";
-import { findSources } from "./sources.ts";
+import { findSources, type Source } from "./sources.ts";
 import { STAMPS, type Surveyed, survey } from "./survey.ts";
 
 export interface LibraryFlags {
@@ -46,12 +46,34 @@ function fixedFiles(): Map<string, Uint8Array | string> {
   ]);
 }
 
+/** A ZIP often holds one program in several formats. */
+function isOneTitle(tapes: Surveyed["tapes"]): boolean {
+  return new Set(tapes.flatMap(({ copies }) => copies.map(({ identity }) => identity))).size === 1;
+}
+
+/** Says which notes are sound, and yet have no effect. */
+async function warnOfUnusedNotes(sources: readonly Source[], files: readonly Surveyed[]): Promise<void> {
+  const withTapes = files.filter(({ tapes }) => tapes.length > 0);
+  for (const { notes, tapes } of withTapes) {
+    const line = notes.sections[0]?.lines.title;
+    if (line && !isOneTitle(tapes))
+      note(`${notes.path}:${line}: the title is not used, as there are several. Put it under a heading: [NAME].`);
+  }
+  const used = new Set(withTapes.map(({ notes }) => notes.path));
+  for (const source of sources) {
+    const warning = used.has(source.path) ? undefined : await strayNotesWarning(source);
+    if (warning) note(warning);
+  }
+}
+
 function placesIn({ source, notes, tapes }: Surveyed): Place[] {
+  const title = isOneTitle(tapes) ? notes.sections[0]?.notes.title : undefined;
   return tapes.flatMap(({ key, copies }) =>
     copies.map((copy, index): Place => {
       const isAlone = copies.length === 1;
       const path = copy.entry ? `${source}/${copy.entry}` : source;
-      return { copy, key, index, source: path, isAlone, notes: notesOn(notes.sections, copy, isAlone) };
+      const own = notesOn(notes.sections, copy, isAlone);
+      return { copy, key, index, source: path, isAlone, notes: { ...own, title: own.title ?? title } };
     }),
   );
 }
@@ -67,7 +89,8 @@ async function build(
   // The command's own files are named after their contents.
   const release = digest(...fixed.values(), ...fs.readdirSync(join(builtFolder("web"), "..")));
   const cache = new Cache(join(site.path, WORK_FOLDER, "cache"));
-  const { files, checked } = await survey(findSources(paths), cache, { release, jobs, prefer, repair }, progress);
+  const sources = findSources(paths);
+  const { files, checked } = await survey(sources, cache, { release, jobs, prefer, repair }, progress);
   progress.clear();
   const all = files.flatMap(placesIn);
   if (all.length === 0) throw new JszxError(`There is no tape in ${paths.join(", ")}.`);
@@ -79,6 +102,7 @@ async function build(
   );
   for (const mistake of mistakes) note(mistake);
   if (mistakes.length > 0) raiseStatus(FELL_SHORT);
+  await warnOfUnusedNotes(sources, files);
 
   const hidden = new Set(all.filter(({ notes }) => notes.hide).map(({ copy }) => copy.identity));
   const places = all.filter(({ copy }) => !hidden.has(copy.identity));

@@ -57,8 +57,8 @@ async function examine(job: LibraryJob, settings: LibrarySettings): Promise<Exam
     }));
     return examineTape(sides, basename(path), examiner);
   }
-  const { machine: model } = examiner.notesOn({ program: null, number: undefined, entry });
-  const { machine } = await Spectrum.open(contents, { wait: false, machine: model });
+  // A snapshot, a cartridge or a disk is for one machine, whatever the notes say.
+  const { machine } = await Spectrum.open(contents, { wait: false });
   const extension = /^\.([a-z\d]{1,4})$/.exec(extname(path).toLowerCase())?.[1] ?? "bin";
   const bytes = "bytes" in contents ? contents.bytes : new Uint8Array();
   const onDisk = contents.kind === "disk" ? contents.tape : undefined;

@@ -8,7 +8,7 @@ import type { Progress } from "../tape/progress.ts";
 import type { Cache } from "./cache.ts";
 import { digest, digestOfFile } from "./digest.ts";
 import { entryOf, type LibraryJob, type LibrarySettings, unreadableCopy } from "./library-job.ts";
-import { type NotesFile, readNotes } from "./notes-file.ts";
+import { type NotesFile, notesFinder, readNotes } from "./notes-file.ts";
 import type { Source } from "./sources.ts";
 
 /** The cache's list of the tapes in each file, by the file's stamp. */
@@ -109,11 +109,12 @@ export async function survey(
 
   const stamps = new Map<string, string[]>();
   const files: Surveyed[] = [];
+  const notesPath = notesFinder(sources);
   try {
     for (const [index, source] of sources.entries()) {
       progress.show(`Checking file ${index + 1} of ${sources.length}; tapes checked: ${checked}`);
       const { name, path, stat } = source;
-      const notes = await readNotes(path);
+      const notes = await readNotes(notesPath(path));
       const times = stat?.isFile() ? `${stat.ino} ${stat.size} ${stat.mtimeNs} ${stat.ctimeNs}` : undefined;
       const stamp = times && digest(conditions, name, times, runningNotes(notes.sections));
       let tapes = earlier?.get(stamp ?? "")?.map((key) => ({ key, copies: cache.copies(key) }));
