@@ -7,7 +7,7 @@ import type { Action, Remark } from "./player/caption.ts";
 import { Player } from "./player/player.ts";
 import { PlayerView } from "./player/player-view.ts";
 import { creditedName, nameOf, startable } from "./player/tapes.ts";
-import { attachPrinter } from "./printer/index.ts";
+import { watchForPrinting } from "./printer/index.ts";
 import { Launcher } from "./session/launcher.ts";
 import { Session } from "./session/session.ts";
 import { Settings } from "./storage/settings.ts";
@@ -48,7 +48,7 @@ class SpectrumElement extends HTMLElement {
         el("small", { class: "credit" }, `jszx. ${ROM_CREDIT}`),
       ),
     );
-    attachPrinter(session, (roll) => view.element.after(roll));
+    watchForPrinting(session, (roll) => view.element.after(roll));
     returnKeysAfterPointer(view.element, session.player.screen);
     session.player.screen.addEventListener("paste", (event) => {
       view.input.type(event.clipboardData?.getData("text/plain") ?? "");

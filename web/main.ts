@@ -8,11 +8,9 @@ import { watchForDrive } from "./disk/index.ts";
 import { explainMissingParts } from "./files/missing-part.ts";
 import type { PanelName } from "./host.ts";
 import { showAbout } from "./panels/about-dialog.ts";
-import { showSettings } from "./panels/settings-dialog.ts";
 import { createStorageWarning } from "./panels/storage-warning.ts";
 import { Tabs } from "./panels/tabs.ts";
 import { Player } from "./player/player.ts";
-import { attachPrinter } from "./printer/index.ts";
 import { Settings } from "./storage/settings.ts";
 import { pickFile } from "./ui/fields.ts";
 import { messageOf } from "./ui/format.ts";
@@ -21,6 +19,7 @@ import { Notices } from "./ui/notices.ts";
 
 /** What a newcomer does not need at once waits this long, so as not to slow their first click. */
 const SETTLE_MS = 1500;
+const NEWER_SETTINGS = "Your settings were written by a newer jszx. They are left as they are, and not used here.";
 
 function followTheme(settings: Settings): void {
   const apply = (): void => {
@@ -38,18 +37,14 @@ function createTabs(page: () => Page): Tabs<PanelName> {
   return new Tabs(Object.fromEntries(tabs));
 }
 
-/** Loads the code for whatever kept work a workspace has that must not wait for its panel to be shown. */
-function wakeKeptWork(page: Page): Promise<unknown> {
-  const keys = [...page.session.workspace.kept.keys()];
-  return Promise.all(keys.map((key) => page.player.report(() => ON_RESTORE[key]?.(page))));
-}
-
 function headerTools(page: Page): HTMLElement {
+  const showSettings = (): unknown =>
+    page.player.report(async () => (await import("./panels/settings-dialog.ts")).showSettings(page));
   return el(
     "div",
     { class: "row" },
     button({ label: "Open a file", icon: "open", onclick: () => pickFile((file) => page.open(file, file.name)) }),
-    button({ label: "Settings", icon: "settings", iconOnly: true, kind: "quiet", onclick: () => showSettings(page) }),
+    button({ label: "Settings", icon: "settings", iconOnly: true, kind: "quiet", onclick: showSettings }),
     button({ label: "Help and credits", icon: "info", iconOnly: true, kind: "quiet", onclick: showAbout }),
   );
 }
@@ -60,16 +55,15 @@ async function start(main: HTMLElement): Promise<void> {
   followTheme(settings);
   const player = new Player(await Spectrum.open(undefined, { wait: false }), settings, new Notices());
   const tabs = createTabs(() => page);
-  const page: Page = new Page(player, tabs);
+  const page: Page = new Page(player, tabs, ON_RESTORE);
   const header = document.querySelector("header")!;
   header.append(headerTools(page), createStorageWarning(page));
   main.replaceChildren(el("div", { class: "stage" }, page.view.element, player.notices.element), tabs.element);
 
-  attachPrinter(page.session, (roll) => tabs.element.prepend(roll));
+  if (settings.areNewer) player.notify(NEWER_SETTINGS);
   for (const { id, bytes } of await page.database.all("roms")) page.session.ownRoms.set(id, bytes);
   await page.ownTape.refresh();
   await arrive(page);
-  await wakeKeptWork(page);
   await tabs.show("tape");
   watchForDrive(page);
   acceptDropsAndPastes(page);

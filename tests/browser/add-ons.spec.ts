@@ -23,7 +23,7 @@ test("paper appears when something prints, outlives other programs and a reload,
   page.on("request", (request) => scripts.push(request.url()));
   await openPage(page);
   await expect(paper(page)).toHaveCount(0);
-  expect(scripts.filter((url) => /\/(roll|mouse|touch-joystick)-/.test(url))).toEqual([]);
+  expect(scripts.filter((url) => /\/(keep-paper|roll|mouse|touch-joystick|settings-dialog)-/.test(url))).toEqual([]);
   await enter(page, 'lprint "one"');
   await printed(page).toBe("one\n");
   await openFile(page, "music.bas", '10 LPRINT "two": PLAY "a"');

@@ -4,6 +4,7 @@ import { loadRoms } from "../../src/basic-rom/index.ts";
 import { createTape, fileBlocks, readTape, writeTape } from "../../src/tape/index.ts";
 import { expectScreen, openFile, openPage, reloadPage } from "./helpers.ts";
 import { caption, colourAt, expectTopLine, listTape, startHangman } from "./steps.ts";
+import { notice, tapeOf } from "./work.ts";
 
 const PRINT = 0xf5;
 const SPECTRUM = 0xa3;
@@ -152,7 +153,6 @@ test("the machine is chosen from the tape with a reason, and the menu overrides 
   await expect(machine.locator("p")).toContainText("ZX Spectrum 128K");
 
   await page.getByRole("button", { name: "LIST library tape" }).click();
-  // A start that came before the tape had been fetched would abort that.
   await expect(page.getByRole("button", { name: "Run HANGMAN" })).toBeVisible();
   await page.getByRole("combobox", { name: "Machine" }).selectOption({ label: "Timex Sinclair 2068" });
   // The program on show goes along, though its tape has been taken out.
@@ -184,4 +184,27 @@ test("a tape that is put in while another machine is on its way stays in the dec
   await expectScreen(page, "Timex Computer Corp");
   await page.getByRole("button", { name: "Run HANGMAN" }).click();
   await expectTopLine(page, "-----");
+});
+
+test("a file that is being read still comes after a change of model, and is named if another start ends it", async ({
+  page,
+}) => {
+  let deliverWorker = () => {};
+  const delivered = new Promise<void>((resolve) => {
+    deliverWorker = resolve;
+  });
+  await page.route("**/worker-*", (route) => delivered.then(() => route.continue()).catch(() => {}));
+  await openPage(page);
+  const tape = await tapeOf('#autostart 10\n10 PRINT "top ";PEEK 23732+256*PEEK 23733');
+  await openFile(page, "first.tap", tape);
+  await expect(notice(page, "Reading first.tap")).toBeVisible();
+  await page.getByRole("button", { name: "Reset", exact: true }).click();
+  await expect(notice(page, "first.tap was not opened, because you started something else.")).toBeVisible();
+
+  await openFile(page, "second.tap", tape);
+  await expect(notice(page, "Reading second.tap")).toBeVisible();
+  await page.getByRole("combobox", { name: "Machine" }).selectOption("16");
+  await expect(page.getByText("This is a ZX Spectrum 16K")).toBeVisible();
+  deliverWorker();
+  await expectScreen(page, "top 32767");
 });

@@ -56,18 +56,24 @@ export async function setOption(page: Page, name: string) {
 }
 
 /** Everything in one of the page's object stores. */
-export function stored(page: Page, store: string) {
+export const wholeRecords = (page: Page, store: string) => readStore(page, store, true);
+/** The same, without what is large. */
+export const stored = (page: Page, store: string) => readStore(page, store, false);
+
+function readStore(page: Page, store: string, isWhole: boolean) {
   return page.evaluate(
-    (store) =>
+    ({ store, isWhole }) =>
       new Promise<Record<string, unknown>[]>((resolve) => {
         const opening = indexedDB.open("jszx");
         opening.onsuccess = () => {
           const request = opening.result.transaction(store).objectStore(store).getAll();
           request.onsuccess = () =>
-            resolve(request.result.map(({ id, time, title, text }) => ({ id, time, title, text })));
+            resolve(
+              isWhole ? request.result : request.result.map(({ id, time, title, text }) => ({ id, time, title, text })),
+            );
         };
       }),
-    store,
+    { store, isWhole },
   );
 }
 

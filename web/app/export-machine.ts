@@ -1,7 +1,9 @@
 import type { Disk, Machine } from "../../src/index.ts";
 import { download } from "../files/download.ts";
+import { DRIVE } from "../player/drive.ts";
 import type { Player } from "../player/player.ts";
 import { nameOf } from "../player/tapes.ts";
+import { isBlank } from "../printer/blank.ts";
 import { withFiles } from "../session/own-files.ts";
 import { count } from "../ui/format.ts";
 import { neededFiles } from "./needed-files.ts";
@@ -13,7 +15,7 @@ const MOST_NAMED = 5;
 /** Downloads a machine as a file that may be passed on, and says what it holds. */
 export function exportMachine(player: Player, original: Machine, title: string, format: Format): void {
   const name = `${title}.${format}`;
-  const disk = original.board.devices.get<{ disk: Disk | undefined }>("upd765")?.disk;
+  const disk = original.board.devices.get<{ disk: Disk | undefined }>(DRIVE)?.disk;
   if (format !== "szx" && format !== "jszx") {
     download(name, original.snapshot(format));
     player.notify(`${name} holds the machine's memory and registers, and no tape${disk ? " or disk" : ""}.`);
@@ -31,8 +33,7 @@ export function exportMachine(player: Player, original: Machine, title: string, 
     needed.size > MOST_NAMED
       ? [`${needed.size} of your files`]
       : [...needed].map((file) => `your file ${nameOf(file)}`);
-  const { dots, sent } = whole.printout;
-  const paper = dots.length + sent.length > 0 ? "what it has printed" : undefined;
+  const paper = isBlank(whole.printout) ? undefined : "what it has printed";
   const parts = [
     "the machine",
     tape && "the tape in its deck",

@@ -43,8 +43,9 @@ export const PANELS: Readonly<Record<PanelName, Panel>> = {
   },
 };
 
-/** By the key of a piece of kept work: what to do when the tab comes to a workspace that has it. */
+/** By the key of a piece of kept work: what to do before the tab comes to a workspace that has it. */
 export const ON_RESTORE: Readonly<Record<string, (page: Page) => unknown>> = {
+  paper: (page) => page.loadPrinter(),
   disks: (page) => page.offerPanel("disk"),
   breakpoints: async (page) => (await import("../debug/index.ts")).attachDebugger(page),
   recording: async (page) => (await import("../debug/rzx-session.ts")).rzxSessionOf(page),

@@ -7,6 +7,7 @@ import type { Player, Remedy } from "../player/player.ts";
 import { PlayerView } from "../player/player-view.ts";
 import { readFile } from "../player/read-file.ts";
 import { Drawer } from "../player/toolbar.ts";
+import { watchForPrinting } from "../printer/index.ts";
 import { Launcher } from "../session/launcher.ts";
 import { Session } from "../session/session.ts";
 import type { KeptWork } from "../session/workspace.ts";
@@ -28,11 +29,14 @@ export class Page extends PlayerHost implements Host {
   readonly sessions: SessionStore;
   readonly ownTape: OwnTape;
   readonly view: PlayerView;
+  /** Loads the code that keeps and shows printed paper. */
+  readonly loadPrinter: () => Promise<unknown>;
   readonly download: Host["download"] = download;
   readonly showPanel: Host["showPanel"];
   readonly offerPanel: Host["offerPanel"];
 
-  constructor(player: Player, tabs: Tabs<PanelName>) {
+  /** `onRestore` has, by the key of a piece of kept work, what to do before coming to a session that holds it. */
+  constructor(player: Player, tabs: Tabs<PanelName>, onRestore: Readonly<Record<string, (page: Page) => unknown>>) {
     super(player);
     this.showPanel = tabs.show.bind(tabs);
     this.offerPanel = tabs.offer.bind(tabs);
@@ -41,12 +45,15 @@ export class Page extends PlayerHost implements Host {
     this.database = new Database((message, run) =>
       player.notify(message, { kind: "error", lasting: true, action: { label: "Discard it", run } }),
     );
-    this.sessions = new SessionStore(this.session, this.launcher, this.database);
+    this.sessions = new SessionStore(this.session, this.launcher, this.database, (keys) =>
+      Promise.all(keys.map((key) => player.report(() => onRestore[key]?.(this)))),
+    );
     this.ownTape = new OwnTape(this.session, this.database);
     const rewind = new Drawer("Rewind", "history", "timeline", (strip) =>
       player.attempt(async () => (await import("../debug/timeline.ts")).mountTimeline(strip, this)),
     );
     this.view = new PlayerView(this.session, this.launcher, (note) => hintFor(this, note), [rewind]);
+    this.loadPrinter = watchForPrinting(this.session, (roll) => tabs.element.prepend(roll));
   }
 
   keep<Value>(key: string, work: KeptWork<Value>): () => void {

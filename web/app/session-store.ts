@@ -15,14 +15,19 @@ const SAVE_WHILE_RUNNING_MS = 2000;
 export const SESSIONS_KEPT = 20;
 /** The page says that it has kept a game from a tape only if it has run for this long, which is about a minute. */
 const FRAMES_WORTH_A_NOTICE = 3000;
+const PARTLY_READ = "This tab carries on without what could not be read. The whole session is kept under Saves.";
 /** Inputs that the page makes by itself. */
 const SETTINGS: readonly Input["kind"][] = ["deck-speed", "deck-exact-names", "deck-own-tape", "attach"];
+
+/** Loads the code for the kept work of these keys. */
+type PrepareFor = (keys: readonly string[]) => Promise<unknown>;
 
 /** Keeps this tab's session in the database as it runs, in a record that no other tab writes to. */
 export class SessionStore {
   readonly #session: Session;
   readonly #launcher: Launcher;
   readonly #database: Database;
+  readonly #prepareFor: PrepareFor;
   readonly #unsaved: UnsavedWork;
   /** The lock on the workspace's record, which `resume` takes ahead of the move. */
   readonly #locks: WeakMap<Workspace, Promise<(() => void) | undefined>> = new WeakMap();
@@ -34,7 +39,8 @@ export class SessionStore {
   #timer: ReturnType<typeof setTimeout> | undefined;
   #due: number = Infinity;
 
-  constructor(session: Session, launcher: Launcher, database: Database) {
+  constructor(session: Session, launcher: Launcher, database: Database, prepareFor: PrepareFor) {
+    this.#prepareFor = prepareFor;
     this.#session = session;
     this.#launcher = launcher;
     this.#database = database;
@@ -72,7 +78,10 @@ export class SessionStore {
     return (await this.#database.all("desks")).sort((a, b) => b.time - a.time);
   }
 
-  /** Carries on from a stored session, or from a copy of it if another tab has it. False if it cannot be read. */
+  /**
+   * Carries on from a stored session. It takes a copy if another tab has it, or if a part of it cannot be read, which
+   * must then not be written over. False if the session itself cannot be read.
+   */
   async resume(listed: SessionRecord, signal: AbortSignal = this.#session.begin()): Promise<boolean> {
     if (listed.id === this.#session.workspace.id) return true;
     const unlock = await lockSession(listed.id);
@@ -80,15 +89,20 @@ export class SessionStore {
       // The page that held the lock may have written once more as it closed.
       const record = (await this.#database.get("desks", listed.id)) ?? listed;
       const { id, link, wantedModel, title, program, reason, isSnapshot, paused } = record;
-      const workspace = { id: unlock ? id : newId(), link, wantedModel, kept: await this.#keptWorkOf(record) };
-      if (unlock) this.#locks.set(workspace, Promise.resolve(unlock));
+      const { kept, isWhole } = await this.#keptWorkOf(record);
+      const isOurs = unlock !== undefined && isWhole;
+      const workspace = { id: isOurs ? id : newId(), link, wantedModel, kept };
+      if (isOurs) this.#locks.set(workspace, Promise.resolve(unlock));
+      else unlock?.();
+      await this.#prepareFor([...kept.keys()]);
       const tapes = await this.#tapesOf(record);
       const { brought = createTape([]) } = record;
       const showing = { title, program, reason, isSnapshot };
       await this.#launcher.resume(withTapes(record, tapes), showing, { paused, brought, workspace, signal });
       this.#storedTapes = new Set(tapes.values());
       this.#unsaved.done = record.holds;
-      if (unlock) this.#touch();
+      if (isOurs) this.#touch();
+      if (!isWhole) this.#session.player.notify(PARTLY_READ, { kind: "error", lasting: true });
       return true;
     } catch (error) {
       unlock?.();
@@ -176,13 +190,15 @@ export class SessionStore {
     return tapes;
   }
 
-  async #keptWorkOf({ id, texts, parts }: SessionRecord): Promise<Map<string, unknown>> {
+  async #keptWorkOf({ id, texts, parts }: SessionRecord): Promise<{ kept: Workspace["kept"]; isWhole: boolean }> {
     const kept = new Map<string, unknown>(Object.entries(texts));
+    let isWhole = true;
     for (const key of parts) {
       const part = await this.#database.get("parts", partId(id, key));
       if (part) kept.set(key, part.value);
+      else if (await this.#database.mayHave("parts", partId(id, key))) isWhole = false;
     }
-    return kept;
+    return { kept, isWhole };
   }
 
   #touch(delay: number = SAVE_AFTER_INPUT_MS): void {

@@ -3,8 +3,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { normalizePath, type Plugin, type Rollup, transformWithOxc } from "vite";
 
-/** Of what is loaded by import(), a first visit stores the emulator, the 48K's core and rewind. The rest are extras. */
-const STORED_AT_ONCE = /^\/src\/|^\0jszx\/core-48$|^\/web\/debug\/history-binding\.ts$/;
+/**
+ * Of what is loaded by import(), a first visit stores the emulator, the 48K's core, rewind, the settings and what keeps
+ * paper. The rest are extras.
+ */
+const STORED_AT_ONCE = /^\/src\/|^\0jszx\/core-48$|^\/web\/.*\/(history-binding|settings-dialog|keep-paper)\.ts$/;
 /** The parts of the emulator that are extras even so: other models' ROMs and devices, disks, and compressed audio. */
 const SELDOM_USED = /^\/src\/(basic-rom\/images\/(?!48\.ts)|ula\/devices\/|disk\/|tape\/disks\/|.*\/compressed\/)/;
 const REPOSITORY = normalizePath(resolve(import.meta.dirname, "../.."));

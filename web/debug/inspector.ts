@@ -62,7 +62,7 @@ export class Inspector {
     this.#keepSymbols = host.keep<SymbolFile>("symbols", {
       capture: () => this.#symbols,
       restore: (kept) => {
-        this.#symbols = kept?.version === 1 ? kept : undefined;
+        this.#symbols = kept;
         this.#names = undefined;
       },
     });

@@ -2,6 +2,7 @@ import { blankDisk, type Disk, describeFile, JszxError, type TapeFile, writeDisk
 import { filesOfDisk, readDirectory } from "../../src/internal.ts";
 import type { Host } from "../host.ts";
 import { item, itemTool, refill, section } from "../panels/section.ts";
+import { hasDrive } from "../player/drive.ts";
 import { readFile } from "../player/read-file.ts";
 import { pickFile } from "../ui/fields.ts";
 import { count, fileSize, moment, stem } from "../ui/format.ts";
@@ -14,7 +15,6 @@ const REFRESH_MS = 150;
 const MOST_NAMED = 4;
 
 const titleOf = ({ name }: Disk): string => (name ? stem(name) : "My disk");
-const hasDrive = ({ spectrum }: Host): boolean => spectrum.machine.model.devices.includes("upd765");
 
 /** Switches a +3 on with the disk in its drive, and starts one of its files, or with none the disk itself. */
 function start(host: Host, disk: Disk, load?: number): Promise<boolean> {
@@ -50,7 +50,7 @@ function fileRow(host: Host, disk: Disk, file: TapeFile, index: number): HTMLEle
 }
 
 function driveContents(host: Host): Child[] {
-  if (!hasDrive(host))
+  if (!hasDrive(host.spectrum))
     return [el("p", { class: "muted" }, "This machine has no disk drive. Open a disk, and jszx changes to a +3.")];
   const { disk } = host.spectrum;
   const insert = (next: Disk | undefined): void => {
@@ -104,12 +104,15 @@ function writtenRow(host: Host, disks: WrittenDisks, written: WrittenDisk): HTML
   const isIn = host.spectrum.disk !== undefined && isSameDisk(host.spectrum.disk, disk);
   const when = host.database.trouble ? "not stored" : moment(time);
   const open = (): void => {
-    if (!hasDrive(host)) void start(host, disk);
+    if (!hasDrive(host.spectrum)) void start(host, disk);
     else if (isIn) host.notify(`${name} is in the drive already.`);
     else host.spectrum.insertDisk(disk);
   };
   const erase = (): void =>
-    host.notify(`${name} has been erased from this list.`, { action: { label: "Undo", run: disks.erase(written) } });
+    host.notify(`${name} has been erased from this list.`, {
+      action: { label: "Undo", run: disks.erase(written) },
+      until: host.session.inWorkspace,
+    });
   const detail = [holds, when, isIn && "in the drive"].filter(Boolean).join(" · ");
   return item(
     { picture: icon("disk"), name, detail, open },

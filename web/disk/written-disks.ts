@@ -1,6 +1,7 @@
 import { type Disk, type Machine, writeDisk } from "../../src/index.ts";
 import { Emitter, sameBytes } from "../../src/internal.ts";
 import type { Host } from "../host.ts";
+import { DRIVE } from "../player/drive.ts";
 
 export interface WrittenDisk {
   readonly disk: Disk;
@@ -35,7 +36,7 @@ export class WrittenDisks extends Emitter<{ change: [] }> {
     session.on("leaving", () => this.#lookForWrite());
     this.#changed = host.keep<KeptDisks>("disks", {
       capture: () => (this.#disks.length > 0 ? { version: 1, disks: this.#disks } : undefined),
-      restore: (kept) => this.#set(kept?.version === 1 ? kept.disks : []),
+      restore: (kept) => this.#set(kept?.disks ?? []),
     });
   }
 
@@ -46,19 +47,16 @@ export class WrittenDisks extends Emitter<{ change: [] }> {
 
   /** Gives the function that puts it back. */
   erase(written: WrittenDisk): () => void {
-    const { workspace } = this.#host.session;
     this.#set(this.#disks.filter((each) => each !== written));
-    return (): void => {
-      if (this.#host.session.workspace === workspace) this.#set([written, ...this.#disks]);
-    };
+    return (): void => this.#set([written, ...this.#disks]);
   }
 
   #listenTo(machine: Machine): (() => void)[] {
     return [
-      machine.on("device", (id) => id === "upd765" && this.#lookForWrite()),
+      machine.on("device", (id) => id === DRIVE && this.#lookForWrite()),
       machine.on("restore", () => this.#see(this.#host.spectrum.disk)),
       machine.on("input", (input) => {
-        if (input.kind !== "device" || input.device !== "upd765") return;
+        if (input.kind !== "device" || input.device !== DRIVE) return;
         this.#lookForWrite();
         this.#seen = (input.input as { disk: Disk | undefined }).disk;
         queueMicrotask(() => this.emit("change"));

@@ -2,12 +2,10 @@ import type { ScreenHost } from "../host.ts";
 import { addStyles } from "../ui/index.ts";
 import barCss from "./bar.css?inline";
 import { Joystick } from "./joystick.ts";
-import { joystickFields } from "./joystick-map.ts";
 import keyboardCss from "./keyboard.css?inline";
 import { OnScreenKeyboard } from "./keyboard.ts";
 import modesCss from "./modes.css?inline";
 import { listenToKeys } from "./physical.ts";
-import { keyboardFields } from "./preferences.ts";
 import { send } from "./send.ts";
 
 export { keyAdvice, rejectedLineAdvice } from "./advice.ts";
@@ -18,8 +16,6 @@ export interface PageInput {
   keyboard(container: HTMLElement): void;
   /** Draws the touch joystick, in such a container. */
   touchJoystick(container: HTMLElement): Promise<void>;
-  /** Adds the choices of typing mode and joystick. */
-  settings(container: HTMLElement): void;
   /** Types pasted text. */
   type(text: string): void;
   dispose(): void;
@@ -61,7 +57,6 @@ export function attachInput(host: ScreenHost): PageInput {
     async touchJoystick(container: HTMLElement): Promise<void> {
       (await import("./touch-joystick.ts")).mountTouchJoystick(container, host, joystick);
     },
-    settings: (container) => container.append(...keyboardFields(host), ...joystickFields(host)),
     type: (text) => send(host, { kind: "type", text }),
     dispose(): void {
       listeners.abort();

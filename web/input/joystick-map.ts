@@ -1,11 +1,9 @@
 import type { JoystickInput, Key } from "../../src/index.ts";
 import type { ScreenHost } from "../host.ts";
-import { field, menu } from "../ui/fields.ts";
-import { el } from "../ui/index.ts";
 import { keyName, ROWS } from "./keycaps.ts";
 import { chosen } from "./preferences.ts";
 
-const KINDS = [
+export const KINDS = [
   ["kempston", "Kempston"],
   ["sinclair1", "Sinclair 1 (keys 6 to 0)"],
   ["sinclair2", "Sinclair 2 (keys 1 to 5)"],
@@ -17,7 +15,7 @@ export type JoystickKind = (typeof KINDS)[number][0];
 type Wiring = Readonly<Record<JoystickInput, Key>>;
 
 /** The interfaces are wired across the number keys. The last row is what many games use, until the user changes it. */
-const WIRING: Readonly<Record<Exclude<JoystickKind, "kempston">, Wiring>> = {
+export const WIRING: Readonly<Record<Exclude<JoystickKind, "kempston">, Wiring>> = {
   sinclair1: { left: "6", right: "7", down: "8", up: "9", fire: "0" },
   sinclair2: { left: "1", right: "2", down: "3", up: "4", fire: "5" },
   cursor: { left: "5", down: "6", up: "7", right: "8", fire: "0" },
@@ -33,12 +31,12 @@ export type Action = Key | JoystickInput;
 export type Control = JoystickInput | Button;
 export const BUTTONS: readonly Button[] = Object.keys(USUAL_ACTIONS) as Button[];
 
-const KEYS = ROWS.flat()
+export const KEYS = ROWS.flat()
   .sort((one, other) => one.length - other.length || one.localeCompare(other))
   .map((key) => [key, keyName(key)] as const);
 // Up is often a game's jump, which is easier on a button.
-const ACTIONS: readonly (readonly [Action, string])[] = [["fire", "Fire"], ["up", "Up"], ...KEYS];
-const settingOf = (control: Control): string => `joystick.${control}`;
+export const ACTIONS: readonly (readonly [Action, string])[] = [["fire", "Fire"], ["up", "Up"], ...KEYS];
+export const settingOf = (control: Control): string => `joystick.${control}`;
 
 export const joystickKind = (host: ScreenHost): JoystickKind => chosen(host, "joystick", KINDS);
 
@@ -53,38 +51,4 @@ export function actionOf(host: ScreenHost, control: Control): Action {
 /** The key that a joystick which is wired to the keyboard presses. */
 export function wiredKey(host: ScreenHost, kind: keyof typeof WIRING, input: JoystickInput): Key {
   return kind === "keys" ? chosen(host, settingOf(input), KEYS, WIRING.keys[input]) : WIRING[kind][input];
-}
-
-/** The choice of joystick, and of the key for each direction and button. */
-export function joystickFields(host: ScreenHost): HTMLElement[] {
-  const set = (key: string, value: string): void => {
-    host.setSetting(key, value);
-    directions.hidden = joystickKind(host) !== "keys";
-  };
-  const choice = (control: Control, choices: typeof ACTIONS, now: Action): HTMLElement =>
-    el(
-      "label",
-      {},
-      el("span", {}, control),
-      menu(choices, now, (action) => set(settingOf(control), action)),
-    );
-  const group = (label: string, choices: HTMLElement[]): HTMLElement =>
-    el("fieldset", { class: "key-map" }, el("legend", {}, label), ...choices);
-  const directions = group(
-    "The joystick’s keys",
-    (Object.keys(WIRING.keys) as JoystickInput[]).map((input) => choice(input, KEYS, wiredKey(host, "keys", input))),
-  );
-  directions.hidden = joystickKind(host) !== "keys";
-  return [
-    field(
-      "Joystick",
-      "What a gamepad or the touch joystick acts as. Choose the same in the game’s menu.",
-      menu(KINDS, joystickKind(host), (kind) => set("joystick", kind)),
-    ),
-    directions,
-    group(
-      "A gamepad’s other buttons. The touch joystick shows those that do not fire.",
-      BUTTONS.map((button) => choice(button, ACTIONS, actionOf(host, button))),
-    ),
-  ];
 }

@@ -1,7 +1,6 @@
 import type { ScreenHost } from "../host.ts";
-import { field, menu, toggle } from "../ui/fields.ts";
 
-const MODES = [
+export const MODES = [
   ["natural", "Natural"],
   ["authentic", "Authentic"],
 ] as const;
@@ -21,18 +20,3 @@ export function chosen<Value extends string>(
 
 export const typingMode = (host: ScreenHost): TypingMode => chosen(host, "typing", MODES);
 export const arrowsAreJoystick = (host: ScreenHost): boolean => host.setting<boolean>("arrowsAreJoystick", false);
-
-export function keyboardFields(host: ScreenHost): HTMLElement[] {
-  return [
-    field(
-      "Typing",
-      "Natural: spell keywords out, on any layout. Authentic: keys by position; left Shift is CAPS SHIFT, right Shift is SYMBOL SHIFT.",
-      menu(MODES, typingMode(host), (mode) => host.setSetting("typing", mode)),
-    ),
-    field(
-      "Arrow keys are the joystick",
-      "Left Alt or right Ctrl fires. BASIC and the 128K’s menu still get the arrows.",
-      toggle(arrowsAreJoystick(host), (on) => host.setSetting("arrowsAreJoystick", on)),
-    ),
-  ];
-}

@@ -2,8 +2,9 @@ import type { JoystickInput } from "../../src/index.ts";
 import type { ScreenHost } from "../host.ts";
 import { showDialog } from "../ui/dialog.ts";
 import { addStyles, button, el } from "../ui/index.ts";
+import { joystickFields } from "./fields.ts";
 import type { Joystick } from "./joystick.ts";
-import { actionOf, BUTTONS, type Control, joystickFields } from "./joystick-map.ts";
+import { actionOf, BUTTONS, type Control } from "./joystick-map.ts";
 import { watchPresses } from "./presses.ts";
 import css from "./touch-joystick.css?inline";
 

@@ -1,6 +1,7 @@
 import type { Machine } from "../../src/index.ts";
 import type { AddOnId } from "../../src/internal.ts";
 import type { Page } from "../app/page.ts";
+import { joystickFields, keyboardFields } from "../input/fields.ts";
 import { ADD_ON_NAMES, type AddOnChoice, addOnChoice, chooseAddOn } from "../player/add-ons.ts";
 import type { Player } from "../player/player.ts";
 import { showDialog } from "../ui/dialog.ts";
@@ -22,7 +23,6 @@ export function showSettings(page: Page): void {
       hint,
       toggle(player.setting(key, usual), (on) => player.setSetting(key, on)),
     );
-  const typing = el("div");
   const open = new AbortController();
   const dialog = showDialog(
     document.body,
@@ -38,7 +38,7 @@ export function showSettings(page: Page): void {
       option("crt", "CRT look", "Scan lines and a soft glow, as on a television of the day."),
       option("calm", "Calm picture", "No FLASH and no loading stripes.", player.display.calm),
     ),
-    section("Keys and joystick", typing),
+    section("Keys and joystick", ...keyboardFields(player), ...joystickFields(player)),
     section(
       "Tape",
       option("realSpeedLoading", "Load at real speed", "With the stripes, the noise and the wait."),
@@ -58,7 +58,6 @@ export function showSettings(page: Page): void {
       option("lateTiming", "Late ULA timing", "As on a warm machine. Applies from the next reset."),
     ),
   );
-  page.view.input.settings(typing);
   dialog.addEventListener("close", () => open.abort());
 }
 

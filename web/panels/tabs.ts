@@ -38,6 +38,7 @@ export class Tabs<Name extends string> {
         tabs[name].label,
       );
       const panel = el("div", { class: "panel", role: "tabpanel", id: panelId, "aria-labelledby": tabId });
+      panel.hidden = true;
       tab.hidden = tabs[name].onDemand === true;
       list.append(tab);
       this.element.append(panel);

@@ -18,7 +18,10 @@ export async function readFile(
 ): Promise<Opened | undefined> {
   const { name } = request;
   const task = notices.task(`Reading ${name}`, signal);
-  const contents = await aboutFile(name, () => inBackground("contents", request, task)).finally(task.end);
+  const contents = await aboutFile(name, () => inBackground("contents", request, task)).finally(() => {
+    if (signal?.aborted && task.isShown()) notices.show(`${name} was not opened, because you started something else.`);
+    task.end();
+  });
   if ("entries" in contents) {
     const choices = contents.entries.map((path) => ({ name: path }));
     const entry = await choose(notices.element.parentElement!, `Which file from ${name}?`, choices, signal);

@@ -1,11 +1,33 @@
+import type { Printout } from "../../src/internal.ts";
 import type { Session } from "../session/session.ts";
-import { Paper } from "./paper.ts";
+import { isBlank } from "./blank.ts";
 
-/** Keeps what is printed. The first time that there is any, the roll is loaded and given to `place`. */
-export function attachPrinter(session: Session, place: (roll: HTMLElement) => void): void {
-  const paper = new Paper(session);
-  const stop = paper.on("change", () => {
-    stop();
-    session.player.report(async () => (await import("./roll.ts")).mountRoll(session, paper, place));
+/**
+ * Loads the paper's code when a machine first has a printout. That code gives the roll to `place`.
+ * Gives the function that loads it sooner, for paper that was kept.
+ */
+export function watchForPrinting(session: Session, place: (roll: HTMLElement) => void): () => Promise<unknown> {
+  const { player } = session;
+  /** What was printed by machines that went before the code came. */
+  const earlier: Printout[] = [];
+  let loading: Promise<boolean> | undefined;
+  const load = (): Promise<boolean> => {
+    loading ??= player.report(async () => {
+      const { keepPaper } = await import("./keep-paper.ts");
+      stop();
+      keepPaper(session, earlier, place);
+    });
+    return loading;
+  };
+  const look = (): unknown => loading ?? (isBlank(player.machine.printout) || load());
+  player.follow((machine) => {
+    look();
+    return [machine.on("device", look)];
   });
+  const stop = session.on("leaving", (forWhat) => {
+    const { printout } = player.machine;
+    if (forWhat === "workspace") earlier.length = 0;
+    else if (forWhat === "program" && !isBlank(printout)) earlier.push(printout);
+  });
+  return load;
 }

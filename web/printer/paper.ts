@@ -1,13 +1,12 @@
 import type { Machine } from "../../src/index.ts";
 import { Emitter, type Printout } from "../../src/internal.ts";
 import type { Session } from "../session/session.ts";
+import { isBlank } from "./blank.ts";
 
 interface KeptPaper {
   readonly version: 1;
   readonly sheets: readonly Printout[];
 }
-
-const isBlank = ({ dots, sent }: Printout): boolean => dots.length + sent.length === 0;
 
 /**
  * All that a tab's machines have printed. A machine's own printout goes back in time with it, and is gone when another
@@ -33,7 +32,7 @@ export class Paper extends Emitter<{ change: [] }> {
     });
     this.#changed = session.keep<KeptPaper>("paper", {
       capture: () => (this.#sheets.length > 0 ? { version: 1, sheets: this.#sheets } : undefined),
-      restore: (kept) => this.#resume(kept?.version === 1 ? kept.sheets : []),
+      restore: (kept) => this.#resume(kept?.sheets ?? []),
     });
   }
 
@@ -41,15 +40,17 @@ export class Paper extends Emitter<{ change: [] }> {
     return this.#sheets;
   }
 
-  /** Gives the function that puts it back. */
-  tearOff(): () => void {
+  /** Gives the sheets that there were. */
+  tearOff(): readonly Printout[] {
     const torn = this.#sheets;
-    const { workspace, player } = this.#session;
-    if (!isBlank(player.machine.printout)) player.machine.tearOffPaper();
+    const { machine } = this.#session.player;
+    if (!isBlank(machine.printout)) machine.tearOffPaper();
     this.#resume([]);
-    return (): void => {
-      if (this.#session.workspace === workspace) this.#resume([...torn, ...this.#sheets]);
-    };
+    return torn;
+  }
+
+  putInFront(sheets: readonly Printout[]): void {
+    this.#resume([...sheets, ...this.#sheets]);
   }
 
   /** A machine that comes with a printout, from a file or a link, shows it if there is no paper yet. */

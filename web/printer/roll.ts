@@ -69,15 +69,19 @@ function createTools(session: Session, paper: Paper): HTMLElement {
     player.notify("The paper’s text is copied.");
   }
 
+  function tearOff(): void {
+    const torn = paper.tearOff();
+    const action = { label: "Put it back", run: () => paper.putInFront(torn) };
+    player.notify("The paper is torn off.", { action, until: session.inWorkspace });
+  }
+
   return el(
     "div",
     { class: "row" },
     tool("PNG", "download", async () => download(`${name()}.png`, await pngOf(paper.sheets))),
     tool("Text", "download", async () => download(`${name()}.txt`, await textOf(paper.sheets))),
     tool("Copy", "copy", copy),
-    tool("Tear off", "trash", () =>
-      player.notify("The paper is torn off.", { action: { label: "Put it back", run: paper.tearOff() } }),
-    ),
+    tool("Tear off", "trash", tearOff),
   );
 }
 

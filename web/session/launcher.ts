@@ -10,6 +10,7 @@ import {
 import { hasUsr0Mode } from "../../src/internal.ts";
 import { inBackground } from "../files/background.ts";
 import { fileOfDisk, type Link, programIn } from "../links/link.ts";
+import { hasDrive } from "../player/drive.ts";
 import type { Player } from "../player/player.ts";
 import { type Opened, readFile } from "../player/read-file.ts";
 import {
@@ -152,10 +153,13 @@ export class Launcher {
     return this.#runLoose(file, nameOf(file), (signal) => this.#modelFor(tape, tape.files.indexOf(file), signal), {});
   }
 
-  /** Starts the same program again on this model, or with none on the one that its tape suggests. */
+  /**
+   * Starts the same program again on this model, or with none on the one that its tape suggests.
+   * A file that is on its way still comes, and starts on that model.
+   */
   async changeModel(model: ModelId | undefined): Promise<void> {
     const { tape, showing, workspace } = this.#session;
-    const signal = this.#session.begin();
+    const signal = this.#session.beginAlongside();
     const before = workspace.wantedModel;
     workspace.wantedModel = model;
     this.#isModelDue = true;
@@ -231,7 +235,8 @@ export class Launcher {
 
   async #start(plan: Plan, options: StartOptions): Promise<void> {
     const { signal = this.#session.begin(), workspace = this.#session.workspace, choice } = options;
-    const wanted = workspace.wantedModel && { model: workspace.wantedModel, reason: "you chose it" };
+    const { wantedModel } = workspace;
+    const wanted = wantedModel && { model: wantedModel, reason: "you chose it" };
     const setting = await this.#withUsr0(choice ?? wanted ?? (await plan.model(signal)), plan);
     const { model, reason } = setting;
     const rom = this.#session.ownRoms.get(model);
@@ -242,10 +247,12 @@ export class Launcher {
       lateTiming: this.#player.setting("lateTiming", false),
       wait: false,
     });
+    signal.throwIfAborted();
+    if (workspace.wantedModel !== wantedModel) return this.#start(plan, { signal, workspace: options.workspace });
     if (plan.tape) putInDeck(spectrum.deck, plan.tape);
     // The disk stays in the drive, as the tape stays in the deck.
     const disk = workspace === this.#session.workspace ? this.#player.spectrum.disk : undefined;
-    if (disk && spectrum.machine.model.devices.includes("upd765")) spectrum.insertDisk(disk);
+    if (disk && hasDrive(spectrum)) spectrum.insertDisk(disk);
     plan.load?.(spectrum.machine, setting);
     // What a saved machine brought stays for as long as its tape does, as through a reset.
     const isSameTape = plan.tape === this.#session.tape && !options.workspace;

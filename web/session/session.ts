@@ -53,6 +53,8 @@ export class Session extends Emitter<SessionEvents> {
   /** The program that was started has given a report. */
   #hasStopped: boolean = false;
   #starting: AbortController = new AbortController();
+  #alongside: AbortController = new AbortController();
+  #inWorkspace: AbortController = new AbortController();
 
   constructor(player: Player) {
     super();
@@ -86,6 +88,11 @@ export class Session extends Emitter<SessionEvents> {
 
   get workspace(): Workspace {
     return this.#workspace;
+  }
+
+  /** Aborted when the tab goes to another workspace. */
+  get inWorkspace(): AbortSignal {
+    return this.#inWorkspace.signal;
   }
 
   get wantedModel(): ModelId | undefined {
@@ -125,14 +132,23 @@ export class Session extends Emitter<SessionEvents> {
 
   /** Begins a start, and aborts the one that is under way. The signal is aborted by the next. */
   begin(): AbortSignal {
+    this.#alongside.abort();
     this.#starting.abort();
     this.#starting = new AbortController();
     return this.#starting.signal;
   }
 
+  /** Begins a start that lets the one under way go on, and gives way to it. Any later start aborts it. */
+  beginAlongside(): AbortSignal {
+    this.#alongside.abort();
+    this.#alongside = new AbortController();
+    return this.#alongside.signal;
+  }
+
   /** Ends the start that `signal` belongs to. Throws its AbortError if another has begun meanwhile. */
   show({ spectrum, showing, paused, workspace = this.#workspace, brought }: Start, signal: AbortSignal): void {
     signal.throwIfAborted();
+    if (signal !== this.#alongside.signal) this.#alongside.abort();
     const hasMoved = workspace !== this.#workspace;
     this.#leave(hasMoved ? "workspace" : "program");
     this.#workspace = workspace;
@@ -141,6 +157,8 @@ export class Session extends Emitter<SessionEvents> {
     this.#setUpDeck(spectrum.machine);
     this.player.show(spectrum, paused);
     if (hasMoved) {
+      this.#inWorkspace.abort();
+      this.#inWorkspace = new AbortController();
       for (const [key, work] of this.#keptWork) work.restore(workspace.kept.get(key));
       this.emit("workspace");
     }

@@ -53,6 +53,11 @@ export class Database extends Emitter<Record<News | "health", []>> {
     return record && this.#migrated(store, record);
   }
 
+  /** False only if the record is known not to be there. One that cannot be read still is. */
+  async mayHave(store: StoreName, id: string): Promise<boolean> {
+    return (await this.#use((connection) => connection.count(store, id))) !== 0;
+  }
+
   /** Writes all of the records or none. It is committed before it returns, so that it survives the page closing. */
   put(...writes: Write[]): Promise<boolean> {
     // Some browsers ask the user about this, so it waits until they have saved something on purpose.

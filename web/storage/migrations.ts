@@ -2,7 +2,7 @@ import { JszxError } from "../../src/index.ts";
 import type { Records, SessionRecord, StoreName } from "./records.ts";
 
 type Stored = Record<string, unknown>;
-type Shape = Readonly<Record<string, "string" | "number" | "object" | "bytes">>;
+type Shape = Readonly<Record<string, "string" | "number" | "object" | "list" | "bytes">>;
 
 interface Store {
   /** What to call one of its records in a message. */
@@ -44,6 +44,14 @@ const STORES: Readonly<Record<StoreName, Store>> = {
   recordings: { what: "A recording", shape: { time: "number", name: "string", seconds: "number", bytes: "bytes" } },
 };
 
+/** The values of the `parts` store, by their keys. Each has a version of its own. One of any other key is left as it is. */
+const PARTS: ReadonlyMap<string, Store> = new Map<string, Store>([
+  ["breakpoints", { what: "Your list of breakpoints", shape: { list: "list" } }],
+  ["symbols", { what: "Your list of symbols", shape: { name: "string", list: "list" } }],
+  ["paper", { what: "Your printed paper", shape: { sheets: "list" } }],
+  ["disks", { what: "Your list of written disks", shape: { disks: "list" } }],
+]);
+
 export const STORE_NAMES = Object.keys(STORES) as readonly StoreName[];
 
 /** The version that a store's records are written in. */
@@ -53,19 +61,27 @@ export function versionOf(store: StoreName): number {
 
 /** A stored record in today's form. Throws with what is wrong with it. */
 export function migrate<Name extends StoreName>(store: Name, stored: Stored): Records[Name] {
-  const { what, shape, migrations = [] } = STORES[store];
+  const record = upToDate(STORES[store], stored);
+  const part = store === "parts" && PARTS.get(String(record.id).split("/").at(-1)!);
+  return (part ? { ...record, value: upToDate(part, Object(record.value)) } : record) as unknown as Records[Name];
+}
+
+function upToDate({ what, shape, migrations = [] }: Store, stored: Stored): Stored {
   const damaged = (field: string): JszxError =>
     new JszxError(`${what} is damaged: its ${field} field cannot be read.`, { code: "damaged" });
   const { version } = stored;
   if (typeof version !== "number" || !(version >= 1)) throw damaged("version");
-  if (version > versionOf(store)) {
+  if (version > 1 + migrations.length) {
     throw new JszxError(`${what} was written by a newer jszx. Reload the page to update it.`, { code: "too-new" });
   }
   const record = migrations.slice(version - 1).reduce((old, step) => step(old), stored);
   for (const [name, type] of Object.entries(shape)) {
-    const value = record[name];
-    const fits = type === "bytes" ? value instanceof Uint8Array : typeof value === type && value !== null;
-    if (!fits) throw damaged(name);
+    if (!fits(record[name], type)) throw damaged(name);
   }
-  return record as unknown as Records[Name];
+  return record;
+}
+
+function fits(value: unknown, type: Shape[string]): boolean {
+  if (type === "bytes") return value instanceof Uint8Array;
+  return type === "list" ? Array.isArray(value) : typeof value === type && value !== null;
 }

@@ -7,6 +7,8 @@ const VERSION = 1;
 export class Settings extends Emitter<{ change: [] }> {
   readonly #kept: boolean;
   #values: Record<string, unknown>;
+  /** A newer jszx has stored its own, which must not be written over. */
+  areNewer: boolean = false;
 
   /** An embedded machine does not keep them: the site's storage is not ours to write in. */
   constructor(kept: boolean) {
@@ -27,7 +29,7 @@ export class Settings extends Emitter<{ change: [] }> {
     try {
       // Read afresh, so as not to undo what another tab has set.
       const values = { ...this.#read(), [key]: value };
-      if (this.#kept) localStorage.setItem(KEY, JSON.stringify({ version: VERSION, values }));
+      if (this.#kept && !this.areNewer) localStorage.setItem(KEY, JSON.stringify({ version: VERSION, values }));
     } catch {
       // The preference still holds for this visit, and the database says that storage is refused.
     }
@@ -37,6 +39,7 @@ export class Settings extends Emitter<{ change: [] }> {
   #read(): Record<string, unknown> {
     try {
       const stored = this.#kept ? JSON.parse(localStorage.getItem(KEY) ?? "{}") : {};
+      this.areNewer = stored.version > VERSION;
       return stored.version === VERSION ? { ...stored.values } : {};
     } catch {
       return {};

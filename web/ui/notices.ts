@@ -4,6 +4,7 @@ import { icon } from "./icons.ts";
 const SHOWN_MS = 5000;
 const SHOWN_WITH_ACTION_MS = 15_000;
 const MOST_SHOWN = 3;
+const MOST_LASTING = 5;
 /** Work that ends sooner than this shows no progress bar, which would only flicker. */
 const TASK_DELAY_MS = 250;
 
@@ -19,6 +20,8 @@ export interface NoticeOptions {
 export interface Task {
   readonly signal: AbortSignal;
   progress(fraction: number): void;
+  /** It has gone on for long enough to be seen. */
+  isShown(): boolean;
   end(): void;
 }
 
@@ -28,10 +31,11 @@ export class Notices {
 
   show(text: string, { kind = "info", action, lasting, until }: NoticeOptions = {}): void {
     if (until?.aborted) return;
-    const shown = [...this.element.querySelectorAll(".notice:not(.task)")];
-    for (const [index, old] of shown.entries()) {
-      if (index <= shown.length - MOST_SHOWN || old.querySelector("p")?.textContent === text) old.remove();
-    }
+    const shown = (): Element[] => [...this.element.querySelectorAll(".notice:not(.task)")];
+    for (const old of shown()) if (old.querySelector("p")?.textContent === text) old.remove();
+    // What is said of work that may be lost does not make room for passing remarks.
+    const alike = shown().filter((old) => old.hasAttribute("data-lasting") === Boolean(lasting));
+    if (alike.length >= (lasting ? MOST_LASTING : MOST_SHOWN)) alike[0]!.remove();
     const dismiss = (): void => notice.remove();
     const act = (): void => {
       dismiss();
@@ -74,6 +78,7 @@ export class Notices {
       progress: (fraction: number): void => {
         bar.value = fraction;
       },
+      isShown: (): boolean => notice.isConnected,
       end: (): void => {
         clearTimeout(timer);
         notice.remove();
