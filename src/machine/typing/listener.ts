@@ -23,7 +23,9 @@ const CARRY = 0x01;
 const LONGEST_SHORT_PAUSE = 250;
 
 /** In bank 7 of a 128K. */
-const MENU = { item: 0x2c0c, flags: 0x2c0d, showing: 0x02, titlePointer: 0x36ec } as const;
+const MENU = { item: 0x2c0c, flags: 0x2c0d, showing: 0x02, mode: 0x2c0e, titlePointer: 0x36ec } as const;
+/** The values of MENU.mode for BASIC and the calculator. */
+const EDITING_MODES = [0, 4];
 
 export function hasCode(board: Board, address: number, ...bytes: number[]): boolean {
   return bytes.every((byte, index) => board.peek((address + index) & 0xffff) === byte);
@@ -119,6 +121,12 @@ export function findListener(board: Board): Listener | undefined {
   // ED-LOOP goes on with PUSH AF; LD D,0 for the key's click.
   if (!hasCode(board, caller, 0xf5, 0x16)) return "prompt";
   return board.peek(SYSVAR.FLAGX) & FLAGX_INPUT ? "input" : "command";
+}
+
+/** A program that the menu's loader started has ended. Its report takes one key, and then the menu is back. */
+export function isOnWayToMenu(board: Board): boolean {
+  const isInMainLoop = [0, 2].includes(board.cpu.pc - romFacts(board.model.id).keyWait[0]!.address);
+  return !isInMainLoop && !EDITING_MODES.includes(board.bank(7)[MENU.mode]!);
 }
 
 /** How far down the 128K's menu the way to BASIC is from the highlighted line. */

@@ -2,7 +2,7 @@ import { CODE, decodeText, fromUnicode, SYSVAR, TOKEN } from "../../basic-rom/in
 import { JszxError } from "../../errors.ts";
 import type { Board } from "../../ula/index.ts";
 import { BREAK, type Chord, DELETE, DOWN, EDIT, ENTER, keyingOf, LEFT, RIGHT, UP } from "./layout.ts";
-import { distanceToBasic, FLAGS, isEditor, type Listener } from "./listener.ts";
+import { distanceToBasic, FLAGS, isEditor, isOnWayToMenu, type Listener } from "./listener.ts";
 import { CommandLine } from "./spelling.ts";
 import { BACKSPACE, ESCAPE, type Step, type TypistState } from "./state.ts";
 
@@ -62,6 +62,7 @@ function readText(text: string, listener: Listener | undefined, board: Board, st
     return [board.peek(SYSVAR.FLAGX) & FLAGX_INPUT_LINE ? [DOWN] : [EDIT, TOKEN.STOP, ENTER], 1];
   }
   if (character === ESCAPE && (listener === "editor" || listener === "menu")) return [[], 1];
+  if (listener === "editor" && !isControl(character) && isOnWayToMenu(board)) return [[stepFor(" ")], 0];
   if (listener === "menu" && !isControl(character)) {
     const distance = distanceToBasic(board);
     return [[...Array.from({ length: Math.abs(distance) }, () => (distance > 0 ? DOWN : UP)), ENTER], 0];

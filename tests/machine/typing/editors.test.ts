@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { keywords, lineText, SYSVAR } from "../../../src/basic-rom/index.ts";
 import { JszxError } from "../../../src/errors.ts";
+import { buildListing, readTape } from "../../../src/index.ts";
 import { keyLegends } from "../../../src/machine/index.ts";
 import { MODEL_IDS } from "../../../src/ula/index.ts";
 import { booted, bytes, editLine, press, programLines, runUntil, tap, topLine, type } from "./helpers.ts";
@@ -124,6 +125,16 @@ it.each(["128", "plus2", "plus2a"])("the %s's menu answers to arrows, and its 48
   for (const chord of ["CAPS+6", "CAPS+6", "CAPS+6", "ENTER"]) press(machine, chord);
   type(machine, "print pi");
   expect(editLine(machine)).toEqual([PRINT, PI]);
+});
+
+it.each(["128", "plus2a"])("no letter is lost at the report of a program that the %s's menu loaded", async (model) => {
+  const machine = await booted(model);
+  const { tape } = await buildListing([{ name: "ends", text: "#autostart 10\n10 PRINT 1" }]);
+  machine.deck.insert(await readTape(tape!));
+  press(machine, "ENTER");
+  runUntil(machine, () => machine.screen.text().includes("0 OK, 10:1"));
+  type(machine, "print 6*7\n");
+  expect(machine.screen.text()).toMatch(/^42 *$/m);
 });
 
 it.each(["48", "128", "ts2068"])("Escape stops an INPUT on the %s", async (model) => {
