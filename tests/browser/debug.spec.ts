@@ -178,7 +178,10 @@ test("numbers are hexadecimal, symbols are kept, and a write stops once, in sigh
   const buffer = readFileSync(new URL("../code/fixtures/z88dk.map", import.meta.url));
   await (await chooser).setFiles({ name: "routines.map", mimeType: "text/plain", buffer });
   await expect(page.getByText("10 symbols from routines.map")).toBeVisible();
-  await submit("Address or port to break at", "8000");
+  await click(page, "Forget");
+  await openFile(page, "again.map", buffer);
+  await expect(page.getByText("Inspect now has 10 symbols from again.map")).toBeVisible();
+  await submit("Address or port to break at", "result-15");
   await page.getByRole("combobox", { name: "Kind of breakpoint" }).selectOption("write");
   await submit("Address or port to break at", "result");
   const breakpoints = page.getByRole("list", { name: "Breakpoints" }).getByRole("listitem");

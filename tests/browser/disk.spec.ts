@@ -2,8 +2,8 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page, test } from "@playwright/test";
 import { blankDisk, Spectrum, writeDisk } from "../../src/index.ts";
 import { expectScreen, openFile, openPage, reloadPage, showPanel } from "./helpers.ts";
-import { autosaved, carrying, downloadFrom, enter, SLOW } from "./steps.ts";
-import { click, notice } from "./work.ts";
+import { autosaved, carrying, downloadFrom, enter, PHONE, SLOW } from "./steps.ts";
+import { click, command, notice } from "./work.ts";
 
 const rows = (page: Page, name: string) => page.getByRole("list", { name }).getByRole("listitem");
 const files = (page: Page) => rows(page, "Files on the disk");
@@ -77,4 +77,30 @@ test("a link carries a disk and names its program, a click starts another, and a
   await showPanel(page, "Saves");
   await downloadFrom(page, () => click(page, "SZX"));
   await expect(notice(page, /holds the machine,.* the disk in its drive and what it has printed\./)).toBeVisible();
+});
+
+test.describe("on a phone", () => {
+  test.use(PHONE);
+
+  test("all six tabs fit, and a disk that is opened again points to the copy that was saved to", async ({ page }) => {
+    const maker = await Spectrum.open({ machine: "plus3" });
+    maker.insertDisk(blankDisk());
+    await maker.type('10 print "booted"\nsave "disk" line 10\n');
+    await maker.waitForReport();
+    await openPage(page);
+    await click(page, "Edit");
+    await openFile(page, "mine.dsk", writeDisk(maker.disk!));
+    await expectScreen(page, "booted");
+    await expect(page.getByRole("tab")).toHaveCount(6);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
+
+    await command(page, 'save "more" code 0,9: print "done "; 6*7');
+    await expectScreen(page, "done 42");
+    await openFile(page, "mine.dsk", writeDisk(maker.disk!));
+    await expect(files(page)).toHaveText([/^DISK/]);
+    await notice(page, "You have saved to another copy of mine")
+      .getByRole("button", { name: "Start that one" })
+      .click();
+    await expect(files(page)).toHaveText([/^DISK/, /^MORE/]);
+  });
 });

@@ -40,6 +40,14 @@ test("a SAVE is stored whole across a reload and another tab's SAVE", async ({ p
   await expectScreen(other, "first ran");
 });
 
+test("a SAVE that a reset cuts short is said not to be stored", async ({ page }) => {
+  await openPage(page);
+  await pauseInSave(page, "half");
+  await toPrompt(page);
+  await expect(notice(page, "The SAVE had not finished, so its file was not stored.")).toBeVisible();
+  await expect(ownFiles(page)).toHaveCount(0);
+});
+
 test("a SAVE that is broken off is said not to be there", SLOW, async ({ page }) => {
   await openPage(page);
   await setOption(page, "Load at real speed");

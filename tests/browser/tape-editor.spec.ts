@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page, test } from "@playwright/test";
 import { unzipSync } from "fflate";
-import { readTape } from "../../src/tape/index.ts";
+import { createTape, readTape, writeTape } from "../../src/tape/index.ts";
 import { program } from "../check/programs.ts";
 import { lacks } from "../needs.ts";
 import { bytes, file, filler, tap } from "../tape/make.ts";
@@ -135,4 +135,25 @@ test("a damaged FLAC and a second take as an MP3 give the program, marked as a r
   const { name, bytes } = await downloaded(page, /^TZX/);
   expect(name).toBe("worn.tzx");
   expect(readTape(bytes)).toMatchObject({ records: blocks.map((data) => ({ data })), files: [{ health: "repaired" }] });
+});
+
+test("BASIC that has lost its header is salvaged from under the cassette", async ({ page }) => {
+  await openPage(page);
+  await openFile(page, "bare.tap", tap(program("lost", ['PRINT "found again"', "PRINT 2", "PRINT 3"])[1]!));
+  await expect(page.locator(".findings")).toContainText("LOAD passes over it. Salvage gives it one.");
+  await click(page, "Salvage the BASIC");
+  await expectScreen(page, "found again");
+});
+
+test("a tape is started, and not just put in, after one that gave LOAD nothing", async ({ page }) => {
+  await openPage(page);
+  await openFile(
+    page,
+    "tone.tzx",
+    writeTape(createTape([{ kind: "pulses", lengths: new Uint32Array(500).fill(900) }]), "tzx").bytes,
+  );
+  await expect(page.locator(".caption")).toContainText("waiting for a tape");
+  await openFile(page, "next.tap", tap(...FIRST));
+  await expectScreen(page, "the first");
+  await expect(page.getByText("is in the deck, for the running program")).toBeHidden();
 });

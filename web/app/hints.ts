@@ -17,7 +17,8 @@ export function hintFor(page: HintSource, note: string): Remark {
   const file = tape?.files[page.session.running ?? -1];
   if (tape && file) {
     const title = `${creditedName(file)}.`;
-    return { title, text: partOf(tape, file)?.advice ?? describeMachine(page.session), note };
+    const advice = page.session.player.machine.report ? undefined : partOf(tape, file)?.advice;
+    return { title, text: advice ?? describeMachine(page.session), note };
   }
   const { breakKey, firstCommand } = keyAdvice(page.session.player);
   if (showing.title !== "BASIC")

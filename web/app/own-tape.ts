@@ -12,6 +12,8 @@ export interface OwnFile {
   readonly tape: Tape;
 }
 
+const CUT_SHORT = "The SAVE had not finished, so its file was not stored.";
+
 /** Keeps the user's own tape in the database. It is whatever any tab has saved, in the order that it was saved. */
 export class OwnTape {
   files: readonly OwnFile[] = [];
@@ -32,7 +34,10 @@ export class OwnTape {
     const moveOn = (): void => {
       this.#justSaved = undefined;
     };
-    session.on("leaving", moveOn);
+    session.on("leaving", () => {
+      moveOn();
+      if (session.player.machine.deck.saving) session.player.notify(CUT_SHORT, { kind: "error" });
+    });
     session.on("program", ({ program, cause }) => {
       // The last lines that were typed may be noticed only after the SAVE that holds them.
       const saved = this.justSaved?.tape.files[0];

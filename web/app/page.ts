@@ -20,6 +20,7 @@ import { share } from "./share.ts";
 import { shelve } from "./shelf.ts";
 
 const LARGEST_ROM = 65_536;
+const SYMBOL_FILE = /\.(sym|symbols?|map)$/i;
 
 /** Our own page: a machine, with everything that is kept for it and everything that can be done to it. */
 export class Page extends PlayerHost implements Host {
@@ -87,7 +88,9 @@ export class Page extends PlayerHost implements Host {
       error instanceof JszxError && error.code === "listing-errors"
         ? { label: "Open in the editor", run: () => this.player.attempt(edit) }
         : undefined;
-    await this.start(() => this.#open({ file, name }), remedy);
+    if (SYMBOL_FILE.test(name))
+      await this.player.attempt(async () => (await import("../debug/symbols.ts")).openSymbols(this, file, name));
+    else await this.start(() => this.#open({ file, name }), remedy);
   }
 
   /** Gives a model the user's own ROM, or with no file its original again, and restarts. */
@@ -116,10 +119,12 @@ export class Page extends PlayerHost implements Host {
     if (!opened) return;
     if (opened.kind === "rom") return this.#setRom(this.player.machine.model.id, opened);
     if (opened.kind === "pokes") return (await import("../debug/pokes.ts")).offerPok(this, opened.text, opened.name);
+    // A recording may have taken minutes to read, and its start may yet be aborted.
+    if (opened.kind === "tape") shelve(this.database, opened, request);
     if (opened.kind === "replay") {
       const { rzxSessionOf } = await import("../debug/rzx-session.ts");
       await rzxSessionOf(this).open(opened.bytes, opened.name, signal);
     } else await this.launcher.open(opened, { signal });
-    shelve(this.database, opened, request);
+    if (opened.kind !== "tape") shelve(this.database, opened, request);
   }
 }

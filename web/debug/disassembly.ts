@@ -2,7 +2,7 @@ import { type CodeLine, codeAround, hex } from "../../src/index.ts";
 import { itemTool } from "../panels/section.ts";
 import { el } from "../ui/index.ts";
 import type { Inspector } from "./inspector.ts";
-import { readPlace } from "./notation.ts";
+import { readPlace, withHexOffset } from "./notation.ts";
 import { entry, keyedRows, setText, type View } from "./view.ts";
 
 const ROWS = 12;
@@ -28,7 +28,7 @@ export function disassemblyView(inspector: Inspector): View {
       setText(gutter, hex(address));
       setText(bytes, line.bytes.map((byte) => hex(byte, 2)).join(""));
       setText(text, line.text);
-      setText(name, [line.label && `${line.label}:`, line.refersTo].filter(Boolean).join(" "));
+      setText(name, [line.label && `${line.label}:`, withHexOffset(line.refersTo)].filter(Boolean).join(" "));
       name.classList.toggle("label", line.label !== undefined);
     };
     return { element, update };

@@ -3,7 +3,7 @@ import { itemTool } from "../panels/section.ts";
 import { el } from "../ui/index.ts";
 import { hexField } from "./hex-field.ts";
 import type { Inspector } from "./inspector.ts";
-import { readPlace } from "./notation.ts";
+import { readPlace, withHexOffset } from "./notation.ts";
 import { entry, setText, type View } from "./view.ts";
 
 const COLUMNS = 8;
@@ -50,7 +50,8 @@ export function memoryView(inspector: Inspector): View {
     start = from & 0xffff;
     const { board } = inspector.machine;
     const { names } = inspector;
-    const nameOf = (index: number): string | undefined => names.of(addressOf(index), board.pagedRom() ?? -1);
+    const nameOf = (index: number): string | undefined =>
+      withHexOffset(names.of(addressOf(index), board.pagedRom() ?? -1));
     for (const [index, cell] of cells.entries()) {
       cell.show(board.peek(addressOf(index)), moment);
       cell.element.ariaLabel = `Byte at ${hex(addressOf(index))}`;

@@ -2,6 +2,13 @@
 import { hex, JszxError, type Names } from "../../src/index.ts";
 
 const HEX = /^(?:\$|#|&|0x)?([\da-f]+)h?$/i;
+/** One digit means the same in either base, and may be the end of a name such as PO-ALL-6. */
+const OFFSET = /(?<=[+-] *)\d[\da-f]+$/i;
+
+/** A name such as "STRMS+12", with its offset in hexadecimal. */
+export function withHexOffset(name: string | undefined): string | undefined {
+  return name?.replace(/(?<=\+)\d\d+$/, (offset) => hex(Number(offset), 2));
+}
 
 /** A byte or a word, with or without a `$`. Throws if it does not fit. */
 export function readHex(text: string, digits: 2 | 4): number {
@@ -20,7 +27,7 @@ export function readPlace(text: string, names: Names): { address: number; rom?: 
   if (!names.hasSymbol(text.trim()) && HEX.test(text.trim())) return { address: readHex(text, 4) };
   try {
     if (/^\s*[\d%]/.test(text)) return { address: readHex(text, 4) };
-    return names.parse(text);
+    return names.parse(text.trim().replace(OFFSET, "$$$&"));
   } catch (error) {
     if (!(error instanceof JszxError) || error.code !== "unknown-name") throw error;
     throw new JszxError(

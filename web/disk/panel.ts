@@ -121,6 +121,17 @@ function writtenRow(host: Host, disks: WrittenDisks, written: WrittenDisk): HTML
   );
 }
 
+/** A file's own disk is never changed, so opening it again gives a disk without what was saved to it. */
+function offerWrittenCopy(host: Host, disks: WrittenDisks): void {
+  const { disk } = host.spectrum;
+  const namesakes = disks.all.filter((each) => disk?.name && each.disk.name === disk.name);
+  if (!disk || !namesakes[0] || namesakes.some((each) => isSameDisk(each.disk, disk))) return;
+  const yours = namesakes[0].disk;
+  host.notify(`You have saved to another copy of ${titleOf(disk)}, which is kept under Disk.`, {
+    action: { label: "Start that one", run: () => start(host, yours) },
+  });
+}
+
 /** Fills the Disk tab. From now on, whatever is written to a disk is kept. */
 export function mountDiskPanel(container: HTMLElement, host: Host): void {
   const disks = new WrittenDisks(host);
@@ -143,6 +154,11 @@ export function mountDiskPanel(container: HTMLElement, host: Host): void {
   };
   disks.on("change", () => {
     if (timer === undefined) timer = setTimeout(update, REFRESH_MS);
+  });
+  let last = host.spectrum;
+  host.session.on("change", () => {
+    if (host.spectrum !== last && host.session.showing.isSnapshot) offerWrittenCopy(host, disks);
+    last = host.spectrum;
   });
   update();
   container.append(section("Drive A", drive), section("Disks that you have written to", written));

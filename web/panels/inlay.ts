@@ -2,7 +2,7 @@ import { describeFile, type Finding, type Tape } from "../../src/index.ts";
 import { isReconstruction } from "../../src/internal.ts";
 import type { Page } from "../app/page.ts";
 import { shareDeckTape } from "../app/share.ts";
-import { fileAtBlock, labelOf, nameOf } from "../player/tapes.ts";
+import { fileAtBlock, labelOf, nameOf, wordsFor } from "../player/tapes.ts";
 import { count, fileSize, stem } from "../ui/format.ts";
 import { button, el, icon } from "../ui/index.ts";
 import { MOST_FILES_LISTED } from "./cassette.ts";
@@ -103,10 +103,11 @@ function findingsOf(page: Page, tape: Tape): HTMLElement | undefined {
   if (serious.length + notes.length === 0) return undefined;
   const drawn = new Set<number | undefined>();
   const list = (findings: readonly Finding[]): HTMLElement => {
-    const rows = findings.slice(0, MOST_FINDINGS_LISTED).map(({ severity, message, block }) => {
+    const rows = findings.slice(0, MOST_FINDINGS_LISTED).map((finding) => {
+      const { severity, block } = finding;
       const report = drawn.has(block) ? undefined : tape.recording?.reports.find((each) => each.block === block);
       drawn.add(block);
-      const text = el("div", {}, message, ...(report?.faults.map(waveformOf) ?? []));
+      const text = el("div", {}, wordsFor(finding), ...(report?.faults.map(waveformOf) ?? []));
       return el(
         "li",
         { class: severity },

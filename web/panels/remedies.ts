@@ -1,6 +1,6 @@
 import type { Tape } from "../../src/index.ts";
 import type { Page } from "../app/page.ts";
-import { labelOf } from "../player/tapes.ts";
+import { isLostHeader, labelOf } from "../player/tapes.ts";
 import { pickFiles } from "../ui/fields.ts";
 import { button, el } from "../ui/index.ts";
 
@@ -9,7 +9,9 @@ const rescue = (): Promise<typeof import("../tape-editor/rescue.ts")> => import(
 /** The buttons for whatever might mend a tape: the repairs on offer, another take, and salvage. */
 export function remedies(page: Page, tape: Tape): HTMLElement | undefined {
   const offers = tape.findings.filter(({ code }) => code === "repair-offered").length;
-  const damaged = tape.files.filter(({ health }) => health === "damaged");
+  const canSalvage =
+    tape.findings.some(isLostHeader) ||
+    tape.files.some(({ health, type }) => health === "damaged" && (type === "program" || type === "headerless"));
   const canRetake = tape.recording !== undefined && labelOf(tape).source !== undefined;
   const buttons = [
     offers > 0 &&
@@ -25,7 +27,7 @@ export function remedies(page: Page, tape: Tape): HTMLElement | undefined {
         onclick: () => pickFiles((files) => page.start(async () => (await rescue()).addTakes(page, tape, files))),
       }),
     offers === 0 &&
-      damaged.some(({ type }) => type === "program" || type === "headerless") &&
+      canSalvage &&
       button({
         label: "Salvage the BASIC",
         onclick: () => page.start(async () => (await rescue()).salvage(page, tape)),

@@ -1,4 +1,4 @@
-import { type Deck, JszxError, type ModelChoice, type Tape, type TapeFile } from "../../src/index.ts";
+import { type Deck, type Finding, JszxError, type ModelChoice, type Tape, type TapeFile } from "../../src/index.ts";
 import { isReconstruction } from "../../src/internal.ts";
 import type { ReadRequest } from "../files/jobs.ts";
 import { newId } from "../ui/id.ts";
@@ -62,6 +62,16 @@ export function canStart(tape: Tape): boolean {
 
 export function nameOf(file: TapeFile): string {
   return file.name || (file.header ? "(no name)" : "(no header)");
+}
+
+export function isLostHeader({ code, file }: Finding): boolean {
+  return code === "no-header" && file !== undefined;
+}
+
+/** A finding's message, unless that sends the reader to the command line for what the page can do. */
+export function wordsFor(finding: Finding): string {
+  if (!isLostHeader(finding)) return finding.message;
+  return `File ${finding.file! + 1} is a BASIC program that has lost its header, so LOAD passes over it. Salvage gives it one.`;
 }
 
 /** `guesses` are what else the name may have been meant to be. */

@@ -215,8 +215,11 @@ export class Launcher {
 
   /** A tape is only put in if it has nothing to start, or if the machine is waiting for one, as for a second side. */
   async #openTape(tape: Tape, options: StartOptions): Promise<void> {
-    const { deck } = this.#player.machine;
-    const isAwaited = deck.listening && !deck.playing && !deck.question;
+    const { machine } = this.#player;
+    const { deck } = machine;
+    // Then it is only our own LOAD that waits, after a tape that gave it nothing.
+    const hasNothing = machine.starting || (deck.tape?.files.length === 0 && machine.program()?.program.length === 0);
+    const isAwaited = deck.listening && !deck.playing && !deck.question && !hasNothing;
     const [first] = startable(tape);
     if (canStart(tape) && !isAwaited) return this.run(tape, first, options);
     await this.insert(tape, options);

@@ -35,11 +35,13 @@ export class EditHistory {
     return this.#at + 1 < this.#versions.length;
   }
 
-  /** Starts afresh if the deck has been given another tape. Says whether it has. */
+  /** Says whether the deck has been given another tape. An earlier version, as after a rewind, is like an undo. */
   follow(): boolean {
     const { tape } = this.#host.session;
     if (tape === this.tape) return false;
-    [this.#origin, this.#versions, this.#at] = [tape, tape ? [tape] : [], 0];
+    const at = tape ? this.#versions.indexOf(tape) : -1;
+    if (at >= 0) this.#at = at;
+    else [this.#origin, this.#versions, this.#at] = [tape, tape ? [tape] : [], 0];
     return true;
   }
 

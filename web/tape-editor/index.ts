@@ -1,4 +1,13 @@
-import { editTape, findTitles, safeFileNames, splitTape, type Tape, type Title, tapeSeconds } from "../../src/index.ts";
+import {
+  editTape,
+  findTitles,
+  JszxError,
+  safeFileNames,
+  splitTape,
+  type Tape,
+  type Title,
+  tapeSeconds,
+} from "../../src/index.ts";
 import { basicFileOn } from "../../src/internal.ts";
 import type { Host } from "../host.ts";
 import { refill } from "../panels/section.ts";
@@ -49,7 +58,9 @@ export function mountTapeEditor(container: HTMLElement, host: Host): void {
   ): Promise<void> {
     const from = history.tape;
     const changed = await next;
-    if (changed && history.tape === from) await step(() => history.change(changed), selection);
+    if (!changed) return;
+    if (history.tape !== from) throw new JszxError("The deck has another tape now, so the change was not made.");
+    await step(() => history.change(changed), selection);
   }
   async function step(move: () => Promise<void>, selection: Iterable<number> = []): Promise<void> {
     selected = new Set(selection);

@@ -1,7 +1,7 @@
 import { describeFile, type FileView, safeFileNames, type Tape, viewFile } from "../../src/index.ts";
 import { hexDump } from "../../src/internal.ts";
 import { download } from "../files/download.ts";
-import { nameOf } from "../player/tapes.ts";
+import { nameOf, wordsFor } from "../player/tapes.ts";
 import { showDialog } from "../ui/dialog.ts";
 import { fileSize } from "../ui/format.ts";
 import { button, el } from "../ui/index.ts";
@@ -63,7 +63,7 @@ export async function showFile(tape: Tape, index: number): Promise<void> {
     el("p", { class: "muted" }, `${describeFile(file)} · ${fileSize(file.length)} · ${file.health}`),
     ...tape.findings
       .filter((finding) => finding.file === index)
-      .map(({ severity, message }) => el("p", { class: `finding ${severity}` }, message)),
+      .map((finding) => el("p", { class: `finding ${finding.severity}` }, wordsFor(finding))),
     el(
       "div",
       { class: "row" },
