@@ -5,7 +5,7 @@ import { CSW_SIGNATURE } from "./formats/csw.ts";
 import { PZX_SIGNATURE } from "./formats/pzx-read.ts";
 import { nextHeader, startsLikeTap, walksLikeTap } from "./formats/tap.ts";
 import { TZX_SIGNATURE } from "./formats/tzx-layout.ts";
-import { identifyAudio } from "./recording/index.ts";
+import { hasMp3Within, identifyAudio } from "./recording/index.ts";
 import type { TapeFormat } from "./tape.ts";
 
 /** Enough of a file's start for `identify`: it holds a TAP's longest first block. */
@@ -30,6 +30,7 @@ export function identify(bytes: Uint8Array, name: string = ""): TapeFormat | "zi
   if (ZIP_SIGNATURES.some((signature) => hasText(bytes, 0, signature))) return "zip";
   if (foreignFormat(bytes)) return undefined;
   if (walksLikeTap(bytes)) return "tap";
+  if (/\.mp3$/i.test(name) && hasMp3Within(bytes.subarray(0, SNIFF_BYTES))) return "mp3";
   const disk: TapeFormat | undefined = identifyDisk(bytes);
   if (disk) return disk;
   const isNamedTap: boolean = /\.(tap|blk)$/i.test(name);

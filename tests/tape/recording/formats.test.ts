@@ -67,6 +67,12 @@ describe.skipIf(noTools)("the same blocks come from", () => {
     expect(await openTape(tagged)).toMatchObject({ format: "flac", files: [{}, {}], findings: [] });
   });
 
+  test("an MP3 that has lost its first bytes, or is padded in front", async () => {
+    const mp3 = encode("lame -q 7 -b 128 IN OUT", "mp3");
+    for (const changed of [mp3.subarray(1000), Buffer.concat([new Uint8Array(500), mp3])])
+      expect(contents(await openTape(changed, { name: "side.mp3" }))).toEqual(WANTED);
+  });
+
   test("a FLAC in a ZIP, and in a machine", async () => {
     const flac = encode("flac IN -o OUT", "flac");
     const [entry] = await listArchive(zipSync({ "side.flac": flac }, { level: 1 }));
@@ -240,4 +246,13 @@ describe("a WAV's length", () => {
       name: "AbortError",
     });
   });
+});
+
+test.skipIf(noTools).each([
+  ["w64", "Wave64"],
+  ["caf", "Core Audio"],
+  ["au", "Sun audio"],
+  ["voc", "Creative Voice"],
+])("a recording as %s is named, with what to do", async (extension, name) => {
+  await expect(openTape(encode("sox IN OUT", extension))).rejects.toThrow(`${name} recording: convert it`);
 });

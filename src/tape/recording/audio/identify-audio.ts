@@ -25,3 +25,8 @@ export function identifyAudio(head: Uint8Array): AudioFormat | undefined {
   if (has(isTagged ? id3Length(head, 0) : 0, "fLaC")) return "flac";
   return isTagged || hasMpegFrames(head, 0, 4) ? "mp3" : undefined;
 }
+
+/** Whether an MP3's frames begin somewhere in these bytes, as in a file that has lost its start. Graphics can look so. */
+export function hasMp3Within(head: Uint8Array): boolean {
+  return head.some((byte, at) => byte === 0xff && hasMpegFrames(head, at, 8));
+}

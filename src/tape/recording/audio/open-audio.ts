@@ -2,7 +2,7 @@ import { TapeError } from "../../error.ts";
 import type { ByteSource } from "../../source.ts";
 import type { AudioDecoder, AudioFormat } from "../report.ts";
 import { openAiff } from "./aiff.ts";
-import { AUDIO_NAMES, identifyAudio } from "./identify-audio.ts";
+import { AUDIO_NAMES, hasMp3Within, identifyAudio } from "./identify-audio.ts";
 import type { SampleSource } from "./sample-source.ts";
 import { openWav } from "./wav.ts";
 import { bytesAt, type Work, wait } from "./work.ts";
@@ -15,7 +15,8 @@ export function* openAudio(
   decoder: AudioDecoder | undefined,
   progress: (fraction: number) => void,
 ): Work<{ format: AudioFormat; sound: SampleSource }> {
-  const format: AudioFormat | undefined = identifyAudio(yield* bytesAt(file, 0, HEAD_BYTES));
+  const head: Uint8Array = yield* bytesAt(file, 0, HEAD_BYTES);
+  const format: AudioFormat | undefined = identifyAudio(head) ?? (hasMp3Within(head) ? "mp3" : undefined);
   if (!format)
     throw new TapeError("This is not a recording: WAV, AIFF, FLAC, MP3 and Ogg can be read.", { code: "not-audio" });
   if (format === "wav" || format === "aiff")
