@@ -205,7 +205,11 @@ function readClues(file: TapeFile): BasicClues {
       clues.opaque ||= calls.length > 0;
       if (calls.length > 0) clues.uses.add("machine code");
       const command: number | undefined = statement.pieces[0]?.code;
-      if (command === TOKEN.LOAD || command === TOKEN.MERGE) clues.requests.push(requestIn(statement));
+      // The line that made the tape saves a loader, and then loads the next program that is to go on it.
+      const isMastering: boolean =
+        statements[index - 1]?.pieces[0]?.code === TOKEN.SAVE && statement.pieces.length === 2;
+      if ((command === TOKEN.LOAD || command === TOKEN.MERGE) && !(isMastering && stringAt(statement, 1) === ""))
+        clues.requests.push(requestIn(statement));
       if (!isText) return;
       readStatement(statement, data, clues);
       clues.dialect ??= dialectClue(statement, lines);

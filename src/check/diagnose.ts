@@ -47,7 +47,8 @@ function suspectLine(file: TapeFile): string | undefined {
 
 function betterConsequence(tape: Tape, finding: Finding): string | undefined {
   const file: TapeFile | undefined = tape.files[finding.file ?? -1];
-  if (!file || tape.records[file.dataRecord ?? -1]?.block !== finding.block) return undefined;
+  // Without a header, nothing says how long the file should be.
+  if (!file?.header || tape.records[file.dataRecord ?? -1]?.block !== finding.block) return undefined;
   // Everything before the first dropout was heard clearly. The flag is not a part of the file.
   const heard: number | undefined = finding.code === "dropout" ? (finding.unheard?.[0]?.[0] ?? 0) - 1 : undefined;
   if (heard !== undefined && heard <= 0) return undefined;

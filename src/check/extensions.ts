@@ -1,4 +1,5 @@
-import { type ProgramLine, type Report, TOKEN } from "../basic-rom/index.ts";
+import { type ProgramLine, type Report, readLines, TOKEN } from "../basic-rom/index.ts";
+import type { TapeFile } from "../tape/index.ts";
 import { argumentsOf, literalAt, type Statement, statementsOf, stringAt } from "./statements.ts";
 
 /** Hardware or software that adds commands to BASIC, and that we do not have. */
@@ -34,6 +35,8 @@ const ESXDOS_HOOKS: readonly number[] = [0x84, 0x85, 0x88, 0x89, 0x9a, 0xa3, 0xa
 const CHANNEL: RegExp = /^[mntb]$/i;
 /** Aerco's commands take one name, whose ending gives the file's type. */
 const AERCO_NAME: RegExp = /\.(bas|bin|dat|chr|scr|var|abs|aro|lro|but)$/i;
+/** This puts Aerco's ROM in the place of BASIC's. Without the interface, nothing is there. */
+const AERCO_PAGING = { port: 244, value: 1 } as const;
 /** Beta Basic keeps the functions that it adds in a line 0 of DEF FN statements, and saves it with each program. */
 const FEWEST_BETA_FUNCTIONS: number = 8;
 
@@ -48,6 +51,10 @@ export function extensionOf(statement: Statement, next?: Statement): Extension |
   if (first === TOKEN.PRINT && second === HASH && next) {
     const [stream, end] = literalAt(statement, 2);
     if (stream === LARKEN_STREAM && end === pieces.length) return LARKEN;
+  }
+  if (first === TOKEN.OUT) {
+    const [port, comma] = literalAt(statement, 1);
+    if (port === AERCO_PAGING.port && literalAt(statement, comma + 1)[0] === AERCO_PAGING.value) return AERCO;
   }
   if (second === SLASH && first >= TOKEN["DEF FN"]) return OLIGER;
   if (FILE_COMMANDS.includes(first)) {
@@ -64,6 +71,14 @@ export function extensionOf(statement: Statement, next?: Statement): Extension |
   if ((first === TOKEN.CLS || first === TOKEN.CLEAR) && second === HASH) return MICRODRIVE;
   if (first === DOT) return ESXDOS;
   return first === PERCENT_SIGN ? PERCENT : undefined;
+}
+
+/** The extension whose command a program begins with. Its crash may leave no trace of where it was. */
+export function extensionAtStart({ type, data, header, autostart = 0 }: TapeFile): Extension | undefined {
+  const { lines } = readLines(data.subarray(0, type === "program" ? header!.parameter2 : 0));
+  const line: ProgramLine | undefined = lines.find(({ number, body }) => number >= autostart && body[0] !== TOKEN.REM);
+  const [first, second] = line ? statementsOf(line.body) : [];
+  return first && extensionOf(first, second);
 }
 
 export function isBetaBasic([first]: readonly ProgramLine[]): boolean {

@@ -1,5 +1,6 @@
 import { TOKEN } from "../basic-rom/index.ts";
-import type { Block, Tape, TapeFile } from "../tape/index.ts";
+import { toBinaryString } from "../bytes.ts";
+import { type Block, isFromDisk, type Tape, type TapeFile } from "../tape/index.ts";
 import { type BasicClues, basicClues, type Request } from "./basic-clues.ts";
 
 /** A program and the files that it goes on to load, or a file that belongs to no program. */
@@ -59,8 +60,19 @@ function hasOnlyBegun({ blocks, files }: Tape, first: number, index: number): bo
   return sizes.length > 2 * named && sizes.reduce((total, size) => total + size) < SMALLEST_GAME;
 }
 
+/** On a disk a file's neighbours are there by chance, so a program has only the data that it names. */
+function chainOnDisk({ files }: Tape, first: number): TapeFile[] {
+  const { type, data } = files[first]!;
+  const text: string = type === "program" ? toBinaryString(data).toLowerCase() : "";
+  const isNamed = ({ type, name }: TapeFile): boolean =>
+    type !== "program" && ['"', "."].some((end) => text.includes(`"${name.toLowerCase()}${end}`));
+  const end: number = files.findIndex((file, index) => index > first && !isNamed(file));
+  return files.slice(first, end < 0 ? undefined : end);
+}
+
 /** A file, and those straight after it that it could load. */
 export function chainFrom(tape: Tape, first: number): TapeFile[] {
+  if (isFromDisk(tape)) return chainOnDisk(tape, first);
   const files: TapeFile[] = [];
   let requests: Request[] = [];
   /** The types that a LOAD has taken. One in a loop, or one that asks for a name, may take any number of them. */

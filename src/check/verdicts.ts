@@ -2,6 +2,7 @@ import { findReport } from "../basic-rom/index.ts";
 import type { FileRequest } from "../machine/index.ts";
 import { describeFile, type FileType, printableName, type TapeFile } from "../tape/index.ts";
 import { hasLostProgram, hasUpsetBasic } from "./comparison.ts";
+import { type Extension, extensionAtStart } from "./extensions.ts";
 import { hasCrashed, hasFailed, type Outcome, type Trial } from "./trial.ts";
 
 export type Verdict = "runs" | "loads" | "report" | "crashed" | "waiting" | "needs" | "damaged" | "unreadable";
@@ -66,7 +67,9 @@ function failure(trial: Trial): Judgement {
 
 /** The verdict on a file of which the tape's own faults are not the cause. */
 export function judge(file: TapeFile | undefined, trial: Trial): Judgement {
-  const { outcome, report, missing, standInFor, seconds } = trial;
+  const { outcome, report, standInFor, seconds } = trial;
+  const missing: Extension | undefined =
+    trial.missing ?? (file && hasCrashed(trial) ? extensionAtStart(file) : undefined);
   if (outcome === "unloaded") return ["damaged", "LOAD never finds this file, or never finishes it."];
   if (missing)
     return [

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { listFile, salvageTape } from "../../src/basic/index.ts";
 import { checkTape, findTitles } from "../../src/check/index.ts";
+import { readTape } from "../../src/tape/index.ts";
+import { aerco } from "../tape/disks/images.ts";
 import { bytes, file, filler, saved } from "../tape/make.ts";
 import { lines, program, tapeOf, withCode } from "./programs.ts";
 
@@ -74,4 +76,17 @@ test("code that draws and jumps to a HALT has stopped, and code that returns wit
   const draw = [0xf3, 0x3e, 0x12, 0x32, 0x00, 0x58];
   expect(await verdicts(withCode(draw, 0x18, 0x01, 0x00, 0x76))).toEqual(["runs"]);
   expect(await verdicts(withCode(draw, 0xc9))).toEqual(["crashed"]);
+});
+
+test("the line that saved a loader does not take the next title", () => {
+  const loader = program("game", ['LOAD ""CODE: RANDOMIZE USR 32768', 'SAVE "game" LINE 1: LOAD ""']);
+  expect(titles(loader, code, plain)).toEqual(["0,1", "2"]);
+});
+
+test("on a disk, a program has only the data that it names", () => {
+  const basic = (name, ...texts) => ({ name, type: 0, data: lines(texts), p1: 10, p2: lines(texts).length });
+  const data = (name) => ({ name, type: 3, data: filler(9), p1: 32_768 });
+  const menu = basic("menu", 'CAT "Font.bin",: RANDOMIZE USR 32768', 'LOAD "game"');
+  const disk = readTape(aerco([menu, data("font"), data("letter"), basic("game", "PRINT 1")]));
+  expect(findTitles(disk).map(({ files }) => files.join())).toEqual(["0,1", "2", "3"]);
 });

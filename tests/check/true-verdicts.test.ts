@@ -142,6 +142,7 @@ describe("needs", () => {
     ["Larken", program("a", ['PRINT #4: LOAD "b.B1"'])],
     ["Oliger", program("a", ['LOAD /"b"'])],
     ["Aerco", program("a", ['CAT "b.bin",'])],
+    ["Aerco", program("a", ["OUT 244,1: PRINT 1"])],
     ["Microdrive", program("a", ['LOAD *"m";1;"b"'])],
     ["the +3's", program("a", ['CAT "*.sna"'])],
     ["Microdrive", withCode(0xcf, 0x31)],

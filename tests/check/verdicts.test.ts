@@ -106,3 +106,9 @@ describe("diagnosis", () => {
     );
   });
 });
+
+test("a cut-off block with no header is not said to have all its bytes", () => {
+  const [{ message }] = diagnose(readTape(tzx(standard(saved(0xff, filler(100)))).subarray(0, 60)));
+  expect(message).not.toContain("all its bytes");
+  expect(message).toContain("ends after");
+});
