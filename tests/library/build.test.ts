@@ -142,6 +142,15 @@ describe("notes that are a little wrong", () => {
 });
 
 describe("a rebuild", () => {
+  it("takes no notes for a tape when a wildcard names both, and says when it replaces a changed page", () => {
+    const { path, build, read } = club({ "empty.tap": "", "empty.tap.txt": "title: Lost" });
+    build();
+    writeFileSync(path("site/index.html"), "Ours.");
+    const { stderr } = jszx("library", "build", path("club/*"), "-o", path("site"), "--title", "New");
+    expect(JSON.parse(read("catalogue.json")).titles.map(({ name }) => name)).toEqual(["Lost"]);
+    expect(stderr).toMatch(/index\.html had been changed since the last build, and was replaced\.\n$/);
+  });
+
   it("checks only what has changed, keeps addresses, and deletes only its own files", async () => {
     const [a, b, c] = await Promise.all(["a", "b", "c"].map((name) => program(name, `PRINT "${name}"`)));
     const { build, put, path } = club({ "a.tap": a, "b.tap": b, "more.zip": zipSync({ "one.tap": c }) });

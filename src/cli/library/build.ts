@@ -127,6 +127,9 @@ async function build(
       progress.show(`Files of the site made: ${++count}`);
     }
     changes = site.commit(edition, addressesOf(titles));
+    const [edited, ...others] = site.edited;
+    const more = others.length > 0 ? ` The same goes for ${counted(others.length, "other file")}.` : "";
+    if (edited) note(`${edited} had been changed since the last build, and was replaced.${more}`);
   }
   const wanted = new Set([STAMPS, ...all.map(({ key }) => key)]);
   // The cache has the whole of a title that only the notes on another tape hide.
@@ -147,6 +150,7 @@ export async function buildLibrary(paths: readonly string[], flags: LibraryFlags
   const progress = new Progress();
   let site: SiteFolder | undefined;
   try {
+    if (flags.title.trim() === "") throw new JszxError("The site's name is empty. Give --title some text.");
     checkPaths(paths, flags.output);
     site = new SiteFolder(flags.output);
     const summary = await build(site, paths, flags, progress);

@@ -33,6 +33,8 @@ function isRunning(pid: number): boolean {
 export class SiteFolder {
   readonly path: string;
   readonly record: SiteRecord;
+  /** Files that a build wrote and somebody then changed, and that this build replaces. */
+  readonly edited: string[] = [];
   readonly #work: string;
   readonly #files: Map<string, string> = new Map();
   readonly #waiting: string[] = [];
@@ -63,7 +65,10 @@ export class SiteFolder {
     const own = digest(data);
     this.#files.set(name, own);
     if (known === own && others.length === 0 && fs.existsSync(join(this.path, name))) return;
-    if (!this.#isUnchanged(name, [own])) this.#refuseIfOthers(name);
+    if (!this.#isUnchanged(name, [own, ...(this.record.files[name] ?? [])])) {
+      this.#refuseIfOthers(name);
+      if (fs.existsSync(join(this.path, name))) this.edited.push(join(this.path, name));
+    }
     if (this.#waiting.length === 0) fs.mkdirSync(join(this.#work, "new"), { recursive: true });
     fs.writeFileSync(this.#waitingPath(this.#waiting.push(name) - 1), data);
   }

@@ -60,7 +60,7 @@ function digestOfEntry({ contents }: Job, file: string): string {
  * contents are as before is not checked.
  */
 export async function survey(
-  sources: readonly Source[],
+  all: readonly Source[],
   cache: Cache,
   { jobs, release, ...options }: SurveyOptions,
   progress: Progress,
@@ -88,7 +88,7 @@ export async function survey(
     running.set(job.key, pool.run(job).catch(fail).finally(finish));
   };
 
-  const keysIn = async (source: Source, { sections: all }: NotesFile): Promise<string[]> => {
+  const keysIn = async (source: Source, notes: NotesFile): Promise<string[]> => {
     const file = source.path;
     const keys: string[] = [];
     await takeTapes(source, options, async (found) => {
@@ -98,7 +98,7 @@ export async function survey(
         keys.push(key);
         return;
       }
-      const sections = sectionsFor(found, file, all);
+      const sections = sectionsFor(found, file, notes.sections);
       const contents = found.contents ? digestOfEntry(found, file) : await digestOfFile(file);
       const key = digest(conditions, contents, basename(found.path), runningNotes(sections));
       keys.push(key);
@@ -109,7 +109,10 @@ export async function survey(
 
   const stamps = new Map<string, string[]>();
   const files: Surveyed[] = [];
-  const notesPath = notesFinder(sources);
+  const notesPath = notesFinder(all);
+  // A wildcard names the notes along with their tapes.
+  const notesPaths = new Set(all.map(({ path }) => notesPath(path)));
+  const sources = all.filter(({ path }) => !notesPaths.has(path));
   try {
     for (const [index, source] of sources.entries()) {
       progress.show(`Checking file ${index + 1} of ${sources.length}; tapes checked: ${checked}`);
