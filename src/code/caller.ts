@@ -12,7 +12,7 @@ import { findDoubtfulPlaces, isAboutToReturn } from "./stack-check.ts";
 import { Suspension } from "./suspension.ts";
 
 export interface CallResult {
-  /** As the routine left them. `pc` and `sp` are those of the program that was interrupted. */
+  /** As the routine left them. `pc` is that of the program that was interrupted, and so is `sp` unless it was given. */
   registers: Registers;
   /** From the start of the routine's first instruction to the end of its RET, contention included. */
   tstates: number;
@@ -43,6 +43,8 @@ export class Caller {
   readonly #followedBytes: Uint8Array = new Uint8Array(0x10000);
   #suspension: Suspension | undefined;
   #stack: number = 0;
+  /** SP, if it was among the registers of the call. */
+  #givenStack: number | undefined;
   /** The registers that this is setting, by which its own input is told from any other. */
   #setting: Partial<CpuState> | undefined;
 
@@ -90,9 +92,12 @@ export class Caller {
     const changes = registerChanges(board.cpu, values);
     if (changes.pc !== undefined) throw new JszxError("A call sets PC itself.", { code: "bad-argument" });
     const suspension = this.suspend();
+    this.#givenStack = changes.sp;
     this.#stack = changes.sp ?? suspension.userStack ?? this.#clearOfCode(suspension.program.sp);
     const sp = (this.#stack - 2) & 0xffff;
     if (!isRam(machine, sp, 2)) {
+      const isMoved = this.#stack !== (changes.sp ?? suspension.userStack ?? suspension.program.sp);
+      if (isMoved) throw new JszxError("The loaded code leaves no room for a stack. Set sp to say where it may go.");
       throw new JszxError(`Cannot call with SP at $${hex(this.#stack)}: the stack must be in RAM.`);
     }
     suspension.isCalling = true;
@@ -129,7 +134,7 @@ export class Caller {
     const { program, userStack = program.sp } = this.#suspension!;
     const registers = readRegisters(machine.board.cpu);
     registers.pc = program.pc;
-    registers.sp = userStack;
+    registers.sp = this.#givenStack ?? userStack;
     const { pc, halted, iff1, iff2 } = program;
     this.#setRegisters({ pc, sp: userStack, halted, iff1, iff2 });
     this.log.returned();

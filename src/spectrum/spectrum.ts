@@ -63,6 +63,8 @@ export class Spectrum {
   #isAtMenu: boolean = false;
   #mayLeaveMenu: boolean = true;
   #codeRunner: CodeRunner | undefined;
+  /** How often a step has failed with keys still to type. There is one queue, so other steps' keys went with them. */
+  #keysDropped: number = 0;
 
   private constructor(machine: Machine, contents: Contents, options: OpenOptions) {
     if (!contents) throw new JszxError("Make a Spectrum with await Spectrum.open().", { code: "bad-argument" });
@@ -321,10 +323,20 @@ export class Spectrum {
     const { settle = true, ...rest } = checkStepOptions(options);
     if (rest.signal?.aborted) throw rest.signal.reason;
     queue();
+    const dropped = this.#keysDropped;
     await this.#wait("the program to take the keys", rest, {
-      isDone: () => (settle ? typist.settled : typist.idle),
+      isDone: () => {
+        if (this.#keysDropped === dropped) return settle ? typist.settled : typist.idle;
+        throw new JszxError("Typing was cancelled, because another step that was typing failed or was aborted.", {
+          code: "cancelled",
+        });
+      },
       progress: () => typist.keysTaken,
-      end: (isDone) => isDone || machine.apply({ kind: "cancel-typing" }),
+      end: (isDone) => {
+        if (isDone || this.#keysDropped !== dropped) return;
+        if (!typist.idle) this.#keysDropped++;
+        machine.apply({ kind: "cancel-typing" });
+      },
     });
   }
 

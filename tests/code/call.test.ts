@@ -226,6 +226,12 @@ describe("a call fails, with where it was and its last instructions, if the rout
   });
 });
 
+it("a call gives back the SP that it was given, and asks for one if the code fills RAM", async () => {
+  const spectrum = await openBytes(new Uint8Array(0xc000).fill(0xc9), 0x4000);
+  await expect(spectrum.call(0x8000)).rejects.toThrow("no room for a stack. Set sp");
+  expect(await spectrum.call(0x8000, { sp: 0x9000 })).toMatchObject({ registers: { sp: 0x9000 }, tstates: 10 });
+});
+
 describe("zeros in memory", () => {
   it("are no routine, until something is put there", async () => {
     const spectrum = await Spectrum.open();

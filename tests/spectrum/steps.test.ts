@@ -191,3 +191,14 @@ describe("arguments", () => {
     expect([error.code, error.message]).toEqual(["bad-argument", expect.stringMatching(message)]);
   });
 });
+
+it("a step whose keys went with those of an aborted one says so, and typing then goes on", async () => {
+  const spectrum = await Spectrum.open();
+  const first = new AbortController();
+  const steps = Promise.allSettled([spectrum.type("11111111111", { signal: first.signal }), spectrum.type("2")]);
+  await spectrum.runFrames(5);
+  first.abort();
+  expect((await steps).map(({ reason }) => reason)).toMatchObject([{ name: "AbortError" }, { code: "cancelled" }]);
+  await spectrum.type("3");
+  expect(spectrum.screen.lines()[23]).toMatch(/^1*3/);
+});
