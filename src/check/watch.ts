@@ -14,10 +14,10 @@ import {
   takePicture,
 } from "./best-picture.ts";
 import { type Extension, missingExtension } from "./extensions.ts";
+import { onInterfaceCall } from "./interface-calls.ts";
 import { LoadLog } from "./load-log.ts";
 import { PortLog } from "./port-log.ts";
 import { romTargets } from "./rom-calls.ts";
-import { isSpectranetCall, SPECTRANET, SPECTRANET_ENTRIES } from "./spectranet.ts";
 import { hasFailed, type Outcome, RUN_SECONDS, type Trial, type TrialOptions } from "./trial.ts";
 
 /** Machine code that reads the keyboard and never goes back to BASIC has no error to give. */
@@ -55,7 +55,8 @@ class Watch {
   #listenedFor: number = 0;
   /** The byte after the last RST 8 in machine code. */
   #hook: number | undefined;
-  #hasCalledSpectranet: boolean = false;
+  /** An interface that its machine code has called. */
+  #called: Extension | undefined;
   #reached: number | undefined;
   readonly #keysLeft: string[] = [...LIKELY_KEYS];
   readonly #notes: string[] = [];
@@ -88,8 +89,8 @@ class Watch {
         if (!this.#outcome) this.#report = report;
         end("report");
       }),
-      // A call that no Spectranet answers may stray anywhere, and what it meets there says nothing of the program.
-      machine.on("note", (text) => void (this.#hasCalledSpectranet || this.#notes.push(text))),
+      // A call that no interface answers may stray anywhere, and what it meets there says nothing of the program.
+      machine.on("note", (text) => void (this.#called || this.#notes.includes(text) || this.#notes.push(text))),
       machine.on("side", () => {
         this.#reached = Number.POSITIVE_INFINITY;
       }),
@@ -103,11 +104,9 @@ class Watch {
         const caller: number = board.peekWord(board.cpu.sp);
         if (caller > SYSVAR.P_RAMT) this.#hook = board.peek(caller);
       }),
-      ...SPECTRANET_ENTRIES.map((entry) =>
-        machine.trap(board.romLocation(machine.rom.basicRom, entry), () => {
-          this.#hasCalledSpectranet ||= isSpectranetCall(board);
-        }),
-      ),
+      ...onInterfaceCall(machine, (missing) => {
+        this.#called ??= missing;
+      }),
       ...[...new Set([0, machine.rom.basicRom])].map((rom) =>
         machine.trap(board.romLocation(rom, 0), () => this.#isLoaded && end("reset")),
       ),
@@ -126,6 +125,7 @@ class Watch {
     if (!machine.starting) {
       machine.step();
       this.#programLoaded();
+      this.#pictures?.consider(true);
     }
     for (let frame = 1; !this.#outcome; frame++) {
       machine.runFrames(1);
@@ -251,7 +251,7 @@ class Watch {
     const { screenMode, computer } = this.#ports;
     const missing: Extension | undefined = isStuck ? missingExtension(place, this.#report) : undefined;
     // Without one the call runs through the ROM's character set, and only by luck does the program go on.
-    if (this.#hasCalledSpectranet && outcome !== "running") return { ...trial, missing: SPECTRANET };
+    if (this.#called && outcome !== "running") return { ...trial, missing: this.#called };
     return { ...trial, missing: missing ?? screenMode ?? (hasFailed(trial) ? computer : undefined) };
   }
 

@@ -146,6 +146,7 @@ describe("needs", () => {
     ["Microdrive", program("a", ['LOAD *"m";1;"b"'])],
     ["the +3's", program("a", ['CAT "*.sna"'])],
     ["Microdrive", withCode(0xcf, 0x31)],
+    ["TR-DOS", withCode(0x0e, 0x05, 0xcd, 0x13, 0x3d, 0xc7)],
     ["TR-DOS", program("a", ['RANDOMIZE USR 15619: REM : LOAD "b"'])],
     ["esxDOS", withCode(0xcf, 0x9a)],
     ["Spectranet", withCode(0x21, 0x00, 0x3e, 0xcd, 0xfa, 0x3f, 0xc7)],
