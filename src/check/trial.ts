@@ -50,7 +50,7 @@ export interface Trial {
   readonly attentive: boolean;
   /** Nothing is on the screen at the end, or nothing that is a picture. */
   readonly isBlank: boolean;
-  /** It has changed the screen since the tape last moved. */
+  /** It has changed the screen since the tape last moved, or since the first USR after that. */
   readonly hasDrawn: boolean;
   /** What it failed for want of, or cannot be seen without. */
   readonly missing?: Extension;

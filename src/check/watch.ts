@@ -40,6 +40,8 @@ const FEWEST_CELLS_OF_A_START: number = 20;
 const MOST_REPEATS: number = 20;
 const ONLY_128K: RegExp = /\b(only|s[oó]lo|needs?|requires?)\b[a-z ]{0,24}128|128 ?k? (\w+ )?(only|required|needed)/i;
 const ERROR_RESTART: number = 8;
+/** Where USR is about to leave the ROM. */
+const [USR_JUMP, TS2068_USR_JUMP] = [0x34b6, 0x387c];
 const UDG_BYTES: number = 21 * 8;
 const ALIVE: readonly (Outcome | undefined)[] = ["waiting", "idle", "running"];
 
@@ -52,6 +54,8 @@ class Watch {
   #settled: number = 0;
   #loadedScreen: Uint8Array | undefined;
   #loadedRamtop: number | undefined;
+  /** The screen as it was at the first USR since then. What BASIC had printed says nothing for the code. */
+  #screenAtUsr: Uint8Array | undefined;
   #listenedFor: number = 0;
   /** The byte after the last RST 8 in machine code. */
   #hook: number | undefined;
@@ -82,6 +86,7 @@ class Watch {
       if (!this.#outcome) machine.pause();
       this.#outcome ??= outcome;
     };
+    const usrJump: number = machine.rom.dialect === "ts2068" ? TS2068_USR_JUMP : USR_JUMP;
     this.#removers = [
       ...this.#loads.removers,
       machine.on("loaded", () => this.#programLoaded()),
@@ -103,6 +108,9 @@ class Watch {
       machine.trap(board.romLocation(machine.rom.basicRom, ERROR_RESTART), () => {
         const caller: number = board.peekWord(board.cpu.sp);
         if (caller > SYSVAR.P_RAMT) this.#hook = board.peek(caller);
+      }),
+      machine.trap(board.romLocation(machine.rom.basicRom, usrJump), () => {
+        this.#screenAtUsr ??= machine.screen.bytes();
       }),
       ...onInterfaceCall(machine, (missing) => {
         this.#called ??= missing;
@@ -151,7 +159,7 @@ class Watch {
 
   #tapeMoved(): void {
     this.#settled = this.#listenedFor = 0;
-    this.#loadedScreen = undefined;
+    this.#loadedScreen = this.#screenAtUsr = undefined;
     this.#activity.restart();
   }
 
@@ -203,7 +211,8 @@ class Watch {
   }
 
   #hasDrawn(): boolean {
-    return this.#loadedScreen !== undefined && !sameBytes(this.#loadedScreen, this.#machine.board.displayFile());
+    const before: Uint8Array | undefined = this.#screenAtUsr ?? this.#loadedScreen;
+    return before !== undefined && !sameBytes(before, this.#machine.board.displayFile());
   }
 
   /** Lets the trial go on with a key, if it is to reach a later part of its title. */

@@ -64,6 +64,15 @@ test("a character set that lands on the stack is not taken for a program", async
   expect((await check(tapeOf(...sets))).map(({ verdict }) => verdict)).toEqual(["loads", "loads", "loads"]);
 });
 
+test.each(["48", "128", "ts2068"])(
+  "code that stops at once has hung, whatever BASIC had printed: %s",
+  async (machine) => {
+    const loader = program("a", ['CLEAR 32767: LOAD ""CODE: PRINT "Here we go": RANDOMIZE USR 32768']);
+    const verdict = async (...code) => (await only([...loader, ...file(3, "c", bytes(...code))], { machine })).verdict;
+    expect([await verdict(DI, HALT), await verdict(DRAW, DI, HALT)]).toEqual(["crashed", "runs"]);
+  },
+);
+
 describe("a protected loader", () => {
   /** LD IX,A000; LD DE,9; LD A,FF; SCF; CALL LD-BYTES. */
   const LOAD_NINE = [0xdd, 0x21, 0, 0xa0, 0x11, 9, 0, 0x3e, 0xff, 0x37, 0xcd, 0x56, 0x05];
