@@ -72,8 +72,13 @@ test("a link carries a disk and names its program, a click starts another, and a
   }
   await openPage(page, `${carrying(writeDisk(maker.disk!))}&load=two.`);
   await expectScreen(page, "this is two");
-  await files(page).getByRole("button", { name: "ONE.BAS" }).click();
+  await files(page)
+    .getByRole("button", { name: /^ONE.BAS/ })
+    .click();
   await expectScreen(page, "this is one");
+  await click(page, "Look inside TWO.BAS");
+  await expect(page.getByRole("region", { name: "Listing" })).toContainText('PRINT "this is two"');
+  await click(page, "Close");
   await showPanel(page, "Saves");
   await downloadFrom(page, () => click(page, "SZX"));
   await expect(notice(page, /holds the machine,.* the disk in its drive and what it has printed\./)).toBeVisible();
@@ -92,6 +97,8 @@ test.describe("on a phone", () => {
     await openFile(page, "mine.dsk", writeDisk(maker.disk!));
     await expectScreen(page, "booted");
     await expect(page.getByRole("tab")).toHaveCount(6);
+    const tops = await page.getByRole("tab").evaluateAll((tabs) => tabs.map((tab) => tab.getBoundingClientRect().top));
+    expect(new Set(tops).size).toBe(1);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
 
     await command(page, 'save "more" code 0,9: print "done "; 6*7');

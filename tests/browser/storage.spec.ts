@@ -148,3 +148,16 @@ test("corrupt records are named and left alone, and the page still starts", asyn
   expect(await stored(page, "takes")).toHaveLength(1);
   expect(await stored(page, "desks")).toContainEqual({ id: "d", time: 1, title: "x" });
 });
+
+test("a page whose storage is cleared under it stores its tape again with its machine", async ({ page, context }) => {
+  await startHangman(page);
+  await autosaved(page);
+  const browser = await context.newCDPSession(page);
+  await browser.send("Storage.clearDataForOrigin", { origin: new URL(page.url()).origin, storageTypes: "indexeddb" });
+  await page.keyboard.press("a");
+  await expectTopLine(page, "A----");
+  await expect.poll(() => page.evaluate(() => indexedDB.databases())).toEqual([{ name: "jszx", version: 2 }]);
+  await expect.poll(() => stored(page, "files")).toHaveLength(1);
+  await reloadPage(page);
+  await expectTopLine(page, "A----");
+});

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page, test } from "@playwright/test";
 import { unzipSync } from "fflate";
+import { blankDisk, Spectrum, writeDisk } from "../../src/index.ts";
 import { createTape, readTape, writeTape } from "../../src/tape/index.ts";
 import { program } from "../check/programs.ts";
 import { lacks } from "../needs.ts";
@@ -156,4 +157,18 @@ test("a tape is started, and not just put in, after one that gave LOAD nothing",
   await openFile(page, "next.tap", tap(...FIRST));
   await expectScreen(page, "the first");
   await expect(page.getByText("is in the deck, for the running program")).toBeHidden();
+});
+
+test("of several files that are added, one that cannot go on a tape is named, and the rest are kept", async ({
+  page,
+}) => {
+  const maker = await Spectrum.open({ machine: "plus3" });
+  maker.insertDisk(blankDisk());
+  await maker.type('save "bytes" code 0,9\n');
+  await maker.waitForReport();
+  await editClubTape(page);
+  const files = { "a.tap": tap(...LAST), "b.z80": maker.machine.snapshot("z80"), "c.dsk": writeDisk(maker.disk!) };
+  await pick(page, "Add files", files);
+  await expect(names(page)).toHaveText(["first", "game", "pic", "last", "<b>x</b>", "last", "BYTES"]);
+  await expect(page.getByText("b.z80: This is not a tape")).toBeVisible();
 });

@@ -39,14 +39,18 @@ async function insertFile(host: Host, file: File): Promise<void> {
 
 function fileRow(host: Host, disk: Disk, file: TapeFile, index: number): HTMLElement {
   const isProgram = file.type === "program";
-  const open = (): unknown =>
-    isProgram
-      ? start(host, disk, index)
-      : host.notify(`${file.name} is not a program. A program on the disk may load it.`);
+  const look = (): unknown =>
+    host.session.player.attempt(async () =>
+      (await import("../tape-editor/viewer.ts")).showFile(filesOfDisk(disk), index),
+    );
+  const open = (): unknown => (isProgram ? start(host, disk, index) : look());
   const detail = [describeFile(file), fileSize(file.length), file.health === "damaged" && "damaged"]
     .filter(Boolean)
     .join(" · ");
-  return item({ picture: icon(isProgram ? "play" : "disk"), name: file.name, detail, open });
+  return item(
+    { picture: icon(isProgram ? "play" : "disk"), name: file.name, detail, open },
+    isProgram && itemTool(`Look inside ${file.name}`, "search", look),
+  );
 }
 
 function driveContents(host: Host): Child[] {

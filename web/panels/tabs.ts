@@ -60,6 +60,7 @@ export class Tabs<Name extends string> {
   async offer(name: Name): Promise<void> {
     const part = this.#parts.get(name)!;
     part.tab.hidden = false;
+    if (this.#tabs[name].onDemand) part.tab.parentElement!.classList.add("crowded");
     part.filled ??= this.#tabs[name].fill(part.panel);
     if (!(await part.filled)) part.filled = undefined;
   }

@@ -15,7 +15,7 @@ export type Write = { [Store in StoreName]: { store: Store; record: Records[Stor
 /** Told of a record that cannot be read, once. The record stays where it is unless `discard` is called. */
 type DamageHandler = (message: string, discard: () => void) => void;
 type Writing = IDBPTransaction<unknown, StoreName[], "readwrite">;
-/** What tabs tell each other: that a store has changed, or that `sweep` has deleted something. */
+/** What tabs tell each other: that a store has changed, or that files and parts have been deleted. */
 type News = StoreName | "swept";
 
 /**
@@ -103,8 +103,10 @@ export class Database extends Emitter<Record<News | "health", []>> {
   }
 
   #connect(): Promise<IDBPDatabase> {
+    let isNew = false;
     this.#connecting ??= openDB(NAME, SCHEMA_VERSION, {
-      upgrade: (database) => {
+      upgrade: (database, oldVersion) => {
+        isNew = oldVersion === 0;
         const missing = STORE_NAMES.filter((store) => !database.objectStoreNames.contains(store));
         for (const store of missing) database.createObjectStore(store, { keyPath: "id" });
       },
@@ -114,6 +116,8 @@ export class Database extends Emitter<Record<News | "health", []>> {
       .then((connection) => {
         this.#connection = connection;
         if (this.trouble === HELD_BY_OLDER) this.#setTrouble(undefined);
+        // The browser may have cleared the last one under a page that is still open.
+        if (isNew) this.#announce("swept");
         return connection;
       })
       .finally(() => {

@@ -1,5 +1,6 @@
 import { editTape, JszxError, joinTapes, type Tape } from "../../src/index.ts";
-import { codeTape, loadsByName, tapeIn } from "../../src/internal.ts";
+import { aboutFile, codeTape, loadsByName, tapeIn } from "../../src/internal.ts";
+import type { Player } from "../player/player.ts";
 import { readFile } from "../player/read-file.ts";
 import { nameOf } from "../player/tapes.ts";
 import { stem } from "../ui/format.ts";
@@ -52,7 +53,8 @@ async function asCode(file: File): Promise<Tape | undefined> {
 async function tapeFrom(notices: Notices, file: File): Promise<Tape | undefined> {
   try {
     const opened = await readFile(notices, { file, name: file.name });
-    return opened && tapeIn(opened, stem(opened.name));
+    if (!opened || opened.kind === "disk") return opened?.tape;
+    return await aboutFile(opened.name, () => tapeIn(opened, stem(opened.name)));
   } catch (error) {
     const isBinary = error instanceof JszxError && error.code === "unknown-format" && file.size < MEMORY_SIZE;
     if (isBinary) return asCode(file);
@@ -60,16 +62,18 @@ async function tapeFrom(notices: Notices, file: File): Promise<Tape | undefined>
   }
 }
 
-/** The tape with these files at its end: tapes, recordings, listings, screens or binaries. */
+/** The tape with these files at its end: tapes, recordings, disks, listings, screens or binaries. One that fails is left out. */
 export async function extended(
-  notices: Notices,
+  player: Player,
   tape: Tape | undefined,
   files: readonly File[],
 ): Promise<Tape | undefined> {
   const added: Tape[] = [];
   for (const file of files) {
-    const each = await tapeFrom(notices, file);
-    if (each) added.push(each);
+    await player.report(async () => {
+      const each = await tapeFrom(player.notices, file);
+      if (each) added.push(each);
+    });
   }
   return added.length > 0 ? joinTapes(tape ? [tape, ...added] : added) : undefined;
 }

@@ -125,7 +125,7 @@ export function mountTapeEditor(container: HTMLElement, host: Host): void {
         "Add files",
         "plus",
         () => true,
-        () => pickFiles((files) => player.attempt(() => change(extended(player.notices, history.tape, files)))),
+        () => pickFiles((files) => player.attempt(() => change(extended(player, history.tape, files)))),
       ),
       tool(
         "Details",

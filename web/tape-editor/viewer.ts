@@ -5,6 +5,7 @@ import { nameOf, wordsFor } from "../player/tapes.ts";
 import { showDialog } from "../ui/dialog.ts";
 import { fileSize } from "../ui/format.ts";
 import { button, el } from "../ui/index.ts";
+import "./viewer.css";
 
 /** One way to look at a file, and to take it away. */
 interface Look {
