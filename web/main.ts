@@ -12,6 +12,7 @@ import { createStorageWarning } from "./panels/storage-warning.ts";
 import { Tabs } from "./panels/tabs.ts";
 import { Player } from "./player/player.ts";
 import { Settings } from "./storage/settings.ts";
+import { showDialog } from "./ui/dialog.ts";
 import { pickFile } from "./ui/fields.ts";
 import { messageOf } from "./ui/format.ts";
 import { button, el } from "./ui/index.ts";
@@ -37,14 +38,19 @@ function createTabs(page: () => Page): Tabs<PanelName> {
   return new Tabs(Object.fromEntries(tabs));
 }
 
+/** The dialog opens at once, so that it has the very next key, and is filled when its code has come. */
+async function showSettings(page: Page): Promise<void> {
+  const dialog = showDialog(document.body, "Settings");
+  const fill = async (): Promise<void> => (await import("./panels/settings-dialog.ts")).fillSettings(page, dialog);
+  if (!(await page.player.report(fill))) dialog.close();
+}
+
 function headerTools(page: Page): HTMLElement {
-  const showSettings = (): unknown =>
-    page.player.report(async () => (await import("./panels/settings-dialog.ts")).showSettings(page));
   return el(
     "div",
     { class: "row" },
     button({ label: "Open a file", icon: "open", onclick: () => pickFile((file) => page.open(file, file.name)) }),
-    button({ label: "Settings", icon: "settings", iconOnly: true, kind: "quiet", onclick: showSettings }),
+    button({ label: "Settings", icon: "settings", iconOnly: true, kind: "quiet", onclick: () => showSettings(page) }),
     button({ label: "Help and credits", icon: "info", iconOnly: true, kind: "quiet", onclick: showAbout }),
   );
 }

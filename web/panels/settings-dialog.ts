@@ -4,7 +4,6 @@ import type { Page } from "../app/page.ts";
 import { joystickFields, keyboardFields } from "../input/fields.ts";
 import { ADD_ON_NAMES, type AddOnChoice, addOnChoice, chooseAddOn } from "../player/add-ons.ts";
 import type { Player } from "../player/player.ts";
-import { showDialog } from "../ui/dialog.ts";
 import { field, menu, pickFile, toggle } from "../ui/fields.ts";
 import { button, el } from "../ui/index.ts";
 import { section } from "./section.ts";
@@ -15,7 +14,8 @@ const THEMES = [
   ["dark", "Dark"],
 ] as const;
 
-export function showSettings(page: Page): void {
+export function fillSettings(page: Page, dialog: HTMLDialogElement): void {
+  if (!dialog.open) return;
   const { player } = page;
   const option = (key: string, label: string, hint?: string, usual: boolean = false): HTMLElement =>
     field(
@@ -24,9 +24,7 @@ export function showSettings(page: Page): void {
       toggle(player.setting(key, usual), (on) => player.setSetting(key, on)),
     );
   const open = new AbortController();
-  const dialog = showDialog(
-    document.body,
-    "Settings",
+  dialog.querySelector(".dialog-body")!.append(
     section(
       "Picture",
       field(
