@@ -1,3 +1,4 @@
+import { badArgument, checkType } from "../arguments.ts";
 import { JszxError } from "../errors.ts";
 import { ADD_ON_IDS, type AddOnId, type DeviceId, type JoystickInput } from "../ula/index.ts";
 import type { CpuState } from "../z80/index.ts";
@@ -35,8 +36,21 @@ export type Input =
   | { kind: "load"; file: number | undefined; usr0?: boolean }
   | { kind: "load-program"; program: Program };
 
+// biome-ignore format: one line for each group
+const KINDS: Readonly<Record<Input["kind"], true>> = {
+  type: true, press: true, keys: true, "key-down": true, "key-up": true, "cancel-typing": true,
+  "deck-insert": true, "deck-insert-sides": true, "deck-choose": true, "deck-own-tape": true, "deck-play": true,
+  "deck-stop": true, "deck-seek": true, "deck-speed": true, "deck-exact-names": true, "deck-play-as": true,
+  "deck-answer": true,
+  joystick: true, kempston: true, attach: true, device: true,
+  poke: true, registers: true, reset: true, load: true, "load-program": true,
+};
+
 /** Throws for an input that would be refused, so that it never gets into a recording. */
 export function checkInput(input: Input): void {
+  if (!Object.hasOwn(KINDS, checkType("The input of apply", input, "object").kind)) {
+    throw badArgument("The kind of an input", `one of ${Object.keys(KINDS).join(", ")}`, input.kind);
+  }
   if (input.kind === "type") typable(input.text);
   else if (input.kind === "press") parseChord(input.chord);
   else if (input.kind === "key-down" && "text" in input.key) typable(input.key.text);

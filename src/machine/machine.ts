@@ -60,6 +60,7 @@ export const loadPrintout = (): Promise<typeof import("./printout/index.ts")> =>
 const LONGEST_BOOT = 250;
 const KEYS: readonly Key[] = KEY_ROWS.flat();
 const JOYSTICK_INPUTS: readonly JoystickInput[] = ["up", "down", "left", "right", "fire"];
+const MOUSE_BUTTONS: readonly (keyof MouseButtons)[] = ["left", "right", "middle"];
 
 /** A Spectrum with its deck and a typist. It is synchronous and deterministic, and runs only when it is told to. */
 export class Machine {
@@ -174,7 +175,7 @@ export class Machine {
 
   /** Does some work with no events, as when the past is run again, and then announces one "restore". */
   quietly(work: () => void): void {
-    this.#loop.quietly(work);
+    this.#loop.quietly(checkType("The work of quietly", work, "function"));
   }
 
   /** Listens for an event. Gives the function that stops listening. */
@@ -241,7 +242,12 @@ export class Machine {
     for (const pixels of [dx, dy]) {
       if (!Number.isFinite(pixels)) throw badArgument("Each distance of moveMouse", "a number of pixels", pixels);
     }
-    this.apply({ kind: "device", device: "mouse", input: { ...buttons, dx, dy } satisfies MouseInput });
+    const held = Object.entries(checkType("The buttons of moveMouse", buttons, "object")).filter(
+      ([, isHeld]) => isHeld,
+    );
+    const input: MouseInput = { dx, dy };
+    for (const [name] of held) input[checkChoice("Each button of moveMouse", name, MOUSE_BUTTONS)] = true;
+    this.apply({ kind: "device", device: "mouse", input });
   }
 
   /** The printout as text. Dots that are none of the ROM's characters are "▒". */
@@ -274,7 +280,8 @@ export class Machine {
   }
 
   /** Switches off and on again. The tapes stay as they are. `usr0` starts a 128K in 48 BASIC, with paging open. */
-  reset({ usr0 }: { usr0?: boolean } = {}): void {
+  reset(options: { usr0?: boolean } = {}): void {
+    const { usr0 } = checkType("The options of reset", options, "object");
     this.apply({ kind: "reset", ...(usr0 && { usr0 }) });
   }
 
@@ -302,6 +309,9 @@ export class Machine {
 
   /** Goes back, or forward, to a state that was captured from a machine of the same model and ROMs. */
   restore(state: MachineState): void {
+    if (typeof state === "string" || ArrayBuffer.isView(state)) {
+      throw badArgument("The state of restore", "what capture gave (Spectrum.open takes a file's bytes)", state);
+    }
     this.#loop.restore(migrateState(state));
   }
 

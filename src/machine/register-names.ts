@@ -79,7 +79,7 @@ export function readRegister(cpu: CpuState, { field, shift, bits }: Register): n
 /** A value as a register holds it. A negative one is taken as two's complement. */
 export function fitValue(name: string, { field, bits }: Register, value: unknown): number {
   const mask = (1 << bits) - 1;
-  if (value === ((value as number) & mask) && field !== "im") return value as number;
+  if (typeof value === "number" && value === (value & mask) && field !== "im") return value;
   if (bits > 1) {
     const [min, max] = field === "im" ? [0, LAST_MODE] : [-(1 << (bits - 1)), mask];
     return checkWhole(`The value of ${name}`, value, min, max) & mask;

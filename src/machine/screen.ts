@@ -1,3 +1,4 @@
+import { checkText } from "../arguments.ts";
 import {
   type Cell,
   CHARACTER_SET,
@@ -47,7 +48,11 @@ export class Screen {
   }
 
   /** Whether some text is on the screen, even if it runs over the end of a line. */
-  shows(text: string | RegExp): boolean {
+  shows(wanted: string | RegExp): boolean {
+    const text =
+      typeof (wanted as RegExp)?.exec === "function"
+        ? wanted
+        : checkText("The text of shows, if not a RegExp,", wanted as string);
     const views = [this.#rows().join(""), this.text()];
     return views.some((view) => (typeof text === "string" ? view.includes(text) : view.search(text) >= 0));
   }

@@ -1,3 +1,5 @@
+import { checkChoice } from "../arguments.ts";
+
 export type ModelId = "16" | "48" | "128" | "plus2" | "plus2a" | "plus3" | "tc2048" | "ts2068" | "tc2068" | "pentagon";
 /** A set of ROMs, named after the first model that had it. */
 export type RomId = "48" | "128" | "plus2" | "plus2a" | "tc2048" | "ts2068";
@@ -208,6 +210,7 @@ export function frameTStates(model: Model): number {
 }
 
 /** Frames a second. */
-export function frameRate(model: Model): number {
+export function frameRate(modelOrId: Model | ModelId): number {
+  const model = typeof modelOrId === "object" ? modelOrId : MODELS[checkChoice("The model", modelOrId, MODEL_IDS)];
   return model.clockHz / frameTStates(model);
 }

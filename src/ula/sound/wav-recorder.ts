@@ -1,3 +1,4 @@
+import { checkWhole } from "../../arguments.ts";
 import { joinBytes, viewOf } from "../../bytes.ts";
 import { JszxError } from "../../errors.ts";
 
@@ -36,7 +37,9 @@ export class WavRecorder {
   private readonly chunks: Uint8Array[] = [];
   private size: number = 0;
 
-  constructor(private readonly sampleRate: number) {}
+  constructor(private readonly sampleRate: number) {
+    checkWhole("The sample rate of WavRecorder", sampleRate, 1);
+  }
 
   add(samples: Float32Array): void {
     const size = this.size + samples.length * BYTES_PER_SAMPLE;
