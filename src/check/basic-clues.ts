@@ -162,19 +162,23 @@ function isNumberAt({ body, pieces }: Statement, at: number, value: number): boo
   return pieces[at]?.kind === "hidden-number" && decodeNumber(body, pieces[at].from + 1) === value;
 }
 
+/** A loader may be machine code from its first byte, line number and all, with a command and USR set into it. */
+function beginsWithCommand({ body, number }: ProgramLine): boolean {
+  const [first, second] = statementsOf(body)[0]?.pieces ?? [];
+  return first?.kind === "keyword" && (number < 10_000 || second?.code === TOKEN.USR);
+}
+
 function readClues(file: TapeFile): BasicClues {
   const program: Uint8Array = file.data.subarray(0, file.header?.parameter2);
   const { lines, end } = readLines(program);
   const hidden: Request[] = requestsInBytes(program.subarray(end));
-  const isCommand = ({ body, number }: ProgramLine): boolean =>
-    number < 10_000 && statementsOf(body)[0]?.pieces[0]?.kind === "keyword";
   // Protected loaders hide their USR in lines that only the ROM can follow.
   const isProtected: boolean = end < program.length || lines.some(({ terminated }) => !terminated);
   const data: number[] = [];
   const clues: BasicClues = {
     hardware: [],
     opaque: isProtected,
-    isBasic: hidden.length > 0 || lines.some(isCommand),
+    isBasic: hidden.length > 0 || lines.some(beginsWithCommand),
     hasCodeInLine: false,
     requests: [],
     commands: new Set(),

@@ -90,3 +90,8 @@ test("on a disk, a program has only the data that it names", () => {
   const disk = readTape(aerco([menu, data("font"), data("letter"), basic("game", "PRINT 1")]));
   expect(findTitles(disk).map(({ files }) => files.join())).toEqual(["0,1", "2", "3"]);
 });
+
+test("a loader that is machine code from its first byte begins a title", () => {
+  const text = bytes(0x31, 0xff, 0x7f, 0xf3, lines(["OVER USR 23755"]).subarray(4, -1), 0xc9);
+  expect(titles(withCode(0xc9), file(0, "next", text, 10), [saved(0xff, filler(9))])).toEqual(["0,1", "2,3"]);
+});
