@@ -15,6 +15,7 @@ const MUCH_MORE: number = 5;
 const MOST_ATTRIBUTES: number = 96;
 const [FLASH, MOST_FLASHING] = [0x80, 16];
 const TAPE_ADVICE: RegExp = /(stop|turn +off) +(the +|your +)?(tape|cassette|recorder)|par[ae] +(la +cinta|el +cas)/i;
+const LOAD_MESSAGE: RegExp = /^(Program|Bytes|(Character|Number) array): /m;
 const TIMEX_MODES: number = 7;
 
 /** How many cells show something: a shape that can be seen, or a colour other than the background's. */
@@ -86,6 +87,9 @@ export class BestPicture {
   }
 
   #worthNow(): number {
-    return cellsInUse(this.#machine) / (asksToStopTape(this.#machine) ? 2 * MUCH_MORE : 1);
+    const cells: number = cellsInUse(this.#machine);
+    // A loading screen often has such a message over it, and is still a picture.
+    const isLoadersText: boolean = cells < 2 * ENOUGH_CELLS && LOAD_MESSAGE.test(this.#machine.screen.text());
+    return cells / (isLoadersText || asksToStopTape(this.#machine) ? 2 * MUCH_MORE : 1);
   }
 }

@@ -283,6 +283,15 @@ describe("the screenshot", () => {
     },
   );
 
+  test("is the program's own, however little it shows, and not the text of its loading", async () => {
+    const lines = ['PRINT "Please wait for the tape while the rest of this program loads"', 'LOAD ""CODE', "PAUSE 50"];
+    const blocks = [
+      ...program("a", [...lines, 'PAPER 2: CLS: PRINT "Guess": PAUSE 0']),
+      ...file(3, "c", filler(9), 40_000),
+    ];
+    expect(isRed(await only(blocks, { picture: true }))).toBe(true);
+  });
+
   test('is of what follows "Stop the tape", or the keys that were given', async () => {
     const fill = "FOR y=70 TO 85: PLOT INK 2;0,y: DRAW INK 2;255,0: NEXT y";
     expect(
