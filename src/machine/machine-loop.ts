@@ -19,7 +19,8 @@ export type RunEnd = "frame" | "limit" | "paused" | "watch";
 /** Stands between the machine and its board: it is asked to run, and runs the board as it sees fit. */
 export type Driver = (run: (until?: number) => BoardStop, until?: number) => BoardStop;
 
-const NEEDS_TR_DOS = "The program needs TR-DOS, the Beta disk system, which jszx does not have. Try its tape version.";
+const NEEDS_TR_DOS =
+  "Unless it has crashed, the program needs TR-DOS, the Beta disk system, which jszx does not have. Try its tape version.";
 
 /** The parts of a machine, and the loop that serves them. `Machine` is its public face. */
 export class MachineLoop implements Wiring {
