@@ -55,6 +55,7 @@ const PROGRAMS: readonly Row[] = [
   ["scl", "a TR-DOS disk image", isScl, NOT_A_TAPE],
   ["mp4", "an MP4 recording", (head) => head[0] === 0 && hasText(head, 4, "ftyp"), CONVERT],
   ["w64", "a Wave64 recording", begins("riff\x2e\x91\xcf\x11"), CONVERT],
+  ["rifx", "a big-endian WAV recording", (head) => hasText(head, 0, "RIFX") && hasText(head, 8, "WAVE"), CONVERT],
   ["caf", "a Core Audio recording", begins("caff\0\x01"), CONVERT],
   ["au", "a Sun audio recording", begins(".snd\0"), CONVERT],
   ["voc", "a Creative Voice recording", begins("Creative Voice File"), CONVERT],

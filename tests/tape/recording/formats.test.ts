@@ -256,3 +256,7 @@ test.skipIf(noTools).each([
 ])("a recording as %s is named, with what to do", async (extension, name) => {
   await expect(openTape(encode("sox IN OUT", extension))).rejects.toThrow(`${name} recording: convert it`);
 });
+
+test.skipIf(noTools)("a big-endian WAV is named, with what to do", async () => {
+  await expect(openTape(encode("sox IN -B -b 16 OUT", "wav"))).rejects.toThrow("big-endian WAV recording: convert it");
+});
