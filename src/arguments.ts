@@ -87,3 +87,8 @@ export function checkChoices<Choice extends string>(
 export function checkText(name: string, value: string): string {
   return checkType(name, typeof value === "number" ? String(value) : value, "string");
 }
+
+export function checkTapeArgument(functionName: string, tape: { blocks: readonly unknown[] }): void {
+  if (Array.isArray(tape?.blocks)) return;
+  throw badArgument(`The tape of ${functionName}`, "a Tape, such as readTape gives", tape);
+}

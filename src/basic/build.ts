@@ -1,3 +1,4 @@
+import { badArgument } from "../arguments.ts";
 import { assignedNames, codeOf, type Dialect, dialectOf, readVariables, VARIABLE_TAG } from "../basic-rom/index.ts";
 import { joinBytes } from "../bytes.ts";
 import { JszxError } from "../errors.ts";
@@ -130,6 +131,13 @@ function arrayFile(listing: Outline, place: Place, name: string, problems: Probl
 
 /** Makes one program from listings. Mistakes in them come back as problems; only a bad option or size is thrown. */
 export async function buildListing(input: string | readonly Source[], options: BuildOptions = {}): Promise<Build> {
+  if (typeof input !== "string" && !Array.isArray(input)) {
+    throw badArgument(
+      "The listing of buildListing",
+      "text (decodeListing makes it from bytes) or a list of sources",
+      input,
+    );
+  }
   const sources = typeof input === "string" ? [{ name: "listing", text: input }] : input;
   const problems = new Problems();
   const sourceTexts = await Promise.all(sources.map(textOf));

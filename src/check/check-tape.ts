@@ -1,3 +1,4 @@
+import { checkTapeArgument } from "../arguments.ts";
 import { TOKEN } from "../basic-rom/index.ts";
 import { chooseFile, hasUsr0Mode, type Machine, type Side, usr0Model } from "../machine/index.ts";
 import type { Finding, Tape, TapeFile } from "../tape/index.ts";
@@ -234,6 +235,7 @@ async function* checkSide(
  * Damage that no program runs into gets a verdict of its own, so none goes unmentioned.
  */
 export async function* checkTape(tape: Tape, options: CheckOptions = {}): AsyncGenerator<ProgramCheck> {
+  checkTapeArgument("checkTape", tape);
   if (options.file !== undefined) chooseFile(tape, options.file);
   yield* checkSide(tape, [], new Set(), options);
 }

@@ -1,3 +1,4 @@
+import { checkTapeArgument } from "../arguments.ts";
 import { chooseFile, hasUsr0Mode, type Side } from "../machine/index.ts";
 import type { Tape } from "../tape/index.ts";
 import type { ModelId } from "../ula/index.ts";
@@ -93,6 +94,7 @@ export function needsUsr0(tape: Tape, file: number): boolean {
  * that runs machine code is tried out, so plain BASIC costs one pass over its lines.
  */
 export async function chooseModel(tape: Tape, options: ChooseOptions = {}): Promise<ModelChoice> {
+  checkTapeArgument("chooseModel", tape);
   const file: number | undefined = chooseFile(tape, options.file);
   const evidence: Evidence = gatherEvidence(tape, file ?? 0, options.name);
   if (file === undefined) return evidence.sure ?? usualChoice(evidence, options.prefer);
@@ -108,6 +110,7 @@ export async function findBetterModel(
   file: number | string | undefined,
   failedOn: ModelId,
 ): Promise<ModelChoice | undefined> {
+  checkTapeArgument("findBetterModel", tape);
   const index: number | undefined = chooseFile(tape, file);
   if (index === undefined) return undefined;
   const evidence: Evidence = gatherEvidence(tape, index);

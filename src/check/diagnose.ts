@@ -1,3 +1,4 @@
+import { checkTapeArgument } from "../arguments.ts";
 import { basicFileOn } from "../basic/index.ts";
 import { type ProgramLine, readLines } from "../basic-rom/index.ts";
 import type { Finding, Tape, TapeFile } from "../tape/index.ts";
@@ -76,6 +77,7 @@ function lostHeaders(tape: Tape): Finding[] {
 
 /** A tape's findings, with what each means for the program, screen or code that it touches. */
 export function diagnose(tape: Tape): Finding[] {
+  checkTapeArgument("diagnose", tape);
   const explained: Finding[] = tape.findings.map((finding) => {
     const consequence: string | undefined = finding.severity === "error" ? betterConsequence(tape, finding) : undefined;
     if (!consequence) return finding;

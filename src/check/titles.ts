@@ -1,3 +1,4 @@
+import { checkTapeArgument } from "../arguments.ts";
 import { TOKEN } from "../basic-rom/index.ts";
 import { toBinaryString } from "../bytes.ts";
 import { type Block, isFromDisk, type Tape, type TapeFile } from "../tape/index.ts";
@@ -112,6 +113,7 @@ export function chainFrom(tape: Tape, first: number): TapeFile[] {
 
 /** A tape's titles, in order, by what its programs say that they load. Each file is in exactly one. */
 export function findTitles(tape: Tape): Title[] {
+  checkTapeArgument("findTitles", tape);
   const titles: Title[] = [];
   for (let first = 0; first < tape.files.length; first += titles.at(-1)!.files.length) {
     titles.push({ name: tape.files[first]!.name, files: chainFrom(tape, first).map((_, step) => first + step) });

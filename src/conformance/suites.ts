@@ -1,4 +1,5 @@
 import { Gunzip } from "fflate";
+import { badArgument } from "../arguments.ts";
 import { toBinaryString } from "../bytes.ts";
 import { JszxError } from "../errors.ts";
 import { identifySnapshot, readSnapshot } from "../snapshot/index.ts";
@@ -104,6 +105,7 @@ async function findInArchive(archive: Uint8Array, options: ConformanceOptions): 
 
 /** The suites in a file, recognised by content. A test tape gives one for each machine that it is to run on. */
 export async function findSuites(file: SuiteFile, options: ConformanceOptions = {}): Promise<Suite[]> {
+  if (!file?.bytes) throw badArgument("The file of findSuites", "{ name, bytes }", file);
   const { bytes, name } = file;
   const textSuite = findTextSuite(file, options);
   if (textSuite) return [textSuite];

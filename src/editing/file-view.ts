@@ -1,3 +1,4 @@
+import { checkTapeArgument } from "../arguments.ts";
 import { type BasicFile, basicFileOn, listFile } from "../basic/index.ts";
 import type { Tape, TapeFile } from "../tape/index.ts";
 import type { Picture } from "../ula/index.ts";
@@ -12,6 +13,7 @@ export type FileView =
 
 /** A program's listing, a screen's picture, an array's values or a document's text. Other bytes have no view. */
 export async function viewFile(tape: Tape, index: number): Promise<FileView | undefined> {
+  checkTapeArgument("viewFile", tape);
   const file: TapeFile | undefined = tape.files[index];
   if (!file?.data.length) return undefined;
   const { type, data, health } = file;

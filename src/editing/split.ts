@@ -1,3 +1,4 @@
+import { checkTapeArgument } from "../arguments.ts";
 import { findTitles, type Title } from "../check/index.ts";
 import { cutTape, safeFileNames, type Tape } from "../tape/index.ts";
 
@@ -10,6 +11,7 @@ export interface TapeTitle extends Title {
 
 /** A tape's titles, in order. Each file is in exactly one, and its blocks are as they were. */
 export function splitTape(tape: Tape): TapeTitle[] {
+  checkTapeArgument("splitTape", tape);
   const titles: Title[] = findTitles(tape);
   const fileNames: string[] = safeFileNames(titles.map(({ name }) => name));
   const tapes: Tape[] = cutTape(

@@ -1,3 +1,4 @@
+import { checkFileBytes } from "./arguments.ts";
 import { identify } from "./identify.ts";
 import { type ReadOptions, readTapeImage } from "./read-image.ts";
 import { readRecordedTape } from "./recorded-tape.ts";
@@ -6,5 +7,6 @@ import type { Tape } from "./tape.ts";
 
 /** Reads a TAP, TZX, PZX, CSW, WAV or AIFF file. Damage becomes findings; only a file with nothing to keep throws. */
 export function readTape(bytes: Uint8Array, options: ReadOptions = {}): Tape {
-  return (isAudioFormat(identify(bytes, options.name)) ? readRecordedTape : readTapeImage)(bytes, options);
+  const file: Uint8Array = checkFileBytes("The file of readTape", bytes);
+  return (isAudioFormat(identify(file, options.name)) ? readRecordedTape : readTapeImage)(file, options);
 }

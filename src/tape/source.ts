@@ -1,3 +1,5 @@
+import { checkFileBytes } from "./arguments.ts";
+
 /** Bytes that need not all be in memory at once, such as an open file. */
 export interface ByteSource {
   readonly size: number;
@@ -13,9 +15,11 @@ export interface BlobLike {
 export type TapeInput = Uint8Array | BlobLike | ByteSource;
 
 export function sourceOf(input: TapeInput): ByteSource {
+  if (typeof input !== "object" || input === null || !("size" in input)) {
+    const bytes: Uint8Array = checkFileBytes("The file", input);
+    return { size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
+  }
   if ("read" in input) return input;
-  if ("subarray" in input)
-    return { size: input.length, read: (offset, length) => input.subarray(offset, offset + length) };
   const read = async (offset: number, length: number): Promise<Uint8Array> =>
     new Uint8Array(await input.slice(offset, offset + length).arrayBuffer());
   return { size: input.size, read };

@@ -1,3 +1,4 @@
+import { checkIsTape } from "./arguments.ts";
 import { blocksWithNotes } from "./editing/splice.ts";
 import { TapeError } from "./error.ts";
 import { notedFindings, notesToRecord } from "./finding-notes.ts";
@@ -19,13 +20,15 @@ export interface WrittenTape {
 const WRITERS = { tap: writeTap, tzx: writeTzx, pzx: writePzx, wav: writeWav } as const;
 
 export function writeTape(tape: Tape, format: WritableFormat): WrittenTape {
-  if (!Object.hasOwn(WRITERS, format)) throw new TapeError("A tape can be written as TAP, TZX, PZX or WAV.");
+  checkIsTape("The tape of writeTape", tape);
+  const kind = String(format).toLowerCase() as WritableFormat;
+  if (!Object.hasOwn(WRITERS, kind)) throw new TapeError("A tape can be written as TAP, TZX, PZX or WAV.");
   const losses: Losses = new Losses();
-  const keepsNotes: boolean = format === "tzx" || format === "pzx";
+  const keepsNotes: boolean = kind === "tzx" || kind === "pzx";
   if (!keepsNotes) {
     const noted: number[] = [...notesToRecord(tape).keys(), ...notedFindings(tape).map(({ block }) => block!)];
     for (const block of noted) losses.add("the record of a repair or of damage", block);
   }
-  const bytes: Uint8Array = WRITERS[format](keepsNotes ? { ...tape, blocks: blocksWithNotes(tape) } : tape, losses);
-  return { bytes, losses: losses.sentences(format) };
+  const bytes: Uint8Array = WRITERS[kind](keepsNotes ? { ...tape, blocks: blocksWithNotes(tape) } : tape, losses);
+  return { bytes, losses: losses.sentences(kind) };
 }

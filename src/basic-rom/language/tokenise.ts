@@ -1,3 +1,4 @@
+import { checkType } from "../../arguments.ts";
 import { CODE, fromUnicode } from "./characters.ts";
 import { Expect } from "./grammar.ts";
 import type { Dialect } from "./keywords.ts";
@@ -56,7 +57,7 @@ function keepsSpace(text: string, before: Word | undefined, after: Word | undefi
  * are kept in strings, REMs and names. Nothing is checked, and numbers do not have their hidden values yet.
  */
 export function tokenise(line: string, { dialect = "48", names, start }: TokeniseOptions = {}): Token[] {
-  const text = toPlainText(line);
+  const text = toPlainText(checkType("The line of tokenise", line, "string"));
   let own: ReadonlySet<string> | undefined;
   const reader = new Reader(text, dialect, (name) => {
     if (names?.has(name)) return true;

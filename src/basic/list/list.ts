@@ -1,3 +1,4 @@
+import { badArgument } from "../../arguments.ts";
 import {
   CODE,
   type Dialect,
@@ -164,6 +165,7 @@ function describeDamage({ header, data }: BasicFile): string {
 
 /** Lists a program with its variables, or an array. A damaged one is listed as far as it goes, and its faults are marked. */
 export async function listFile(whole: BasicFile, options: ListOptions = {}): Promise<Listing> {
+  if (!whole?.header) throw badArgument("The file of listFile", "one of a Tape's files that has a header", whole);
   const { header } = whole;
   if (header.type === "code") throw new JszxError("That file is CODE, not BASIC, so it has no listing.");
   const file = { ...whole, data: whole.data.subarray(0, header.length) };

@@ -1,3 +1,4 @@
+import { checkTapeArgument } from "../../arguments.ts";
 import { joinBytes } from "../../bytes.ts";
 import { type Block, fileBlocks, findingNotes, replaceFiles, type Tape } from "../../tape/index.ts";
 import { type BasicFile, programFile } from "../file.ts";
@@ -93,6 +94,7 @@ async function salvageFile(tape: Tape, index: number): Promise<Made | undefined>
  * kept, byte for byte. The result is marked as a salvage, and a TZX or PZX of it records that.
  */
 export async function salvageTape(tape: Tape): Promise<Salvage> {
+  checkTapeArgument("salvageTape", tape);
   const salvaged: SalvagedFile[] = [];
   const replacements = new Map<number, Block[]>();
   for (const [index, { name }] of tape.files.entries()) {

@@ -1,3 +1,4 @@
+import { badArgument, checkIsTape } from "../arguments.ts";
 import { type Block, type InfoField, isSound, T_STATES_PER_MS } from "../blocks.ts";
 import { createTape } from "../create.ts";
 import { TapeError } from "../error.ts";
@@ -105,6 +106,7 @@ function tapeOf(blocks: readonly Block[]): Tape {
 
 /** A tape with its files chosen, put in order or renamed. The blocks that are not touched stay as they were. */
 export function editTape(original: Tape, { keep, rename = {}, title, author, year }: TapeEdits): Tape {
+  checkIsTape("The tape of editTape", original);
   for (const index of keep ?? []) fileAt(original, index);
   const tape: Tape = renamed(withNotes(original), rename);
   const isAll: boolean = !keep || (keep.length === tape.files.length && keep.every((file, i) => file === i));
@@ -125,9 +127,10 @@ export function cutTape(tape: Tape, groups: readonly (readonly number[])[]): Tap
 
 /** One tape that plays these in turn. */
 export function joinTapes(tapes: readonly Tape[]): Tape {
+  if (!Array.isArray(tapes)) throw badArgument("The tapes of joinTapes", "in one array");
   return tapeOf(
     tapes.flatMap((each, index) => {
-      const tape: Tape = withNotes(each);
+      const tape: Tape = withNotes(checkIsTape("Each tape of joinTapes", each));
       if (index === tapes.length - 1) return tape.blocks;
       // A tape that goes round for ever would never come to the next.
       return closed((routeOf(tape.blocks).endlessAt === undefined ? tape : withFlowWrittenOut(tape)).blocks);
