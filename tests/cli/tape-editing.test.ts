@@ -120,6 +120,13 @@ describe("tape edit", () => {
 });
 
 describe("tape join", () => {
+  test("takes the files of a +3 disk", async () => {
+    const at = scratch();
+    await jszx("run", "--machine", "plus3", "--type", '1 cls\nsave "one"\n', "--save-disk", at("a.dsk"));
+    expect(await jszx("tape", "join", at("a.dsk"), "-o", at("a.tap"))).toMatchObject({ status: 0 });
+    expect((await jszx("basic", "list", at("a.tap"))).stdout).toMatch(/^ *1 CLS/m);
+  });
+
   test("takes a listing, a screen, binaries and a tape", async () => {
     const at = folderOf({
       "go.bas": "10 PRINT 1\n",

@@ -53,7 +53,7 @@ async function asCode(file: File): Promise<Tape | undefined> {
 async function tapeFrom(notices: Notices, file: File): Promise<Tape | undefined> {
   try {
     const opened = await readFile(notices, { file, name: file.name });
-    if (!opened || opened.kind === "disk") return opened?.tape;
+    if (!opened) return undefined;
     return await aboutFile(opened.name, () => tapeIn(opened, stem(opened.name)));
   } catch (error) {
     const isBinary = error instanceof JszxError && error.code === "unknown-format" && file.size < MEMORY_SIZE;
