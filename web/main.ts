@@ -41,6 +41,7 @@ function createTabs(page: () => Page): Tabs<PanelName> {
 /** The dialog opens at once, so that it has the very next key, and is filled when its code has come. */
 async function showSettings(page: Page): Promise<void> {
   const dialog = showDialog(document.body, "Settings");
+  dialog.classList.add("tall");
   const fill = async (): Promise<void> => (await import("./panels/settings-dialog.ts")).fillSettings(page, dialog);
   if (!(await page.player.report(fill))) dialog.close();
 }

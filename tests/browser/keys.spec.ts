@@ -10,7 +10,7 @@ const lastLine = async (page: Page) => (await screenText(page)).trimEnd().split(
 const saysKeysAreElsewhere = (page: Page) =>
   screen(page).evaluate((element) => getComputedStyle(element, "::before").visibility === "visible");
 
-test("after a pointer has used a control, the next key is the Spectrum's", async ({ page }) => {
+test("after a pointer has used a control, the next key is the Spectrum's @slow", async ({ page }) => {
   await startHangman(page);
   const machine = page.getByRole("combobox", { name: "Machine" });
   const speed = page.getByRole("combobox", { name: "Speed" });
@@ -56,7 +56,7 @@ test("controls that are reached by keyboard keep the keys, and the screen says t
   await expect(control(page, "Settings")).toBeFocused();
 });
 
-test("a rejected line is explained, F2 is EDIT, and flat out a long tap is one key", async ({ page }) => {
+test("a rejected line is explained, F2 is EDIT, and flat out a long tap is one key @slow", async ({ page }) => {
   await openPage(page);
   await toPrompt(page);
   await page.keyboard.type("10 print 12\n20 print (1\n");
@@ -129,7 +129,9 @@ test("a gamepad's stick and buttons can be any keys", async ({ page }) => {
 test.describe("on a phone", () => {
   test.use(PHONE);
 
-  test("the advice works on the keys that there are, which can delete, and outlive a reload", async ({ page }) => {
+  test("the advice works on the keys that there are, which can delete, and outlive a reload @slow", async ({
+    page,
+  }) => {
     await openPage(page);
     await expect(caption(page)).toContainText("tap P, which gives PRINT, then a number and ENTER");
     await screen(page).tap();
@@ -142,7 +144,9 @@ test.describe("on a phone", () => {
     await expect(caption(page)).toContainText('type print "hello"');
   });
 
-  test("one thumb steers the touch joystick while another fires, and its buttons press keys", async ({ page }) => {
+  test("one thumb steers the touch joystick while another fires, and its buttons press keys @slow", async ({
+    page,
+  }) => {
     await openPage(page);
     await openFile(page, "stick.bas", '10 PRINT AT 0,0;IN 31;" ": IF INKEY$<>" " THEN GO TO 10\n20 PRINT "space"');
     await control(page, "Joystick").tap();
@@ -168,4 +172,20 @@ test.describe("on a phone", () => {
     await control(page, "SPACE").tap();
     await expectScreen(page, "space");
   });
+});
+
+test("the Close button of Settings stays where it is while the dialog is filled", async ({ page }) => {
+  await openPage(page);
+  let release = () => {};
+  const held = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/settings-dialog-*.js", (route) => held.then(() => route.continue()));
+  await page.getByRole("button", { name: "Settings" }).click();
+  const close = page.getByRole("dialog").getByRole("button", { name: "Close" });
+  const before = await close.boundingBox();
+  await expect(page.getByRole("heading", { name: "Picture" })).toHaveCount(0);
+  release();
+  await expect(page.getByRole("heading", { name: "Picture" })).toBeVisible();
+  expect(await close.boundingBox()).toEqual(before);
 });
