@@ -15,7 +15,7 @@ const MOUSE = `10 PRINT AT 0,0;"press a key": PAUSE 0: LET b=255
 30 PRINT AT 0,0;IN 64479;" ";IN 65503;" ";b;"      ": GO TO 20`;
 const mouseState = async (page: Page) => (await screenText(page)).split("\n")[0].trim().split(" ").map(Number);
 
-test("paper appears when something prints, outlives other programs and a reload, and can be taken away", async ({
+test("paper appears when something prints, outlives other programs and a reload, and can be taken away @slow", async ({
   page,
   context,
 }) => {

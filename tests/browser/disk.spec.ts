@@ -61,7 +61,7 @@ test(
   },
 );
 
-test("a link carries a disk and names its program, a click starts another, and an SZX says that it holds the disk", async ({
+test("a link carries a disk and names its program, a click starts another, and an SZX says that it holds the disk @slow", async ({
   page,
 }) => {
   const maker = await Spectrum.open({ machine: "plus3" });
@@ -87,7 +87,9 @@ test("a link carries a disk and names its program, a click starts another, and a
 test.describe("on a phone", () => {
   test.use(PHONE);
 
-  test("all six tabs fit, and a disk that is opened again points to the copy that was saved to", async ({ page }) => {
+  test("all six tabs fit, and a disk that is opened again points to the copy that was saved to @slow", async ({
+    page,
+  }) => {
     const maker = await Spectrum.open({ machine: "plus3" });
     maker.insertDisk(blankDisk());
     await maker.type('10 print "booted"\nsave "disk" line 10\n');

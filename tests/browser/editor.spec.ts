@@ -42,7 +42,7 @@ test("a line of HANGMAN is edited and run, and the tape keeps the original", asy
   await expect(editor).toContainText("CHR$ 45");
 });
 
-test("errors show as they are typed, keywords complete, and lines typed at the prompt join the draft", async ({
+test("errors show as they are typed, keywords complete, and lines typed at the prompt join the draft @slow", async ({
   page,
 }) => {
   await openPage(page);
@@ -63,7 +63,7 @@ test("errors show as they are typed, keywords complete, and lines typed at the p
   await expect(editor.locator(".cm-line")).toHaveText(["# mine", "10 BORDER 2", "20 PRINT 2", '30 print "three"']);
 });
 
-test("a draft survives a reload, and leaves as text, as a tape and as a link", async ({ page, browser }) => {
+test("a draft survives a reload, and leaves as text, as a tape and as a link @slow", async ({ page, browser }) => {
   await openPage(page);
   const editor = await openEditor(page);
   await editor.fill('#program "GREET"\n10 PRINT "kept ";6*7');

@@ -37,7 +37,7 @@ async function winHangman(page: Page) {
   await expectScreen(page, "SUCCESS");
 }
 
-test("the documented Content-Security-Policy is enough, and the element names what a stricter one lacks", async ({
+test("the documented Content-Security-Policy is enough, and the element names what a stricter one lacks @slow", async ({
   page,
   club,
   baseURL,
@@ -82,7 +82,7 @@ test("an embedded ZIP starts the program that is named, or else the first, and n
 test.describe("with the manual's service worker", () => {
   test.use({ serviceWorkers: "allow" });
 
-  test("a club's page works offline", async ({ page, club }) => {
+  test("a club's page works offline @slow", async ({ page, club }) => {
     club.files.set("offline.js", Buffer.from(SERVICE_WORKER));
     await visit(page, club, "jszx/embed.js");
     await page.evaluate(async () => {

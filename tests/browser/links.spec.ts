@@ -27,7 +27,10 @@ const test = base.extend<{ club: string }>({
   },
 });
 
-test("a link names a tape, a program and a machine, and leaves the visitor's work alone", async ({ page, club }) => {
+test("a link names a tape, a program and a machine, and leaves the visitor's work alone @slow", async ({
+  page,
+  club,
+}) => {
   await openPage(page);
   await enter(page, "10 rem my work");
   await expectScreen(page, "REM my work");
@@ -51,7 +54,7 @@ test("a link of version 1, made by other means, carries a listing", async ({ pag
   await expectScreen(page, "by post");
 });
 
-test("a broken link is explained, and the machine stays as it was", async ({ page, club }) => {
+test("a broken link is explained, and the machine stays as it was @slow", async ({ page, club }) => {
   await startHangman(page);
   await page.keyboard.type("e");
   const broken: [string, RegExp][] = [
@@ -110,7 +113,7 @@ test(
   },
 );
 
-test("two machines embedded in another site's page run apart", async ({ page, club }) => {
+test("two machines embedded in another site's page run apart @slow", async ({ page, club }) => {
   await page.goto(club);
   const [first, second] = await page.locator("jszx-spectrum").all();
   await expectTopLine(first, "-----");

@@ -86,7 +86,7 @@ test("a first visit transfers under 400 KB, after which the page works with its 
   await expect(page.getByRole("alert")).toContainText("Go online, then reload the page.");
 });
 
-test("the other machines are stored though the visitor has already left", async ({ page, context, host }) => {
+test("the other machines are stored though the visitor has already left @slow", async ({ page, context, host }) => {
   await visit(page, host);
   await page.goto(`${host.address}icon.svg`);
   const { extras } = buildOf(host);
@@ -99,7 +99,10 @@ test("the other machines are stored though the visitor has already left", async 
   await expectScreen(later, "128 BASIC");
 });
 
-test("after a deploy to a host with max-age, the whole of the new build works offline", async ({ page, host }) => {
+test("after a deploy to a host with max-age, the whole of the new build works offline @slow", async ({
+  page,
+  host,
+}) => {
   host.headers["cache-control"] = "max-age=600";
   await visit(page, host);
   const oldPage = host.files.get("index.html")!;

@@ -9,7 +9,7 @@ const poll = <T>(page: Page, pick: (now: Sound) => T) =>
 const expectMiddleC = (page: Page) =>
   poll(page, ({ state, hz, peak }) => state === "running" && Math.abs(hz - MIDDLE_C) < 6 && peak > 0.03).toBe(true);
 
-test("BEEP is heard at its pitch, follows the volume, and lets go of the sound card when muted or paused", async ({
+test("BEEP is heard at its pitch, follows the volume, and lets go of the sound card when muted or paused @slow", async ({
   page,
 }) => {
   await listenIn(page);

@@ -5,7 +5,9 @@ import { expectScreen, openPage, reloadPage, showPanel } from "./helpers.ts";
 import { autosaved, enter, wholeRecords } from "./steps.ts";
 import { click, notice } from "./work.ts";
 
-test("the paper, disks, breakpoints, symbols and recordings that version 2 stored still open", async ({ page }) => {
+test("the paper, disks, breakpoints, symbols and recordings that version 2 stored still open @slow", async ({
+  page,
+}) => {
   const list = (name: string) => page.getByRole("list", { name }).getByRole("listitem");
   await plant(page, readFixture("storage-v2"), undefined, 2);
   await openPage(page);
@@ -26,7 +28,7 @@ test("the paper, disks, breakpoints, symbols and recordings that version 2 store
   await expectScreen(page, "it has 42");
 });
 
-test("kept work from a newer jszx, or damaged, is named, and is not written over", async ({ page }) => {
+test("kept work from a newer jszx, or damaged, is named, and is not written over @slow", async ({ page }) => {
   const stores = readFixture("storage-v2");
   const part = (key: string) => stores.parts.find(({ id }) => id.endsWith(`/${key}`));
   part("paper").value = { version: 2, roll: "from the future" };

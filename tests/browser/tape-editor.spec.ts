@@ -47,7 +47,7 @@ async function editClubTape(page: Page) {
   await click(page, "Edit");
 }
 
-test("a tape is reordered, renamed, cut down, added to and undone, and is still there after a reload", async ({
+test("a tape is reordered, renamed, cut down, added to and undone, and is still there after a reload @slow", async ({
   page,
 }) => {
   await editClubTape(page);

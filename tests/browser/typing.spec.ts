@@ -41,7 +41,7 @@ test("a ten-line program that is typed at 30 ms a key runs", async ({ page }) =>
   await expectTopLine(page, "Sum: 64");
 });
 
-test("every keyword is entered by spelling it", async ({ page }) => {
+test("every keyword is entered by spelling it @slow", async ({ page }) => {
   await openPage(page);
   const names = keywords("48").map(({ name }) => name);
   // REM goes last, as it makes a remark of whatever follows.
