@@ -10,7 +10,10 @@ await build({
   configFile: false,
   logLevel: "warn",
   plugins: [builtCores()],
+  // It is CommonJS, and Node would search all of its source for exports at each import.
+  ssr: { noExternal: ["encoding-japanese"] },
   build: {
+    license: { fileName: "licenses.md" },
     ssr: true,
     target: "node20",
     rolldownOptions: {
