@@ -1,13 +1,13 @@
 import { wordBytes } from "../bytes.ts";
-import { type Machine, type Registers, readRegisters } from "../machine/index.ts";
+import type { Machine } from "../machine/index.ts";
 import type { BoardState } from "../ula/index.ts";
-import { copyCpuState } from "../z80/index.ts";
+import { type CpuState, captureRegisters } from "../z80/index.ts";
 
 /** Where a call returns to. In every ROM this is the middle of an instruction, so nothing else comes here. */
 export const RETURN_ADDRESS = 3;
 
 export interface CallStart {
-  readonly registers: Registers;
+  readonly registers: CpuState;
   readonly frame: number;
   readonly tstate: number;
 }
@@ -46,7 +46,7 @@ export class CallLog {
       this.#before.ports = board.latches;
       this.#starts = [];
     }
-    this.#starts.push({ registers: readRegisters(cpu), frame, tstate });
+    this.#starts.push({ registers: captureRegisters(cpu), frame, tstate });
     this.#returnedAt = undefined;
     this.#isDisturbed = false;
   }
@@ -65,7 +65,7 @@ export class CallLog {
     const copy = this.#machine.clone();
     const { board } = copy;
     for (const [index, { registers, frame, tstate }] of this.#starts.entries()) {
-      const cpu = copyCpuState({ ...registers, interruptBlocked: false, afterLoadAir: false });
+      const cpu = { ...registers, interruptBlocked: false, afterLoadAir: false };
       if (index === 0) board.restore({ ...board.capture(), ...this.#before, frame, tstate });
       while (board.frame === frame && board.tstate < tstate) copy.step();
       copy.apply({ kind: "poke", address: cpu.sp, bytes: Uint8Array.from(wordBytes(RETURN_ADDRESS)) });

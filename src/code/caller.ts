@@ -2,7 +2,7 @@ import { wordBytes } from "../bytes.ts";
 import { JszxError } from "../errors.ts";
 import { type Machine, type Registers, type RegisterValues, readRegisters, registerChanges } from "../machine/index.ts";
 import { BANK_SIZE, type Board, frameTStates, lastAddress } from "../ula/index.ts";
-import { type CpuState, hex } from "../z80/index.ts";
+import { type CpuState, captureRegisters, hex } from "../z80/index.ts";
 import type { Fault, StrayReturn } from "./call-failure.ts";
 import { CallLog, RETURN_ADDRESS } from "./call-log.ts";
 import { isEmptyMemory, isLoaded } from "./empty-memory.ts";
@@ -107,7 +107,7 @@ export class Caller {
     changes.halted = false;
     changes.iff1 ??= false;
     changes.iff2 ??= changes.iff1;
-    machine.apply({ kind: "poke", address: sp, bytes: this.#returnAddress });
+    if (board.peekWord(sp) !== RETURN_ADDRESS) machine.apply({ kind: "poke", address: sp, bytes: this.#returnAddress });
     this.#setRegisters(changes);
     if (!this.#followed.has(address)) this.#follow(address);
     this.log.begin();
@@ -132,7 +132,7 @@ export class Caller {
   finish(): CallResult {
     const machine = this.#machine;
     const { program, userStack = program.sp } = this.#suspension!;
-    const registers = readRegisters(machine.board.cpu);
+    const registers = readRegisters(captureRegisters(machine.board.cpu));
     registers.pc = program.pc;
     registers.sp = this.#givenStack ?? userStack;
     const { pc, halted, iff1, iff2 } = program;

@@ -1,6 +1,6 @@
 import { badArgument, checkType, checkWhole } from "../arguments.ts";
 import { JszxError } from "../errors.ts";
-import type { CpuState } from "../z80/index.ts";
+import { type CpuState, type LiveRegisters, readField } from "../z80/index.ts";
 
 /** The registers as a programmer reads them: each pair, each half and each documented flag. */
 export interface Registers extends Omit<CpuState, "interruptBlocked" | "afterLoadAir"> {
@@ -89,7 +89,7 @@ export function fitValue(name: string, { field, bits }: Register, value: unknown
 }
 
 /** The whole fields that `values` change in `cpu`, with their new values. Throws for a bad name or value. */
-export function registerChanges(cpu: CpuState, values: RegisterValues): Partial<CpuState> {
+export function registerChanges(cpu: LiveRegisters, values: RegisterValues): Partial<CpuState> {
   const changes: Partial<Record<keyof CpuState, number | boolean>> = {};
   for (const name in checkType("The registers", values, "object")) {
     const value = (values as Record<string, unknown>)[name];
@@ -100,7 +100,7 @@ export function registerChanges(cpu: CpuState, values: RegisterValues): Partial<
     }
     if (value === undefined) continue;
     const { field, shift, bits } = register;
-    const kept = Number(changes[field] ?? cpu[field]) & ~(((1 << bits) - 1) << shift);
+    const kept = Number(changes[field] ?? readField(cpu, field)) & ~(((1 << bits) - 1) << shift);
     const whole = kept | (fitValue(name, register, value) << shift);
     changes[field] = bits === 1 && field !== "af" ? whole !== 0 : whole;
   }

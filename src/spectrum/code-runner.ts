@@ -29,8 +29,9 @@ export class CodeRunner {
   readonly names: Names;
   readonly #host: CodeHost;
   #caller: Caller | undefined;
-  /** Resolves when the last call that has been asked for has ended. */
-  #lastCall: Promise<void> | undefined;
+  #lastCall: Promise<CallResult> | undefined;
+  /** Above 0 while any call is running or waiting for its turn. */
+  #unfinished: number = 0;
 
   constructor(host: CodeHost) {
     this.#host = host;
@@ -68,46 +69,63 @@ export class CodeRunner {
     this.#host.machine.setRegisters(asObject(values));
   }
 
-  async call(routine: Place, registers: RegisterValues, options: StepOptions | undefined): Promise<CallResult> {
-    const host = this.#host;
-    const { timeout: seconds = host.timeout(), signal } = checkStepOptions(options);
-    const address = this.addressOf(routine);
-    const previous = this.#lastCall;
-    let release!: () => void;
-    const ended = new Promise<void>((resolve) => {
-      release = resolve;
-    });
-    this.#lastCall = ended;
+  /** Calls take turns. One that need not wait makes a single promise, since a test may make millions of them. */
+  call(routine: Place, registers: RegisterValues, options: StepOptions | undefined): Promise<CallResult> {
     try {
-      const waiting = previous ?? host.ready({ signal });
-      if (waiting) await waiting;
-      if (signal?.aborted) throw signal.reason;
-      const caller = this.#prepared();
-      const failure = (): Error =>
-        host.failure(
-          explainFailure(host.machine, this.names, caller, seconds),
-          caller.fault === "unbalanced" ? "unbalanced-stack" : "no-return",
-        );
-      let result!: CallResult;
-      caller.begin(address, asObject(registers));
-      await host.loop.wait({
-        seconds,
-        signal,
-        timedOut: failure,
-        until: () => caller.until(),
-        isDone(): boolean {
-          if (!caller.isOver()) return false;
-          if (caller.fault) throw failure();
-          result = caller.finish();
-          return true;
-        },
-        end: () => caller.abandon(),
-      });
-      return result;
-    } finally {
-      if (this.#lastCall === ended) this.#lastCall = undefined;
-      release();
+      const { timeout: seconds = this.#host.timeout(), signal } = checkStepOptions(options);
+      const address = this.addressOf(routine);
+      const waiting = this.#unfinished > 0 ? this.#lastCall : this.#host.ready({ signal });
+      const start = (): Promise<CallResult> => this.#start(address, asObject(registers), seconds, signal);
+      this.#lastCall = waiting ? this.#startAfter(waiting, start) : start();
+      return this.#lastCall;
+    } catch (error) {
+      return Promise.reject(error);
     }
+  }
+
+  async #startAfter(waiting: Promise<unknown>, start: () => Promise<CallResult>): Promise<CallResult> {
+    // An earlier call's failure is for its own caller to hear of.
+    const turn = this.#unfinished++ > 0 ? waiting.catch(() => {}) : waiting;
+    try {
+      await turn;
+      return await start();
+    } finally {
+      this.#unfinished--;
+    }
+  }
+
+  #start(
+    address: number,
+    registers: RegisterValues,
+    seconds: number,
+    signal: StepOptions["signal"],
+  ): Promise<CallResult> {
+    const host = this.#host;
+    if (signal?.aborted) throw signal.reason;
+    const caller = this.#prepared();
+    const failure = (): Error =>
+      host.failure(
+        explainFailure(host.machine, this.names, caller, seconds),
+        caller.fault === "unbalanced" ? "unbalanced-stack" : "no-return",
+      );
+    caller.begin(address, registers);
+    this.#unfinished++;
+    return host.loop.wait<CallResult>({
+      seconds,
+      signal,
+      timedOut: failure,
+      until: () => caller.until(),
+      isDone(): boolean {
+        if (!caller.isOver()) return false;
+        if (caller.fault) throw failure();
+        return true;
+      },
+      result: () => caller.finish(),
+      end: (): void => {
+        this.#unfinished--;
+        caller.abandon();
+      },
+    });
   }
 
   #prepared(): Caller {

@@ -10,7 +10,7 @@ export interface StepOptions {
 }
 
 /** Something that the machine is run for. */
-export interface Step {
+export interface Step<Result = void> {
   /** It is asked first, then after each frame and each `machine.pause()`. */
   isDone(): unknown;
   readonly seconds: number;
@@ -21,13 +21,15 @@ export interface Step {
   progress?(): number;
   /** The T-state beyond which the next run must not go. */
   until?(): number | undefined;
+  /** Gives what the step resolves to, once it is done. */
+  result?(): Result;
   /** Called as the step ends, before the machine runs any further. */
   end?(isDone: boolean): void;
 }
 
 interface Waiting {
-  readonly step: Step;
-  resolve(): void;
+  readonly step: Step<unknown>;
+  resolve(result: unknown): void;
   reject(error: unknown): void;
   framesLeft: number;
   progress: number | undefined;
@@ -57,7 +59,7 @@ export class StepLoop {
     this.#beforeRun = beforeRun;
   }
 
-  wait(step: Step): Promise<void> {
+  wait<Result = void>(step: Step<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
       const framesLeft = this.#framesFor(step);
       this.#waiting.push({ step, resolve, reject, framesLeft, progress: step.progress?.(), isDue: true });
@@ -65,7 +67,7 @@ export class StepLoop {
     });
   }
 
-  #framesFor(step: Step): number {
+  #framesFor(step: Step<unknown>): number {
     return Math.ceil(step.seconds * this.#framesPerSecond);
   }
 
@@ -116,8 +118,9 @@ export class StepLoop {
     for (const waiting of this.#waiting) {
       try {
         if (!this.#isDone(waiting)) continue;
+        const result = waiting.step.result?.();
         waiting.step.end?.(true);
-        this.#remove(waiting).resolve();
+        this.#remove(waiting).resolve(result);
       } catch (error) {
         this.#reject((other) => other === waiting, error);
       }

@@ -6,7 +6,7 @@ export { generateInterpreter, interpreterFor } from "./generator/interpreter.ts"
 export { emitJournalEntry } from "./generator/journal.ts";
 export { highByte, type Journal, type JournalPage, lowPart } from "./journal.ts";
 export { BUS_MEMORY, BYTES, JOURNAL, LOCATIONS, MARK, SOUND_JOURNAL } from "./layout.ts";
-export { copyCpuState, type LiveRegisters, writeRegisters } from "./live-registers.ts";
+export { captureRegisters, copyCpuState, type LiveRegisters, readField, writeRegisters } from "./live-registers.ts";
 export type { CoreMemory } from "./memory.ts";
 export { type CpuState, resetCpuState } from "./state.ts";
 export { type TranslationCounts, translationMode } from "./translator/translator.ts";

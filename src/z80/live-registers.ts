@@ -112,12 +112,34 @@ export function liveRegisters(memory: CoreMemory): LiveRegisters {
   return new Cells(memory) as Cells & LiveRegisters;
 }
 
-/** As `Object.assign`, which V8 makes several times slower on accessors. */
+const ACCESSOR_OF: ReadonlyMap<string, Accessor<unknown>> = new Map(Object.entries(ACCESSORS));
+
+/** As `cpu[name]`, which V8 makes several times slower on accessors. A flag is 1 or 0. */
+export function readField(cpu: LiveRegisters, name: keyof CpuState): number {
+  return Number(ACCESSOR_OF.get(name)!.get.call(cpu as unknown as Cells));
+}
+
+/** Likewise, as `Object.assign`. */
 export function writeRegisters(cpu: LiveRegisters, values: Partial<CpuState>): void {
-  for (const name in values) {
-    const field = name as keyof CpuState;
-    (ACCESSORS[field] as Accessor<unknown> | undefined)?.set.call(cpu as unknown as Cells, values[field]);
-  }
+  for (const name in values) ACCESSOR_OF.get(name)?.set.call(cpu as unknown as Cells, values[name as keyof CpuState]);
+}
+
+/** As `copyCpuState`, but straight from the cells, since a test of a routine may make millions of these. */
+export function captureRegisters(cpu: LiveRegisters): CpuState {
+  const { words } = (cpu as unknown as Cells).memory;
+  // biome-ignore format: one line for each group
+  return {
+    af: cpu.af, bc: words[CELL.bc >> 2]! & 0xffff, de: words[CELL.de >> 2]! & 0xffff, hl: words[CELL.hl >> 2]! & 0xffff,
+    altAf: words[CELL.altAf >> 2]! & 0xffff, altBc: words[CELL.altBc >> 2]! & 0xffff,
+    altDe: words[CELL.altDe >> 2]! & 0xffff, altHl: words[CELL.altHl >> 2]! & 0xffff,
+    ix: words[CELL.ix >> 2]! & 0xffff, iy: words[CELL.iy >> 2]! & 0xffff,
+    sp: words[CELL.sp >> 2]! & 0xffff, pc: words[CELL.pc >> 2]! & 0xffff,
+    i: words[CELL.i >> 2]! & 0xff, r: cpu.r, im: words[CELL.im >> 2]! & 3,
+    iff1: words[CELL.iff1 >> 2] !== 0, iff2: words[CELL.iff2 >> 2] !== 0,
+    memptr: words[CELL.memptr >> 2]! & 0xffff, q: words[CELL.q >> 2]! & 0xff, halted: words[CELL.halted >> 2] !== 0,
+    interruptBlocked: words[CELL.blockedAt >> 2] === words[CELL.tstate >> 2],
+    afterLoadAir: words[CELL.loadAirAt >> 2] === words[CELL.tstate >> 2],
+  };
 }
 
 const STATE_FIELDS = Object.keys(resetCpuState()) as (keyof CpuState)[];

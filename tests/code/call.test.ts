@@ -133,6 +133,28 @@ describe("a call", () => {
     expect(results.map(({ registers }) => registers.hl)).toEqual([9, 16, 25]);
   });
 
+  it("has its turn though the calls before it were refused or aborted", async () => {
+    const spectrum = await openRoutines({ wait: false });
+    const call = (h, options) => spectrum.call("multiply", { h, e: 2 }, options);
+    const results = await Promise.allSettled([call(1), call(256), call(2, AbortSignal.abort()), call(3)]);
+    expect(results.map(({ value, reason }) => value?.registers.hl ?? reason.name)).toEqual([
+      2,
+      "JszxError",
+      "AbortError",
+      6,
+    ]);
+    expect((await call(4)).registers.hl).toBe(8);
+  });
+
+  it("gives every register as the machine has it", async () => {
+    const spectrum = await openBytes([0xed, 0x5e, 0x3c, 0xc9]);
+    const names = ["af", "bc", "de", "hl", "altAf", "altBc", "altDe", "altHl", "ix", "iy"];
+    const given = Object.fromEntries(names.map((name, index) => [name, 0xa1b2 + index * 0x303]));
+    const { registers } = await spectrum.call(0x8000, { ...given, i: 0x9a, r: 0xf0 });
+    expect(registers).toMatchObject({ ...given, af: 0xa2a0, i: 0x9a, r: 0xf4, im: 2, iff1: false, iff2: false });
+    expect({ ...registers, iff1: 0, iff2: 0 }).toEqual({ ...spectrum.registers, iff1: 0, iff2: 0 });
+  });
+
   it("can be rewound and recorded", async () => {
     const spectrum = await openRoutines();
     const { machine } = spectrum;
