@@ -6,8 +6,23 @@ export async function openPage(page: Page, query = "") {
   await expect(page.locator("body[data-ready]")).toBeAttached();
 }
 
-/** Reloads it, and waits likewise: the screen is shown a moment before the page takes keys. */
+/** Runs in the page. A read waits for the writes that were begun before it. */
+const WRITES_ENDED = `new Promise((resolve) => {
+  const request = indexedDB.open("jszx");
+  request.onerror = resolve;
+  request.onupgradeneeded = () => request.transaction.abort();
+  request.onsuccess = ({ target: { result: database } }) => {
+    database.transaction("desks").objectStore("desks").count().onsuccess = () => resolve();
+    database.close();
+  };
+}).then(() => {}, () => {})`;
+
+/**
+ * Reloads it, and waits likewise: the screen is shown a moment before the page takes keys. The browser drops the write
+ * that a page makes as it closes if an earlier one is still under way, so that is waited for. No new one is.
+ */
 export async function reloadPage(page: Page) {
+  await page.evaluate(WRITES_ENDED);
   await page.reload();
   await expect(page.locator("body[data-ready]")).toBeAttached();
 }
