@@ -12,7 +12,7 @@ import { join, resolve } from "node:path";
 import { createTape, fileBlocks, readTape, TapeError, writeTape } from "../src/tape/index.ts";
 import { seeded } from "./cassette-side.ts";
 import { FAULTS, Studio } from "./cassette-studio.ts";
-import { CLI, costOf } from "./command.ts";
+import { CLI, costOf, DONE_OR_FELL_SHORT } from "./command.ts";
 
 const LIST_TAPE = resolve(import.meta.dirname, "../tapes/list-3.5.tap");
 const folder = mkdtempSync(join(tmpdir(), "jszx-"));
@@ -109,7 +109,7 @@ function memory(): void {
     // A data size of 0 means "to the end of the file".
     writeFileSync(wav, Buffer.concat([part.subarray(0, 40), Buffer.alloc(4)]));
     while (statSync(wav).size + part.length < 2 ** 31) appendFileSync(wav, part.subarray(44));
-    const { seconds, megabytes } = costOf([CLI, "tape", "convert", wav, decoded]);
+    const { seconds, megabytes } = costOf([CLI, "tape", "convert", wav, decoded], DONE_OR_FELL_SHORT);
     const size = statSync(wav).size / 2 ** 20;
     console.log(`| ${name} | ${size.toFixed(0)} MB | ${seconds.toFixed(0)} s | ${megabytes.toFixed(0)} MB |`);
   }

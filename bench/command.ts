@@ -12,6 +12,8 @@ export interface Cost {
 }
 
 export const CLI: string = fileURLToPath(new URL("../dist/jszx.cjs", import.meta.url));
+/** For a damaged recording: a command that finds fault with it has still done all of its work. */
+export const DONE_OR_FELL_SHORT: readonly number[] = [0, 1];
 /** Removed when the benchmark ends. */
 export const SCRATCH: string = mkdtempSync(join(tmpdir(), "jszx-bench-"));
 process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
@@ -28,7 +30,10 @@ writeFileSync(
 );
 
 /** Runs Node with no environment: settings such as NODE_EXTRA_CA_CERTS slow its start, which would flatter a ratio. */
-export function runNode(parameters: readonly string[]): { seconds: number; stdout: string; report: string } {
+export function runNode(
+  parameters: readonly string[],
+  statuses: readonly number[] = [0],
+): { seconds: number; stdout: string; report: string } {
   const start = performance.now();
   const { status, stdout, stderr, output } = spawnSync(process.execPath, parameters, {
     env: {},
@@ -37,13 +42,13 @@ export function runNode(parameters: readonly string[]): { seconds: number; stdou
     maxBuffer: 2 ** 30,
   });
   const seconds = (performance.now() - start) / 1000;
-  // A tape command that finds fault with its input has still done all of its work.
-  if (status !== 0 && !(status === 1 && parameters.includes("tape"))) throw new Error(stderr.trim().split("\n").at(-1));
+  if (!statuses.includes(status!)) throw new Error(stderr.trim().split("\n").at(-1));
   return { seconds, stdout, report: output[3]! };
 }
 
-export function costOf(parameters: readonly string[]): Cost & { stdout: string } {
-  const { seconds, stdout, report } = runNode(["--require", REPORTER, ...parameters]);
+/** `statuses` are the exit statuses that are no failure. */
+export function costOf(parameters: readonly string[], statuses?: readonly number[]): Cost & { stdout: string } {
+  const { seconds, stdout, report } = runNode(["--require", REPORTER, ...parameters], statuses);
   // Each worker thread reports too, and the main thread last.
   const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(report.split("\n").at(-1)!);
   return { seconds, stdout, processorSeconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS / 1024 };
@@ -59,7 +64,7 @@ export function timeCommand(label: string, ...args: string[]): Cost & { stdout: 
 
 /** The commands take turns. Each gets its least times and its most memory. */
 export function bestCosts(commands: readonly (readonly string[])[], rounds: number): Cost[] {
-  const all: Cost[][] = Array.from({ length: rounds }, () => commands.map(costOf));
+  const all: Cost[][] = Array.from({ length: rounds }, () => commands.map((command) => costOf(command)));
   return commands.map((_, index) => {
     const figures = (name: keyof Cost): number[] => all.map((round) => round[index]![name]);
     return {

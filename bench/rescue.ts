@@ -11,7 +11,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { readTape, type Tape } from "../src/tape/index.ts";
 import { madeUpTitles, recordTake } from "./cassette-side.ts";
-import { CLI, costOf } from "./command.ts";
+import { CLI, costOf, DONE_OR_FELL_SHORT } from "./command.ts";
 
 const folder: string = mkdtempSync(join(tmpdir(), "jszx-"));
 const at = (name: string): string => join(folder, name);
@@ -23,7 +23,7 @@ function secondsOf(recording: string): number {
 /** Splits a recording, and gives the tapes with a table's cells for the speed and the memory that it took. */
 function split(seconds: number, ...args: string[]): { tapes: Tape[]; cells: string } {
   rmSync(at("out"), { recursive: true, force: true });
-  const { processorSeconds, megabytes } = costOf([CLI, "tape", "split", ...args, "-o", at("out")]);
+  const { processorSeconds, megabytes } = costOf([CLI, "tape", "split", ...args, "-o", at("out")], DONE_OR_FELL_SHORT);
   const tapes: Tape[] = readdirSync(at("out")).map((name) => readTape(readFileSync(join(at("out"), name))));
   return { tapes, cells: `${(seconds / processorSeconds).toFixed(0)} | ${megabytes.toFixed(0)} MB` };
 }
