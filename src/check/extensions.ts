@@ -1,4 +1,4 @@
-import { type ProgramLine, type Report, readLines, TOKEN } from "../basic-rom/index.ts";
+import { firstLineRun, type ProgramLine, type Report, readLines, TOKEN } from "../basic-rom/index.ts";
 import type { TapeFile } from "../tape/index.ts";
 import { argumentsOf, literalAt, type Statement, statementsOf, stringAt } from "./statements.ts";
 
@@ -76,7 +76,7 @@ export function extensionOf(statement: Statement, next?: Statement): Extension |
 /** The extension whose command a program begins with. Its crash may leave no trace of where it was. */
 export function extensionAtStart({ type, data, header, autostart = 0 }: TapeFile): Extension | undefined {
   const { lines } = readLines(data.subarray(0, type === "program" ? header!.parameter2 : 0));
-  const line: ProgramLine | undefined = lines.find(({ number, body }) => number >= autostart && body[0] !== TOKEN.REM);
+  const line: ProgramLine | undefined = firstLineRun(lines, autostart);
   const [first, second] = line ? statementsOf(line.body) : [];
   return first && extensionOf(first, second);
 }

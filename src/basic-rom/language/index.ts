@@ -3,6 +3,7 @@ export { appendKeyword, type Dialect, dialectOf, type Keyword, keywordAt, keywor
 export {
   dialectOfLine,
   dialectUsed,
+  firstLineRun,
   LINE_HEADER_SIZE,
   lineText,
   type Piece,

@@ -141,3 +141,8 @@ export function dialectUsed(program: Uint8Array): Dialect {
   }
   return "48";
 }
+
+/** The first line that does something when a program is run from this line number. */
+export function firstLineRun(lines: readonly ProgramLine[], from: number): ProgramLine | undefined {
+  return lines.find(({ number, body }) => number >= from && body[0] !== TOKEN.REM);
+}

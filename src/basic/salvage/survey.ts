@@ -3,6 +3,7 @@ import {
   type Dialect,
   dialectOf,
   dialectUsed,
+  firstLineRun,
   LINE_HEADER_SIZE,
   lineText,
   type ProgramLine,
@@ -158,7 +159,7 @@ export function hasLinesPastBreak({ data, header }: BasicFile, { parts }: Survey
  */
 export function mayBeProtected({ data, header, health }: BasicFile): boolean {
   const { lines } = readLines(data.subarray(0, header.parameter2));
-  const first = lines.find(({ number, body }) => number >= header.parameter1 && body[0] !== TOKEN.REM);
+  const first = firstLineRun(lines, header.parameter1);
   const pieces = health === "good" && first ? scanLine(first.body) : [];
   return pieces.some(({ kind, code }) => kind === "keyword" && (code === TOKEN.POKE || code === TOKEN.USR));
 }
