@@ -3,7 +3,7 @@ import { expect, type Page, test } from "@playwright/test";
 import { decode } from "fast-png";
 import { Spectrum } from "../../src/index.ts";
 import { expectScreen, openFile, openPage, reloadPage, screenText } from "./helpers.ts";
-import { carrying, colourAt, downloadFrom, enter, expectTopLine, PHONE } from "./steps.ts";
+import { carrying, colourAt, downloadFrom, enter, expectTopLine, PHONE, SLOW } from "./steps.ts";
 
 const paper = (page: Page) => page.getByRole("region", { name: "Printed paper" });
 const printed = (page: Page) => expect.poll(() => paper(page).locator("canvas").textContent());
@@ -15,43 +15,44 @@ const MOUSE = `10 PRINT AT 0,0;"press a key": PAUSE 0: LET b=255
 30 PRINT AT 0,0;IN 64479;" ";IN 65503;" ";b;"      ": GO TO 20`;
 const mouseState = async (page: Page) => (await screenText(page)).split("\n")[0].trim().split(" ").map(Number);
 
-test("paper appears when something prints, outlives other programs and a reload, and can be taken away @slow", async ({
-  page,
-  context,
-}) => {
-  const scripts: string[] = [];
-  page.on("request", (request) => scripts.push(request.url()));
-  await openPage(page);
-  await expect(paper(page)).toHaveCount(0);
-  expect(scripts.filter((url) => /\/(keep-paper|roll|mouse|touch-joystick|settings-dialog)-/.test(url))).toEqual([]);
-  await enter(page, 'lprint "one"');
-  await printed(page).toBe("one\n");
-  await openFile(page, "music.bas", '10 LPRINT "two": PLAY "a"');
-  await printed(page).toBe("one\ntwo\n");
-  await expectScreen(page, "0 OK");
-  await page.getByRole("button", { name: "Reset", exact: true }).click();
-  await expectScreen(page, "Tape Loader");
-  await reloadPage(page);
-  await printed(page).toBe("one\ntwo\n");
-  expect((await new AxeBuilder({ page }).include(".roll").analyze()).violations).toEqual([]);
+test(
+  "paper appears when something prints, outlives other programs and a reload, and can be taken away",
+  SLOW,
+  async ({ page, context }) => {
+    const scripts: string[] = [];
+    page.on("request", (request) => scripts.push(request.url()));
+    await openPage(page);
+    await expect(paper(page)).toHaveCount(0);
+    expect(scripts.filter((url) => /\/(keep-paper|roll|mouse|touch-joystick|settings-dialog)-/.test(url))).toEqual([]);
+    await enter(page, 'lprint "one"');
+    await printed(page).toBe("one\n");
+    await openFile(page, "music.bas", '10 LPRINT "two": PLAY "a"');
+    await printed(page).toBe("one\ntwo\n");
+    await expectScreen(page, "0 OK");
+    await page.getByRole("button", { name: "Reset", exact: true }).click();
+    await expectScreen(page, "Tape Loader");
+    await reloadPage(page);
+    await printed(page).toBe("one\ntwo\n");
+    expect((await new AxeBuilder({ page }).include(".roll").analyze()).violations).toEqual([]);
 
-  const text = await downloadFrom(page, () => tool(page, "Text").click());
-  expect(String(text.bytes)).toBe("one\ntwo\n");
-  const { width, height, data } = decode((await downloadFrom(page, () => tool(page, "PNG").click())).bytes);
-  // The third row of the ROM's "o" is 00111000.
-  expect([width, height, ...data.slice(512, 520)]).toEqual([256, 16, 255, 255, 0, 0, 0, 255, 255, 255]);
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  await tool(page, "Copy").click();
-  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe("one\ntwo\n");
+    const text = await downloadFrom(page, () => tool(page, "Text").click());
+    expect(String(text.bytes)).toBe("one\ntwo\n");
+    const { width, height, data } = decode((await downloadFrom(page, () => tool(page, "PNG").click())).bytes);
+    // The third row of the ROM's "o" is 00111000.
+    expect([width, height, ...data.slice(512, 520)]).toEqual([256, 16, 255, 255, 0, 0, 0, 255, 255, 255]);
+    await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+    await tool(page, "Copy").click();
+    await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe("one\ntwo\n");
 
-  await tool(page, "Tear off").click();
-  await expect(paper(page)).toBeHidden();
-  await page.getByRole("button", { name: "Put it back" }).click();
-  await expect(paper(page)).toBeVisible();
-  await tool(page, "Tear off").click();
-  await enter(page, 'lprint "three"');
-  await printed(page).toBe("three\n");
-});
+    await tool(page, "Tear off").click();
+    await expect(paper(page)).toBeHidden();
+    await page.getByRole("button", { name: "Put it back" }).click();
+    await expect(paper(page)).toBeVisible();
+    await tool(page, "Tear off").click();
+    await enter(page, 'lprint "three"');
+    await printed(page).toBe("three\n");
+  },
+);
 
 test("going back in time takes nothing off the paper", async ({ page }) => {
   await openPage(page);

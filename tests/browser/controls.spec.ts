@@ -2,7 +2,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page, test } from "@playwright/test";
 import { decode } from "fast-png";
 import { expectScreen, openFile, openPage, screenText, showPanel } from "./helpers.ts";
-import { caption, colourAt, downloadFrom, expectTopLine, PHONE, setOption, startHangman } from "./steps.ts";
+import { caption, colourAt, downloadFrom, expectTopLine, PHONE, SLOW, setOption, startHangman } from "./steps.ts";
 
 const FRAME_COUNTER = "10 PRINT AT 0,0;PEEK 23672+256*PEEK 23673\n20 GO TO 10\n";
 
@@ -33,7 +33,7 @@ for (const colorScheme of ["light", "dark"] as const) {
   });
 }
 
-test("the page can be worked by keyboard alone, and Tab leaves the emulator @slow", async ({ page }) => {
+test("the page can be worked by keyboard alone, and Tab leaves the emulator", SLOW, async ({ page }) => {
   await openPage(page);
   const hangman = page.getByRole("button", { name: "Run HANGMAN" });
   await expect(page.getByRole("application")).toBeFocused();
@@ -104,7 +104,7 @@ test("a screenshot is the unscaled picture, and whole pixels and full screen siz
   await expect(page.locator(":fullscreen")).toHaveClass("case");
 });
 
-test("reduced motion stills FLASH and covers the loading stripes @slow", async ({ page }) => {
+test("reduced motion stills FLASH and covers the loading stripes", SLOW, async ({ page }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
   await startHangman(page);
   await page.keyboard.type("aple");
@@ -129,7 +129,7 @@ test("reduced motion stills FLASH and covers the loading stripes @slow", async (
 test.describe("on a phone", () => {
   test.use(PHONE);
 
-  test("the cassette, and then the screen and every key, are in view without scrolling @slow", async ({ page }) => {
+  test("the cassette, and then the screen and every key, are in view without scrolling", SLOW, async ({ page }) => {
     await openPage(page);
     const hangman = page.getByRole("button", { name: "Run HANGMAN" });
     await expect(hangman).toBeInViewport({ ratio: 1 });

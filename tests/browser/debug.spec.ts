@@ -11,7 +11,7 @@ import {
   showPanel,
   toPrompt,
 } from "./helpers.ts";
-import { autosaved, colourAt, downloadFrom, enter, expectTopLine, plotted, startHangman } from "./steps.ts";
+import { autosaved, colourAt, downloadFrom, enter, expectTopLine, plotted, SLOW, startHangman } from "./steps.ts";
 
 const click = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 const status = (page: Page) => page.locator(".inspect .status");
@@ -88,7 +88,7 @@ test("the editor marks the running statement, and takes a breakpoint", async ({ 
   await expect(page.locator(".basic-breakpoint")).toHaveCount(1);
 });
 
-test("the timeline scrubs back and forth, and what was saved stays saved @slow", async ({ page }) => {
+test("the timeline scrubs back and forth, and what was saved stays saved", SLOW, async ({ page }) => {
   await openPage(page);
   await toPrompt(page);
   await click(page, "Rewind");
@@ -124,7 +124,7 @@ test("a report jumps to its line, and the heat map shows where the time went", a
   await expect(page.locator(".inspect .share").first()).toHaveText(/^[89]\d%$/);
 });
 
-test("machine code can be stopped, stepped both ways, edited and poked @slow", async ({ page }) => {
+test("machine code can be stopped, stepped both ways, edited and poked", SLOW, async ({ page }) => {
   await openPage(page);
   await toPrompt(page);
   await click(page, "Rewind");
@@ -157,7 +157,7 @@ test("machine code can be stopped, stepped both ways, edited and poked @slow", a
   expect(await Promise.all([0, 8, 16].map((x) => colourAt(page, 36 + x, 28)))).toEqual(["red", "green", "blue"]);
 });
 
-test("numbers are hexadecimal, symbols are kept, and a write stops once, in sight @slow", async ({ page }) => {
+test("numbers are hexadecimal, symbols are kept, and a write stops once, in sight", SLOW, async ({ page }) => {
   await openPage(page);
   await showPanel(page, "Inspect");
   await click(page, "Machine code");
@@ -202,7 +202,7 @@ test("numbers are hexadecimal, symbols are kept, and a write stops once, in sigh
   await expect(page.locator(".code .line").first()).toContainText("call multiplyresult:");
 });
 
-test("a recording is saved, replayed from its file and made into a GIF @slow", async ({ page }) => {
+test("a recording is saved, replayed from its file and made into a GIF", SLOW, async ({ page }) => {
   await openPage(page);
   await showPanel(page, "Inspect");
   await click(page, "Record");

@@ -61,55 +61,61 @@ test(
   },
 );
 
-test("a link carries a disk and names its program, a click starts another, and an SZX says that it holds the disk @slow", async ({
-  page,
-}) => {
-  const maker = await Spectrum.open({ machine: "plus3" });
-  maker.insertDisk(blankDisk());
-  for (const name of ["one", "two"]) {
-    await maker.type(`10 lprint "${name}": print "this is ${name}"\nsave "${name}.bas" line 10\n`);
-    await maker.waitForReport();
-  }
-  await openPage(page, `${carrying(writeDisk(maker.disk!))}&load=two.`);
-  await expectScreen(page, "this is two");
-  await files(page)
-    .getByRole("button", { name: /^ONE.BAS/ })
-    .click();
-  await expectScreen(page, "this is one");
-  await click(page, "Look inside TWO.BAS");
-  await expect(page.getByRole("region", { name: "Listing" })).toContainText('PRINT "this is two"');
-  await click(page, "Close");
-  await showPanel(page, "Saves");
-  await downloadFrom(page, () => click(page, "SZX"));
-  await expect(notice(page, /holds the machine,.* the disk in its drive and what it has printed\./)).toBeVisible();
-});
+test(
+  "a link carries a disk and names its program, a click starts another, and an SZX says that it holds the disk",
+  SLOW,
+  async ({ page }) => {
+    const maker = await Spectrum.open({ machine: "plus3" });
+    maker.insertDisk(blankDisk());
+    for (const name of ["one", "two"]) {
+      await maker.type(`10 lprint "${name}": print "this is ${name}"\nsave "${name}.bas" line 10\n`);
+      await maker.waitForReport();
+    }
+    await openPage(page, `${carrying(writeDisk(maker.disk!))}&load=two.`);
+    await expectScreen(page, "this is two");
+    await files(page)
+      .getByRole("button", { name: /^ONE.BAS/ })
+      .click();
+    await expectScreen(page, "this is one");
+    await click(page, "Look inside TWO.BAS");
+    await expect(page.getByRole("region", { name: "Listing" })).toContainText('PRINT "this is two"');
+    await click(page, "Close");
+    await showPanel(page, "Saves");
+    await downloadFrom(page, () => click(page, "SZX"));
+    await expect(notice(page, /holds the machine,.* the disk in its drive and what it has printed\./)).toBeVisible();
+  },
+);
 
 test.describe("on a phone", () => {
   test.use(PHONE);
 
-  test("all six tabs fit, and a disk that is opened again points to the copy that was saved to @slow", async ({
-    page,
-  }) => {
-    const maker = await Spectrum.open({ machine: "plus3" });
-    maker.insertDisk(blankDisk());
-    await maker.type('10 print "booted"\nsave "disk" line 10\n');
-    await maker.waitForReport();
-    await openPage(page);
-    await click(page, "Edit");
-    await openFile(page, "mine.dsk", writeDisk(maker.disk!));
-    await expectScreen(page, "booted");
-    await expect(page.getByRole("tab")).toHaveCount(6);
-    const tops = await page.getByRole("tab").evaluateAll((tabs) => tabs.map((tab) => tab.getBoundingClientRect().top));
-    expect(new Set(tops).size).toBe(1);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
+  test(
+    "all six tabs fit, and a disk that is opened again points to the copy that was saved to",
+    SLOW,
+    async ({ page }) => {
+      const maker = await Spectrum.open({ machine: "plus3" });
+      maker.insertDisk(blankDisk());
+      await maker.type('10 print "booted"\nsave "disk" line 10\n');
+      await maker.waitForReport();
+      await openPage(page);
+      await click(page, "Edit");
+      await openFile(page, "mine.dsk", writeDisk(maker.disk!));
+      await expectScreen(page, "booted");
+      await expect(page.getByRole("tab")).toHaveCount(6);
+      const tops = await page
+        .getByRole("tab")
+        .evaluateAll((tabs) => tabs.map((tab) => tab.getBoundingClientRect().top));
+      expect(new Set(tops).size).toBe(1);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
 
-    await command(page, 'save "more" code 0,9: print "done "; 6*7');
-    await expectScreen(page, "done 42");
-    await openFile(page, "mine.dsk", writeDisk(maker.disk!));
-    await expect(files(page)).toHaveText([/^DISK/]);
-    await notice(page, "You have saved to another copy of mine")
-      .getByRole("button", { name: "Start that one" })
-      .click();
-    await expect(files(page)).toHaveText([/^DISK/, /^MORE/]);
-  });
+      await command(page, 'save "more" code 0,9: print "done "; 6*7');
+      await expectScreen(page, "done 42");
+      await openFile(page, "mine.dsk", writeDisk(maker.disk!));
+      await expect(files(page)).toHaveText([/^DISK/]);
+      await notice(page, "You have saved to another copy of mine")
+        .getByRole("button", { name: "Start that one" })
+        .click();
+      await expect(files(page)).toHaveText([/^DISK/, /^MORE/]);
+    },
+  );
 });

@@ -26,7 +26,7 @@ async function runEdit(page: Page) {
   await expectScreen(page, "edited");
 }
 
-test("going back in time, LOAD and NEW all leave an edit in the editor @slow", async ({ page }) => {
+test("going back in time, LOAD and NEW all leave an edit in the editor", SLOW, async ({ page }) => {
   await runEdit(page);
   await click(page, "Rewind");
   await expect(parted(page)).toBeHidden();
@@ -61,7 +61,7 @@ test("stepping back past a Run leaves the edit in the editor", SLOW, async ({ pa
   await expect(lines(page)).toHaveText([/one/, /two/, /edited/]);
 });
 
-test("a draft that is brought back is not overwritten by lines typed into another program @slow", async ({ page }) => {
+test("a draft that is brought back is not overwritten by lines typed into another program", SLOW, async ({ page }) => {
   await runEdit(page);
   await command(page, 'load "prog"');
   await click(page, "Show that one");

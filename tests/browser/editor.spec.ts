@@ -3,6 +3,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page, test } from "@playwright/test";
 import { readTape } from "../../src/tape/index.ts";
 import { expectScreen, openFile, openPage, runProgram, screenText, showPanel, toPrompt } from "./helpers.ts";
+import { SLOW } from "./steps.ts";
 
 const editorOf = (page: Page) => page.getByRole("textbox", { name: "BASIC program" });
 const run = (page: Page) => page.getByRole("button", { name: "Run", exact: true }).click();
@@ -42,28 +43,30 @@ test("a line of HANGMAN is edited and run, and the tape keeps the original", asy
   await expect(editor).toContainText("CHR$ 45");
 });
 
-test("errors show as they are typed, keywords complete, and lines typed at the prompt join the draft @slow", async ({
-  page,
-}) => {
-  await openPage(page);
-  await toPrompt(page);
-  const editor = await openEditor(page);
-  await editor.click();
-  await page.keyboard.type("# mine\n10 bor");
-  await page.getByRole("option", { name: /BORDER/ }).click();
-  await page.keyboard.type('2\n30 print "three');
-  await expect(page.getByRole("button", { name: "In line 30: This string has no closing quote." })).toBeVisible();
-  expect((await new AxeBuilder({ page }).include(".basic-editor").analyze()).violations).toEqual([]);
-  await page.keyboard.type('"');
-  await expect(page.getByText("The ROM accepts it")).toBeVisible();
-  await page.keyboard.press("Control+Enter");
-  await expectScreen(page, "0 OK, 30:1");
+test(
+  "errors show as they are typed, keywords complete, and lines typed at the prompt join the draft",
+  SLOW,
+  async ({ page }) => {
+    await openPage(page);
+    await toPrompt(page);
+    const editor = await openEditor(page);
+    await editor.click();
+    await page.keyboard.type("# mine\n10 bor");
+    await page.getByRole("option", { name: /BORDER/ }).click();
+    await page.keyboard.type('2\n30 print "three');
+    await expect(page.getByRole("button", { name: "In line 30: This string has no closing quote." })).toBeVisible();
+    expect((await new AxeBuilder({ page }).include(".basic-editor").analyze()).violations).toEqual([]);
+    await page.keyboard.type('"');
+    await expect(page.getByText("The ROM accepts it")).toBeVisible();
+    await page.keyboard.press("Control+Enter");
+    await expectScreen(page, "0 OK, 30:1");
 
-  await page.keyboard.type("20 print 2\n", { delay: 30 });
-  await expect(editor.locator(".cm-line")).toHaveText(["# mine", "10 BORDER 2", "20 PRINT 2", '30 print "three"']);
-});
+    await page.keyboard.type("20 print 2\n", { delay: 30 });
+    await expect(editor.locator(".cm-line")).toHaveText(["# mine", "10 BORDER 2", "20 PRINT 2", '30 print "three"']);
+  },
+);
 
-test("a draft survives a reload, and leaves as text, as a tape and as a link @slow", async ({ page, browser }) => {
+test("a draft survives a reload, and leaves as text, as a tape and as a link", SLOW, async ({ page, browser }) => {
   await openPage(page);
   const editor = await openEditor(page);
   await editor.fill('#program "GREET"\n10 PRINT "kept ";6*7');

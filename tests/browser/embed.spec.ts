@@ -4,7 +4,7 @@ import { zipSync } from "fflate";
 import { expectScreen } from "./helpers.ts";
 import { SITE } from "./site.ts";
 import { hostFolder, type StaticHost } from "./static-host.ts";
-import { expectTopLine, listTape } from "./steps.ts";
+import { expectTopLine, listTape, SLOW } from "./steps.ts";
 
 const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url));
 /** The manual's own examples are what is tested. */
@@ -37,32 +37,32 @@ async function winHangman(page: Page) {
   await expectScreen(page, "SUCCESS");
 }
 
-test("the documented Content-Security-Policy is enough, and the element names what a stricter one lacks @slow", async ({
-  page,
-  club,
-  baseURL,
-}) => {
-  const policy = `default-src 'none'; ${POLICY.replaceAll("JSZX", new URL(baseURL!).origin)}`;
-  const complaints: string[] = [];
-  page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && complaints.push(message.text()));
-  club.headers["content-security-policy"] = policy;
-  await visit(page, club, `${baseURL}embed.js`);
-  await winHangman(page);
-  await page.getByRole("button", { name: "Keyboard" }).click();
-  await page.keyboard.type('xlprint "on paper"\n');
-  await expect(page.locator(".paper canvas")).toHaveText("on paper");
-  expect(complaints).toEqual([]);
+test(
+  "the documented Content-Security-Policy is enough, and the element names what a stricter one lacks",
+  SLOW,
+  async ({ page, club, baseURL }) => {
+    const policy = `default-src 'none'; ${POLICY.replaceAll("JSZX", new URL(baseURL!).origin)}`;
+    const complaints: string[] = [];
+    page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && complaints.push(message.text()));
+    club.headers["content-security-policy"] = policy;
+    await visit(page, club, `${baseURL}embed.js`);
+    await winHangman(page);
+    await page.getByRole("button", { name: "Keyboard" }).click();
+    await page.keyboard.type('xlprint "on paper"\n');
+    await expect(page.locator(".paper canvas")).toHaveText("on paper");
+    expect(complaints).toEqual([]);
 
-  for (const [source, need] of [
-    ["'wasm-unsafe-eval'", /needs 'wasm-unsafe-eval' in script-src/],
-    ["blob:", /needs blob: http\S+ in worker-src/],
-    ["'self'", /needs http\S+ in connect-src/],
-  ] as const) {
-    club.headers["content-security-policy"] = policy.replace(source, "");
-    await page.reload();
-    await expect(page.getByRole("alert")).toHaveText(need);
-  }
-});
+    for (const [source, need] of [
+      ["'wasm-unsafe-eval'", /needs 'wasm-unsafe-eval' in script-src/],
+      ["blob:", /needs blob: http\S+ in worker-src/],
+      ["'self'", /needs http\S+ in connect-src/],
+    ] as const) {
+      club.headers["content-security-policy"] = policy.replace(source, "");
+      await page.reload();
+      await expect(page.getByRole("alert")).toHaveText(need);
+    }
+  },
+);
 
 test("the element says so when the rest of jszx cannot be loaded", async ({ page, club }) => {
   for (const name of club.files.keys()) if (name.startsWith("jszx/assets/")) club.files.delete(name);
@@ -82,7 +82,7 @@ test("an embedded ZIP starts the program that is named, or else the first, and n
 test.describe("with the manual's service worker", () => {
   test.use({ serviceWorkers: "allow" });
 
-  test("a club's page works offline @slow", async ({ page, club }) => {
+  test("a club's page works offline", SLOW, async ({ page, club }) => {
     club.files.set("offline.js", Buffer.from(SERVICE_WORKER));
     await visit(page, club, "jszx/embed.js");
     await page.evaluate(async () => {

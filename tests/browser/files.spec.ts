@@ -3,7 +3,7 @@ import { zipSync } from "fflate";
 import { loadRoms } from "../../src/basic-rom/index.ts";
 import { createTape, fileBlocks, readTape, writeTape } from "../../src/tape/index.ts";
 import { expectScreen, openFile, openPage, reloadPage } from "./helpers.ts";
-import { caption, colourAt, expectTopLine, listTape, startHangman } from "./steps.ts";
+import { caption, colourAt, expectTopLine, listTape, SLOW, startHangman } from "./steps.ts";
 import { notice, tapeOf } from "./work.ts";
 
 const PRINT = 0xf5;
@@ -35,7 +35,7 @@ test("a bad file gets one line that names the cause, and the game carries on", a
   await expectScreen(page, "SUCCESS");
 });
 
-test("a dropped tape starts, its name stays text, and it is on the shelf after a reload @slow", async ({ page }) => {
+test("a dropped tape starts, its name stays text, and it is on the shelf after a reload", SLOW, async ({ page }) => {
   await openPage(page);
   const dataTransfer = await page.evaluateHandle(
     (bytes) => {
@@ -120,7 +120,7 @@ test("a recording shows the waveform of its fault, and takes a repair from a sec
   await expect(page.locator(".files .badge").first()).toHaveText("repaired");
 });
 
-test("the user's own ROM runs, and is still theirs after a reload @slow", async ({ page }) => {
+test("the user's own ROM runs, and is still theirs after a reload", SLOW, async ({ page }) => {
   const [rom] = await loadRoms("48");
   rom.set(Buffer.from("2026"), Buffer.from(rom).indexOf("1982"));
   await openPage(page);
@@ -142,7 +142,7 @@ test("a screen file is shown", async ({ page }) => {
   await expect.poll(() => colourAt(page, 160, 120)).toBe("blue");
 });
 
-test("the machine is chosen from the tape with a reason, and the menu overrides it @slow", async ({ page }) => {
+test("the machine is chosen from the tape with a reason, and the menu overrides it", SLOW, async ({ page }) => {
   await openPage(page);
   await openFile(page, "needs128.tap", writeTape(program("music", [SPECTRUM]), "tap").bytes);
   const machine = page.locator(".section", { has: page.getByRole("combobox", { name: "Machine" }) });
@@ -163,7 +163,7 @@ test("the machine is chosen from the tape with a reason, and the menu overrides 
   await expect(machine.locator("p")).toContainText("Timex Sinclair 2068");
 });
 
-test("a tape that is put in while another machine is on its way stays in the deck @slow", async ({ page }) => {
+test("a tape that is put in while another machine is on its way stays in the deck", SLOW, async ({ page }) => {
   let deliverRom = () => {};
   const delivered = new Promise<void>((resolve) => {
     deliverRom = resolve;

@@ -1,7 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page, test } from "@playwright/test";
 import { expectScreen, openFile, openPage, reloadPage, screenText, showPanel, toPrompt } from "./helpers.ts";
-import { caption, expectTopLine, PHONE, setOption, startHangman } from "./steps.ts";
+import { caption, expectTopLine, PHONE, SLOW, setOption, startHangman } from "./steps.ts";
 
 const screen = (page: Page) => page.getByRole("application");
 const control = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
@@ -10,7 +10,7 @@ const lastLine = async (page: Page) => (await screenText(page)).trimEnd().split(
 const saysKeysAreElsewhere = (page: Page) =>
   screen(page).evaluate((element) => getComputedStyle(element, "::before").visibility === "visible");
 
-test("after a pointer has used a control, the next key is the Spectrum's @slow", async ({ page }) => {
+test("after a pointer has used a control, the next key is the Spectrum's", SLOW, async ({ page }) => {
   await startHangman(page);
   const machine = page.getByRole("combobox", { name: "Machine" });
   const speed = page.getByRole("combobox", { name: "Speed" });
@@ -56,7 +56,7 @@ test("controls that are reached by keyboard keep the keys, and the screen says t
   await expect(control(page, "Settings")).toBeFocused();
 });
 
-test("a rejected line is explained, F2 is EDIT, and flat out a long tap is one key @slow", async ({ page }) => {
+test("a rejected line is explained, F2 is EDIT, and flat out a long tap is one key", SLOW, async ({ page }) => {
   await openPage(page);
   await toPrompt(page);
   await page.keyboard.type("10 print 12\n20 print (1\n");
@@ -129,49 +129,53 @@ test("a gamepad's stick and buttons can be any keys", async ({ page }) => {
 test.describe("on a phone", () => {
   test.use(PHONE);
 
-  test("the advice works on the keys that there are, which can delete, and outlive a reload @slow", async ({
-    page,
-  }) => {
-    await openPage(page);
-    await expect(caption(page)).toContainText("tap P, which gives PRINT, then a number and ENTER");
-    await screen(page).tap();
-    await expect(key(page, "DELETE")).toBeInViewport({ ratio: 1 });
-    for (const name of ["P", "4", "7", "DELETE", "2", "ENTER"]) await key(page, name).tap();
-    await expectTopLine(page, "42");
-    await reloadPage(page);
-    await expect(key(page, "P")).toBeVisible();
-    await page.keyboard.press("1");
-    await expect(caption(page)).toContainText('type print "hello"');
-  });
+  test(
+    "the advice works on the keys that there are, which can delete, and outlive a reload",
+    SLOW,
+    async ({ page }) => {
+      await openPage(page);
+      await expect(caption(page)).toContainText("tap P, which gives PRINT, then a number and ENTER");
+      await screen(page).tap();
+      await expect(key(page, "DELETE")).toBeInViewport({ ratio: 1 });
+      for (const name of ["P", "4", "7", "DELETE", "2", "ENTER"]) await key(page, name).tap();
+      await expectTopLine(page, "42");
+      await reloadPage(page);
+      await expect(key(page, "P")).toBeVisible();
+      await page.keyboard.press("1");
+      await expect(caption(page)).toContainText('type print "hello"');
+    },
+  );
 
-  test("one thumb steers the touch joystick while another fires, and its buttons press keys @slow", async ({
-    page,
-  }) => {
-    await openPage(page);
-    await openFile(page, "stick.bas", '10 PRINT AT 0,0;IN 31;" ": IF INKEY$<>" " THEN GO TO 10\n20 PRINT "space"');
-    await control(page, "Joystick").tap();
-    await expect(page.locator(".zx-board")).toBeHidden();
-    const stick = page.getByRole("img", { name: "Joystick" });
-    for (const part of [screen(page), stick]) await expect(part).toBeInViewport({ ratio: 0.99 });
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  test(
+    "one thumb steers the touch joystick while another fires, and its buttons press keys",
+    SLOW,
+    async ({ page }) => {
+      await openPage(page);
+      await openFile(page, "stick.bas", '10 PRINT AT 0,0;IN 31;" ": IF INKEY$<>" " THEN GO TO 10\n20 PRINT "space"');
+      await control(page, "Joystick").tap();
+      await expect(page.locator(".zx-board")).toBeHidden();
+      const stick = page.getByRole("img", { name: "Joystick" });
+      for (const part of [screen(page), stick]) await expect(part).toBeInViewport({ ratio: 0.99 });
+      expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
-    const session = await page.context().newCDPSession(page);
-    const touch = (type: "touchStart" | "touchMove" | "touchEnd", ...touchPoints: { x: number; y: number }[]) =>
-      session.send("Input.dispatchTouchEvent", { type, touchPoints });
-    const { x, y, width } = (await stick.boundingBox())!;
-    const fire = { ...(await control(page, "FIRE").boundingBox())!, id: 1 };
-    const thumb = (across: number, down: number) => ({ x: x + across * width, y: y + down * width, id: 0 });
-    await touch("touchStart", thumb(0.9, 0.5));
-    await expectTopLine(page, "1");
-    await touch("touchMove", thumb(0.2, 0.2));
-    await expectTopLine(page, "10");
-    await touch("touchStart", thumb(0.2, 0.2), { ...fire, x: fire.x + 40, y: fire.y + 40 });
-    await expectTopLine(page, "26");
-    await touch("touchEnd");
-    await expectTopLine(page, "0");
-    await control(page, "SPACE").tap();
-    await expectScreen(page, "space");
-  });
+      const session = await page.context().newCDPSession(page);
+      const touch = (type: "touchStart" | "touchMove" | "touchEnd", ...touchPoints: { x: number; y: number }[]) =>
+        session.send("Input.dispatchTouchEvent", { type, touchPoints });
+      const { x, y, width } = (await stick.boundingBox())!;
+      const fire = { ...(await control(page, "FIRE").boundingBox())!, id: 1 };
+      const thumb = (across: number, down: number) => ({ x: x + across * width, y: y + down * width, id: 0 });
+      await touch("touchStart", thumb(0.9, 0.5));
+      await expectTopLine(page, "1");
+      await touch("touchMove", thumb(0.2, 0.2));
+      await expectTopLine(page, "10");
+      await touch("touchStart", thumb(0.2, 0.2), { ...fire, x: fire.x + 40, y: fire.y + 40 });
+      await expectTopLine(page, "26");
+      await touch("touchEnd");
+      await expectTopLine(page, "0");
+      await control(page, "SPACE").tap();
+      await expectScreen(page, "space");
+    },
+  );
 });
 
 test("the Close button of Settings stays where it is while the dialog is filled", async ({ page }) => {

@@ -27,34 +27,35 @@ const test = base.extend<{ club: string }>({
   },
 });
 
-test("a link names a tape, a program and a machine, and leaves the visitor's work alone @slow", async ({
-  page,
-  club,
-}) => {
-  await openPage(page);
-  await enter(page, "10 rem my work");
-  await expectScreen(page, "REM my work");
+test(
+  "a link names a tape, a program and a machine, and leaves the visitor's work alone",
+  SLOW,
+  async ({ page, club }) => {
+    await openPage(page);
+    await enter(page, "10 rem my work");
+    await expectScreen(page, "REM my work");
 
-  await openPage(page, `?tape=${club}/open/list.tap&load=hangman&machine=plus2`);
-  await page.keyboard.type("p");
-  await expectTopLine(page, "-PP--");
-  await expect(page.getByText("This is a ZX Spectrum +2, because the link asks for it.")).toBeVisible();
-  await autosaved(page);
-  await reloadPage(page);
-  await expectTopLine(page, "-PP--");
+    await openPage(page, `?tape=${club}/open/list.tap&load=hangman&machine=plus2`);
+    await page.keyboard.type("p");
+    await expectTopLine(page, "-PP--");
+    await expect(page.getByText("This is a ZX Spectrum +2, because the link asks for it.")).toBeVisible();
+    await autosaved(page);
+    await reloadPage(page);
+    await expectTopLine(page, "-PP--");
 
-  await openPage(page);
-  await expectScreen(page, "REM my work");
-  await page.getByRole("button", { name: "Carry on there" }).click();
-  await expectTopLine(page, "-PP--");
-});
+    await openPage(page);
+    await expectScreen(page, "REM my work");
+    await page.getByRole("button", { name: "Carry on there" }).click();
+    await expectTopLine(page, "-PP--");
+  },
+);
 
 test("a link of version 1, made by other means, carries a listing", async ({ page }) => {
   await openPage(page, carrying('10 PRINT "by post"\n'));
   await expectScreen(page, "by post");
 });
 
-test("a broken link is explained, and the machine stays as it was @slow", async ({ page, club }) => {
+test("a broken link is explained, and the machine stays as it was", SLOW, async ({ page, club }) => {
   await startHangman(page);
   await page.keyboard.type("e");
   const broken: [string, RegExp][] = [
@@ -113,7 +114,7 @@ test(
   },
 );
 
-test("two machines embedded in another site's page run apart @slow", async ({ page, club }) => {
+test("two machines embedded in another site's page run apart", SLOW, async ({ page, club }) => {
   await page.goto(club);
   const [first, second] = await page.locator("jszx-spectrum").all();
   await expectTopLine(first, "-----");

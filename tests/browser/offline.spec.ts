@@ -2,6 +2,7 @@ import { test as base, expect, type Page } from "@playwright/test";
 import { expectScreen, openFile, reloadPage, runProgram, showPanel } from "./helpers.ts";
 import { SITE } from "./site.ts";
 import { hostFolder, type StaticHost } from "./static-host.ts";
+import { SLOW } from "./steps.ts";
 
 const test = base.extend<{ host: StaticHost }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -86,7 +87,7 @@ test("a first visit transfers under 400 KB, after which the page works with its 
   await expect(page.getByRole("alert")).toContainText("Go online, then reload the page.");
 });
 
-test("the other machines are stored though the visitor has already left @slow", async ({ page, context, host }) => {
+test("the other machines are stored though the visitor has already left", SLOW, async ({ page, context, host }) => {
   await visit(page, host);
   await page.goto(`${host.address}icon.svg`);
   const { extras } = buildOf(host);
@@ -99,26 +100,27 @@ test("the other machines are stored though the visitor has already left @slow", 
   await expectScreen(later, "128 BASIC");
 });
 
-test("after a deploy to a host with max-age, the whole of the new build works offline @slow", async ({
-  page,
-  host,
-}) => {
-  host.headers["cache-control"] = "max-age=600";
-  await visit(page, host);
-  const oldPage = host.files.get("index.html")!;
-  deploy(host);
-  const newPage = host.files.get("index.html")!;
+test(
+  "after a deploy to a host with max-age, the whole of the new build works offline",
+  SLOW,
+  async ({ page, host }) => {
+    host.headers["cache-control"] = "max-age=600";
+    await visit(page, host);
+    const oldPage = host.files.get("index.html")!;
+    deploy(host);
+    const newPage = host.files.get("index.html")!;
 
-  // A host's own cache may lag too.
-  host.files.set("index.html", oldPage);
-  expect(await update(page)).toBe("redundant");
-  host.files.set("index.html", newPage);
-  expect(await update(page)).toBe("activated");
+    // A host's own cache may lag too.
+    host.files.set("index.html", oldPage);
+    expect(await update(page)).toBe("redundant");
+    host.files.set("index.html", newPage);
+    expect(await update(page)).toBe("activated");
 
-  host.close();
-  await reloadPage(page);
-  expect(await pageScript(page)).toMatch(/-2\.js$/);
-  await winHangman(page);
-  await showPanel(page, "BASIC");
-  await expect(page.getByRole("textbox", { name: "BASIC program" })).toContainText("PLAY HANGDATA");
-});
+    host.close();
+    await reloadPage(page);
+    expect(await pageScript(page)).toMatch(/-2\.js$/);
+    await winHangman(page);
+    await showPanel(page, "BASIC");
+    await expect(page.getByRole("textbox", { name: "BASIC program" })).toContainText("PLAY HANGDATA");
+  },
+);

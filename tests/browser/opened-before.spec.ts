@@ -90,7 +90,7 @@ test("side B of a ZIP goes in by itself, even after a reload", SLOW, async ({ pa
   await expect(page.getByRole("heading", { name: "Game - Side B" })).toBeVisible();
 });
 
-test("a start that is still reading its file is given up for a later one @slow", async ({ page }) => {
+test("a start that is still reading its file is given up for a later one", SLOW, async ({ page }) => {
   await openPage(page);
   await page.route("**/worker-*.js", () => {});
   await openFile(page, "slow.tap", await printing("too late"));

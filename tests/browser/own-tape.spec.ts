@@ -95,7 +95,7 @@ test("the database is opened again after the browser has closed it", async ({ pa
   await expect(ownFiles(page)).toHaveText(["after"]);
 });
 
-test("the word list that is chosen is the one that is played, whatever it is called @slow", async ({ page }) => {
+test("the word list that is chosen is the one that is played, whatever it is called", SLOW, async ({ page }) => {
   await openPage(page);
   for (const [name, word] of [
     ["fruit", "FIG"],

@@ -48,7 +48,7 @@ test("a SAVE that was in its header finishes, and loads", SLOW, async ({ page })
   await expectScreen(page, "first ran");
 });
 
-test("a SAVE that was past its header says what was lost, and is whole in a named save @slow", async ({ page }) => {
+test("a SAVE that was past its header says what was lost, and is whole in a named save", SLOW, async ({ page }) => {
   await openScene(page, "after the header of a SAVE on the 48");
   await carryOn(page);
   await expect(caption(page)).toContainText("Saved with no header");

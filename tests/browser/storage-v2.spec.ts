@@ -2,33 +2,35 @@
 import { expect, test } from "@playwright/test";
 import { plant, readFixture } from "./database.ts";
 import { expectScreen, openPage, reloadPage, showPanel } from "./helpers.ts";
-import { autosaved, enter, wholeRecords } from "./steps.ts";
+import { autosaved, enter, SLOW, wholeRecords } from "./steps.ts";
 import { click, notice } from "./work.ts";
 
-test("the paper, disks, breakpoints, symbols and recordings that version 2 stored still open @slow", async ({
-  page,
-}) => {
-  const list = (name: string) => page.getByRole("list", { name }).getByRole("listitem");
-  await plant(page, readFixture("storage-v2"), undefined, 2);
-  await openPage(page);
-  await expect(page.getByRole("region", { name: "Printed paper" }).locator("canvas")).toHaveText("on paper");
+test(
+  "the paper, disks, breakpoints, symbols and recordings that version 2 stored still open",
+  SLOW,
+  async ({ page }) => {
+    const list = (name: string) => page.getByRole("list", { name }).getByRole("listitem");
+    await plant(page, readFixture("storage-v2"), undefined, 2);
+    await openPage(page);
+    await expect(page.getByRole("region", { name: "Printed paper" }).locator("canvas")).toHaveText("on paper");
 
-  await showPanel(page, "Inspect");
-  await click(page, "Machine code");
-  await expect(list("Breakpoints")).toHaveText(["At address $8000 (multiply)"]);
-  await click(page, "Record");
-  await expect(list("Recordings")).toHaveCount(1);
+    await showPanel(page, "Inspect");
+    await click(page, "Machine code");
+    await expect(list("Breakpoints")).toHaveText(["At address $8000 (multiply)"]);
+    await click(page, "Record");
+    await expect(list("Recordings")).toHaveCount(1);
 
-  // The drive was left empty, so this disk comes from the list alone.
-  await showPanel(page, "Disk");
-  await list("Disks that you have written to")
-    .getByRole("button", { name: /^My disk/ })
-    .click();
-  await enter(page, 'load "kept" code 40000: print "it has ";peek 40000');
-  await expectScreen(page, "it has 42");
-});
+    // The drive was left empty, so this disk comes from the list alone.
+    await showPanel(page, "Disk");
+    await list("Disks that you have written to")
+      .getByRole("button", { name: /^My disk/ })
+      .click();
+    await enter(page, 'load "kept" code 40000: print "it has ";peek 40000');
+    await expectScreen(page, "it has 42");
+  },
+);
 
-test("kept work from a newer jszx, or damaged, is named, and is not written over @slow", async ({ page }) => {
+test("kept work from a newer jszx, or damaged, is named, and is not written over", SLOW, async ({ page }) => {
   const stores = readFixture("storage-v2");
   const part = (key: string) => stores.parts.find(({ id }) => id.endsWith(`/${key}`));
   part("paper").value = { version: 2, roll: "from the future" };

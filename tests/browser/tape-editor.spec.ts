@@ -9,7 +9,7 @@ import { lacks } from "../needs.ts";
 import { bytes, file, filler, tap } from "../tape/make.ts";
 import { blockPulses, pulseOfBit, record, silence, wav } from "../tape/recording/cassette.ts";
 import { expectScreen, openFile, openPage, reloadPage } from "./helpers.ts";
-import { downloadFrom } from "./steps.ts";
+import { downloadFrom, SLOW } from "./steps.ts";
 
 const FIRST = program("first", ['PRINT "the first"']);
 const GAME = [
@@ -47,47 +47,49 @@ async function editClubTape(page: Page) {
   await click(page, "Edit");
 }
 
-test("a tape is reordered, renamed, cut down, added to and undone, and is still there after a reload @slow", async ({
-  page,
-}) => {
-  await editClubTape(page);
-  await page.getByLabel("Select all of game").check();
-  await click(page, "Move up");
-  await expect(names(page)).toHaveText(["game", "pic", "first", "last", "<b>x</b>"]);
-  await click(page, "Remove");
-  await click(page, "Undo");
-  await page.getByLabel("Select file 3, first").check();
-  await click(page, "Rename");
-  await page.getByRole("textbox").fill("né");
-  await page.keyboard.press("Enter");
-  await expect(page.getByRole("alert")).toHaveText(/has no "é"/);
-  await page.getByRole("textbox").fill("one");
-  await page.keyboard.press("Enter");
-  await pick(page, "Add files", { "more.tap": tap(...LAST), "mc.bin": filler(50) });
-  await page.getByLabel("Address").fill("40000");
-  await click(page, "Add as CODE");
-  await expect(names(page)).toHaveText(["game", "pic", "one", "last", "<b>x</b>", "last", "mc"]);
-  expect((await new AxeBuilder({ page }).include(".tape-editor").analyze()).violations).toEqual([]);
+test(
+  "a tape is reordered, renamed, cut down, added to and undone, and is still there after a reload",
+  SLOW,
+  async ({ page }) => {
+    await editClubTape(page);
+    await page.getByLabel("Select all of game").check();
+    await click(page, "Move up");
+    await expect(names(page)).toHaveText(["game", "pic", "first", "last", "<b>x</b>"]);
+    await click(page, "Remove");
+    await click(page, "Undo");
+    await page.getByLabel("Select file 3, first").check();
+    await click(page, "Rename");
+    await page.getByRole("textbox").fill("né");
+    await page.keyboard.press("Enter");
+    await expect(page.getByRole("alert")).toHaveText(/has no "é"/);
+    await page.getByRole("textbox").fill("one");
+    await page.keyboard.press("Enter");
+    await pick(page, "Add files", { "more.tap": tap(...LAST), "mc.bin": filler(50) });
+    await page.getByLabel("Address").fill("40000");
+    await click(page, "Add as CODE");
+    await expect(names(page)).toHaveText(["game", "pic", "one", "last", "<b>x</b>", "last", "mc"]);
+    expect((await new AxeBuilder({ page }).include(".tape-editor").analyze()).violations).toEqual([]);
 
-  await click(page, "Download each title");
-  const zip = await downloaded(page, /^TAP/);
-  expect(unzipSync(zip.bytes)["game.tap"]).toEqual(tap(...GAME));
-  expect(Object.keys(unzipSync(zip.bytes))).toEqual([
-    "game.tap",
-    "one.tap",
-    "last.tap",
-    "b_x_b.tap",
-    "last-2.tap",
-    "mc.tap",
-  ]);
+    await click(page, "Download each title");
+    const zip = await downloaded(page, /^TAP/);
+    expect(unzipSync(zip.bytes)["game.tap"]).toEqual(tap(...GAME));
+    expect(Object.keys(unzipSync(zip.bytes))).toEqual([
+      "game.tap",
+      "one.tap",
+      "last.tap",
+      "b_x_b.tap",
+      "last-2.tap",
+      "mc.tap",
+    ]);
 
-  await page.getByRole("tab", { name: "Tape", exact: true }).click();
-  await expect(page.getByRole("button", { name: /^club \(edited\).*7 files/ })).toBeVisible();
-  await expect(page.getByRole("button", { name: /^club \(edited\)/ })).toHaveCount(1);
-  await reloadPage(page);
-  await expect(page.getByRole("button", { name: /^club\.tap.*5 files/ })).toBeVisible();
-  await expect(page.getByRole("button", { name: "Run one", exact: true })).toBeVisible();
-});
+    await page.getByRole("tab", { name: "Tape", exact: true }).click();
+    await expect(page.getByRole("button", { name: /^club \(edited\).*7 files/ })).toBeVisible();
+    await expect(page.getByRole("button", { name: /^club \(edited\)/ })).toHaveCount(1);
+    await reloadPage(page);
+    await expect(page.getByRole("button", { name: /^club\.tap.*5 files/ })).toBeVisible();
+    await expect(page.getByRole("button", { name: "Run one", exact: true })).toBeVisible();
+  },
+);
 
 test("a file is looked at without being run, and a title is played aloud", async ({ page }) => {
   await editClubTape(page);

@@ -2,7 +2,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page, test } from "@playwright/test";
 import { keywords } from "../../src/basic-rom/language/index.ts";
 import { expectScreen, openPage, runProgram, screenText, toPrompt } from "./helpers.ts";
-import { expectTopLine, PHONE } from "./steps.ts";
+import { expectTopLine, PHONE, SLOW } from "./steps.ts";
 
 const key = (page: Page, name: string) => page.locator(".zx-board").getByRole("button", { name, exact: true });
 const keysDown = (page: Page) => page.locator(".zx-key.down").evaluateAll((keys) => keys.map((one) => one.ariaLabel));
@@ -41,7 +41,7 @@ test("a ten-line program that is typed at 30 ms a key runs", async ({ page }) =>
   await expectTopLine(page, "Sum: 64");
 });
 
-test("every keyword is entered by spelling it @slow", async ({ page }) => {
+test("every keyword is entered by spelling it", SLOW, async ({ page }) => {
   await openPage(page);
   const names = keywords("48").map(({ name }) => name);
   // REM goes last, as it makes a remark of whatever follows.
